@@ -1,0 +1,1 @@
+"""The boards: what measurements support. No Qt, SQL, network, model or clock."""

@@ -1,0 +1,1 @@
+"""The window and the command line. They hold no rules and no SQL."""

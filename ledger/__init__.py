@@ -1,0 +1,1 @@
+"""The ledger: who recommends what. No Qt."""

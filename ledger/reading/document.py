@@ -1,0 +1,67 @@
+"""What reading a capture yields. It is stored with the capture and never changes, so offsets stay true."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+BlockKind = Literal["heading", "paragraph", "list_item", "table_row"]
+SignalKind = Literal["affiliate_link", "disclosure", "sponsored_label", "vendor_author"]
+Interest = Literal["disclosed", "declares_none", "none_found"]
+
+
+@dataclass(frozen=True, slots=True)
+class Block:
+    """One heading, paragraph, list item or table row (cells joined by " | "), as one line of visible text."""
+
+    number: int  # from 1, in page order, without gaps
+    kind: BlockKind
+    text: str
+    level: int = 0  # 1 to 6 for a heading
+    # False for a byline or disclosure kept from outside the article: shown to the checker, not sent to a reader.
+    in_article: bool = True
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    """A stretch of one block, in code points."""
+
+    block: int
+    start: int
+    end: int
+
+
+@dataclass(frozen=True, slots=True)
+class Signal:
+    """A fact about the page, found by code and worded without judgement."""
+
+    kind: SignalKind
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    blocks: tuple[Block, ...]
+    title: str | None = None
+    language: str | None = None
+    reviewer: str | None = None
+    date: str | None = None  # ISO, at the precision the page gives: 2015, 2015-11 or 2015-11-03
+    interest: Interest = "none_found"
+    # Where the visible page states each of the three; None if it does not, or only in its metadata.
+    reviewer_span: Span | None = None
+    date_span: Span | None = None
+    interest_span: Span | None = None
+    signals: tuple[Signal, ...] = ()
+    hidden_text: tuple[str, ...] = ()  # passages that a reader of the page cannot see; never in a block
+
+    def block(self, number: int) -> Block | None:
+        return self.blocks[number - 1] if 1 <= number <= len(self.blocks) else None
+
+    def quote(self, span: Span) -> str:
+        return self.blocks[span.block - 1].text[span.start : span.end]
+
+    @property
+    def article(self) -> list[Block]:
+        return [block for block in self.blocks if block.in_article]
+
+
+class Unreadable(Exception):
+    """The capture is not an article that can be read. The message names what it is instead."""

@@ -1,0 +1,1 @@
+"""Icons, prompts and the sample workspace, read with importlib.resources."""
