@@ -1,0 +1,21 @@
+"""Why a page was not fetched, in words that can be shown as they are."""
+
+
+class FetchError(Exception):
+    """A page was not fetched. `str(error)` is a plain sentence that names the cause.
+
+    `transient` says that trying later may work; `retry_after` is how many seconds to leave first, where known.
+    """
+
+    def __init__(self, message: str, *, transient: bool = False, retry_after: float | None = None) -> None:
+        super().__init__(message)
+        self.transient = transient
+        self.retry_after = retry_after
+
+
+class Refused(FetchError):
+    """A rule stopped the request before it was made: the policy, robots.txt, the address or a malformed URL."""
+
+
+class NotAllowed(Refused):
+    """No site on the allowlist covers the URL."""
