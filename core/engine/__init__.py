@@ -1,0 +1,1 @@
+"""The rating method, as pure functions from records and an instant to a result."""

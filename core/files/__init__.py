@@ -1,0 +1,1 @@
+"""Reading and writing the plain files of a workspace."""

@@ -1,0 +1,114 @@
+"""The rights register, rights/sources.json."""
+
+import json
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from core.files.faults import Fault, FieldPath, quoted, validation_faults
+from core.files.lines import LineFinder
+from core.files.text import MEGABYTE, decode, read_bytes, write_atomically
+from core.records.source import Source
+
+REGISTER = "rights/sources.json"
+MAX_REGISTER_BYTES = 8 * MEGABYTE
+
+
+@dataclass
+class Register:
+    sources: dict[str, Source] = field(default_factory=dict)
+    # Keyed by the source whose entry is broken, or None where there is no telling which source is meant.
+    faults: dict[str | None, list[Fault]] = field(default_factory=dict)
+    document: dict[str, Any] = field(default_factory=lambda: {"sources": []})
+
+    @property
+    def all_faults(self) -> list[Fault]:
+        return sorted((fault for faults in self.faults.values() for fault in faults), key=lambda f: f.line or 0)
+
+
+def read_sources(root: Path) -> tuple[dict[str, Source], list[Fault]]:
+    """The sound entries by id, and the faults of the rest. A workspace need not have a register."""
+    register = read_register(root)
+    return register.sources, register.all_faults
+
+
+def save_source(root: Path, fields: dict[str, Any]) -> None:
+    """Add a source, or change these fields of the one with this id. The caller holds the workspace's lock."""
+    register = read_register(root)
+    if register.faults:
+        raise ValueError(f"The rights register needs repair before it can be changed: {register.all_faults[0]}")
+    entries = register.document["sources"]
+    wanted = _id_of(fields)
+    matching = [entry for entry in entries if _id_of(entry) == wanted]
+    if not matching:
+        matching = [{}]
+        entries.extend(matching)
+    for entry in matching:
+        entry.update(fields)
+        try:
+            Source.model_validate(entry)
+        except ValidationError as error:
+            faults = validation_faults(error, REGISTER, lambda _: None)
+            raise ValueError("; ".join(f"A source's {fault.field} {fault.message}" for fault in faults)) from None
+    write_atomically(root / REGISTER, json.dumps(register.document, indent=2, ensure_ascii=False) + "\n")
+
+
+def read_register(root: Path) -> Register:
+    if not (root / REGISTER).exists():
+        return Register()
+    try:
+        text = decode(read_bytes(root / REGISTER, MAX_REGISTER_BYTES))
+        if not text.strip():
+            return Register()
+        document = json.loads(text)
+    except json.JSONDecodeError as error:
+        return _unreadable(json_complaint(error), error.lineno)
+    except ValueError as error:
+        return _unreadable(str(error))
+    except RecursionError:
+        return _unreadable("lists or objects are nested too deeply")
+    if not isinstance(document, dict) or not isinstance(document.get("sources"), list):
+        return _unreadable('the file must have the form {"sources": [...]}', 1)
+    register = Register(document=document)
+    lines = LineFinder(text)
+    for position, entry in enumerate(document["sources"]):
+        _admit(register, entry, lines, ("sources", position))
+    for source_id in register.faults.keys() & register.sources.keys():
+        del register.sources[source_id]
+    return register
+
+
+def json_complaint(error: json.JSONDecodeError) -> str:
+    before, after = error.doc[: error.pos].rstrip(), error.doc[error.pos :].lstrip()
+    if after.startswith(tuple("“”‘’'")):
+        cause = 'text needs straight double quotes (")'
+    elif before.endswith(",") and after.startswith(("}", "]")):
+        cause = "a comma stands before the closing bracket"
+    elif not after or error.msg.startswith("Unterminated"):
+        cause = "it ends before its quotes or brackets are closed"
+    else:
+        cause = f"{error.msg[0].lower()}{error.msg[1:].removesuffix(' at')} at column {error.colno}"
+    return f"this is not valid JSON: {cause}"
+
+
+def _admit(register: Register, entry: object, lines: LineFinder, place: FieldPath) -> None:
+    try:
+        source = Source.model_validate(entry)
+    except ValidationError as error:
+        faults = validation_faults(error, REGISTER, lambda path: lines((*place, *path)))
+        register.faults.setdefault(_id_of(entry), []).extend(faults)
+        return
+    if register.sources.setdefault(source.id, source) != source:
+        message = f"{quoted(source.id)} is already registered with different content"
+        register.faults.setdefault(source.id, []).append(Fault(REGISTER, lines((*place, "id")), "id", message))
+
+
+def _id_of(entry: object) -> str | None:
+    given = entry.get("id") if isinstance(entry, dict) else None
+    return str(given).strip() or None if isinstance(given, str | int) else None
+
+
+def _unreadable(message: str, line: int | None = None) -> Register:
+    return Register(faults={None: [Fault(REGISTER, line, None, message)]})

@@ -1,0 +1,1 @@
+"""What the files hold, as validated types: sources, evidence, prices and boards."""

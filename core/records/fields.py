@@ -1,0 +1,97 @@
+"""The kinds of value that records share, each as forgiving as it can be without guessing."""
+
+import math
+import re
+from collections.abc import Iterable
+from datetime import UTC, date, datetime
+from decimal import Decimal
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, StringConstraints, ValidationError
+from pydantic_core import InitErrorDetails
+
+RECORD = ConfigDict(extra="allow", frozen=True, allow_inf_nan=False)
+
+# Far beyond any real price or measurement, and small enough that no sum or product of them overflows.
+LARGEST = 10**18
+_YEARS = range(1900, 9000)
+
+
+class BrokenRule(ValueError):
+    """A rule about several fields, with the path of the one to blame."""
+
+    def __init__(self, message: str, *path: str | int) -> None:
+        super().__init__(message)
+        self.path = path
+
+
+def refuse_all(broken: Iterable[BrokenRule]) -> None:
+    """Lets one validator report every rule that a record breaks, not only the first."""
+    details = [InitErrorDetails(type="value_error", input=None, ctx={"error": rule}) for rule in broken]
+    if details:
+        raise ValidationError.from_exception_data("record", details)
+
+
+def _not_a_flag(value: Any) -> Any:
+    if value is True or value is False:
+        raise ValueError(f"must be a number, not {str(value).lower()}")
+    return value
+
+
+def _whole_number_as_text(value: Any) -> Any:
+    # `version = 3` can only mean "3". `version = 3.10` has already lost its zero, so it stays a fault.
+    return str(value) if type(value) is int else value
+
+
+def _day(value: Any) -> Any:
+    if type(value) is str and len(value) == 10 and value[4] == "-" and "1900" <= value < "9000":
+        return value
+    return to_instant(value).date()
+
+
+def to_instant(value: object) -> datetime:
+    """A bare date means its first second, and a time without a zone is in UTC."""
+    moment = None
+    if isinstance(value, date):
+        value = value.isoformat()
+    if isinstance(value, str) and re.match(r"\s*\d{4}-\d\d-\d\d", value):
+        try:
+            moment = datetime.fromisoformat(value.strip().upper())
+        except ValueError:
+            moment = None
+    if moment is None or moment.year not in _YEARS:
+        raise ValueError(f'must be a real date written year-month-day, such as 2026-07-20, not "{str(value)[:40]}"')
+    return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+
+
+def _plain_facts(facts: dict[str, Any]) -> dict[str, Any]:
+    return {name: _plain(value, name) for name, value in facts.items()}
+
+
+def _plain(value: Any, name: str) -> Any:
+    """TOML and JSON spell some values differently; conditions and features are compared across the two."""
+    if isinstance(value, float | Decimal):
+        if not math.isfinite(value):
+            raise BrokenRule("must be a finite number", name)
+        return float(value)
+    if isinstance(value, list):
+        return [_plain(item, name) for item in value]
+    if isinstance(value, dict):
+        return {key: _plain(item, name) for key, item in value.items()}
+    return value.isoformat() if isinstance(value, date) else value
+
+
+def _absent_if_blank(value: Any) -> Any:
+    return None if isinstance(value, str) and not value.strip() else value
+
+
+Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+Name = Annotated[Text, BeforeValidator(_whole_number_as_text)]
+Currency = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, to_upper=True)]
+Number = Annotated[float, Field(allow_inf_nan=False, ge=-LARGEST, le=LARGEST), BeforeValidator(_not_a_flag)]
+Count = Annotated[int, Field(ge=0, le=LARGEST), BeforeValidator(_not_a_flag)]
+Amount = Annotated[Decimal, Field(allow_inf_nan=False, ge=0, le=LARGEST)]
+Day = Annotated[date, BeforeValidator(_day)]
+Instant = Annotated[datetime, BeforeValidator(to_instant)]
+Facts = Annotated[dict[str, Any], AfterValidator(_plain_facts), BeforeValidator(lambda value: value or {})]
+BlankIsAbsent = BeforeValidator(_absent_if_blank)
