@@ -44,6 +44,17 @@ class Policy:
             raise NotAllowed(f"{target} is not on the allowlist.")
         return best.site
 
+    def admit_host(self, url: str) -> Site:
+        """As `admit`, but any path and either scheme will do on a listed host and port. For robots.txt only."""
+        try:
+            return self.admit(url)
+        except NotAllowed:
+            target = parse(url)
+            for entry in self._allowed:
+                if entry.has_host_and_port_of(target):
+                    return entry.site
+            raise
+
 
 class _Entry:
     """A site, ready for matching. Doubt counts against a URL: allowing is strict and forbidding is loose."""
@@ -57,7 +68,7 @@ class _Entry:
 
     def covers(self, url: Url) -> bool:
         """Is `url` inside this site, however its server reads the path?"""
-        if url.scheme != self._url.scheme or not self._has_host_and_port_of(url):
+        if url.scheme != self._url.scheme or not self.has_host_and_port_of(url):
             return False
         if self._url.query:
             return (url.path, url.query) == (self._url.path, self._url.query)
@@ -66,7 +77,7 @@ class _Entry:
     def might_cover(self, url: Url) -> bool:
         """Could `url` be inside this site, by either scheme and on some server's reading of the path?"""
         return (
-            self._has_host_and_port_of(url)
+            self.has_host_and_port_of(url)
             and set(self._url.query.split("&")) - {""} <= set(url.query.split("&"))
             and (_starts_with(_segments(url.path), self._prefix) or self._leniently_contains(url))
         )
@@ -76,7 +87,7 @@ class _Entry:
         pairs = zip(self.specificity, other.specificity, strict=True)
         return self.specificity != other.specificity and all(mine >= theirs for mine, theirs in pairs)
 
-    def _has_host_and_port_of(self, url: Url) -> bool:
+    def has_host_and_port_of(self, url: Url) -> bool:
         is_subdomain = self.site.subdomains and url.host.endswith(f".{self._url.host}")
         return url.port == self._url.port and (url.host == self._url.host or is_subdomain)
 
