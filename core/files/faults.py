@@ -83,6 +83,7 @@ def _in_plain_words(detail: "ErrorDetails") -> str:
     if kind in ("string_too_short", "too_short") and context["min_length"] == 1:
         return "must not be empty"
     if kind in _LIMITS:
+        context = {name: f"{limit:g}" if isinstance(limit, float) else limit for name, limit in context.items()}
         return f"{_LIMITS[kind].format(**context)}, not {quoted(detail['input'])}"
     if kind.endswith(("_type", "_parsing", "_from_float", "_inexact")) and kind.split("_")[0] in _EXPECTED:
         return f"must be {_EXPECTED[kind.split('_')[0]]}, not {quoted(detail['input'])}"

@@ -75,8 +75,7 @@ def read_register(root: Path) -> Register:
     lines = LineFinder(text)
     for position, entry in enumerate(document["sources"]):
         _admit(register, entry, lines, ("sources", position))
-    for source_id in register.faults.keys() & register.sources.keys():
-        del register.sources[source_id]
+    register.sources = {key: source for key, source in register.sources.items() if key not in register.faults}
     return register
 
 

@@ -10,10 +10,16 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, StringConstraints, ValidationError
 from pydantic_core import InitErrorDetails
 
-RECORD = ConfigDict(extra="allow", frozen=True, allow_inf_nan=False)
+RECORD = ConfigDict(extra="allow", frozen=True, allow_inf_nan=False, defer_build=True)
+# Rows are slotted, which leaves no room for unknown fields: the line that a row was read from keeps them.
+ROW = ConfigDict(extra="ignore", allow_inf_nan=False, defer_build=True)
+
+# Scores, bounds and weights this close are equal.
+EPSILON = 1e-9
 
 # Far beyond any real price or measurement, and small enough that no sum or product of them overflows.
-LARGEST = 10**18
+LARGEST_AMOUNT = 10**18
+LARGEST_NUMBER = 1e100
 _YEARS = range(1900, 9000)
 
 
@@ -50,7 +56,12 @@ def _day(value: Any) -> Any:
 
 
 def to_instant(value: object) -> datetime:
-    """A bare date means its first second, and a time without a zone is in UTC."""
+    """In UTC, to the second. A bare date means its first second, and a time without a zone is in UTC."""
+    moment = _parse_moment(value).replace(microsecond=0)
+    return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+
+
+def _parse_moment(value: object) -> datetime:
     moment = None
     if isinstance(value, date):
         value = value.isoformat()
@@ -61,7 +72,7 @@ def to_instant(value: object) -> datetime:
             moment = None
     if moment is None or moment.year not in _YEARS:
         raise ValueError(f'must be a real date written year-month-day, such as 2026-07-20, not "{str(value)[:40]}"')
-    return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+    return moment
 
 
 def _plain_facts(facts: dict[str, Any]) -> dict[str, Any]:
@@ -85,13 +96,17 @@ def _absent_if_blank(value: Any) -> Any:
     return None if isinstance(value, str) and not value.strip() else value
 
 
+BlankIsAbsent = BeforeValidator(_absent_if_blank)
+NullIsEmpty = BeforeValidator(lambda value: {} if value is None else value)
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 Name = Annotated[Text, BeforeValidator(_whole_number_as_text)]
+OptionalName = Annotated[Name | None, BlankIsAbsent]
 Currency = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, to_upper=True)]
-Number = Annotated[float, Field(allow_inf_nan=False, ge=-LARGEST, le=LARGEST), BeforeValidator(_not_a_flag)]
-Count = Annotated[int, Field(ge=0, le=LARGEST), BeforeValidator(_not_a_flag)]
-Amount = Annotated[Decimal, Field(allow_inf_nan=False, ge=0, le=LARGEST)]
+Number = Annotated[
+    float, Field(allow_inf_nan=False, ge=-LARGEST_NUMBER, le=LARGEST_NUMBER), BeforeValidator(_not_a_flag)
+]
+Count = Annotated[int, Field(ge=0, le=LARGEST_AMOUNT), BeforeValidator(_not_a_flag)]
+Amount = Annotated[Decimal, Field(allow_inf_nan=False, ge=0, le=LARGEST_AMOUNT)]
 Day = Annotated[date, BeforeValidator(_day)]
 Instant = Annotated[datetime, BeforeValidator(to_instant)]
-Facts = Annotated[dict[str, Any], AfterValidator(_plain_facts), BeforeValidator(lambda value: value or {})]
-BlankIsAbsent = BeforeValidator(_absent_if_blank)
+Facts = Annotated[dict[str, Any], AfterValidator(_plain_facts), NullIsEmpty]

@@ -1,0 +1,170 @@
+"""What a product costs for the board's workload, and whether that makes it eligible."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import datetime, timedelta
+from decimal import ROUND_HALF_UP, Decimal, localcontext
+from typing import Any
+
+from core.engine.admission import alike, may_use
+from core.engine.inputs import Inputs
+from core.engine.instants import end_of
+from core.engine.results import Offer, Pricing
+from core.engine.words import Eligibility, Outcome, fact, money
+from core.records.board import Board, Candidate
+from core.records.price import Price
+
+TARIFF_LIFE = timedelta(days=30)
+STREET_PRICE_LIFE = timedelta(hours=72)
+
+_ZERO, _CENT = Decimal(0), Decimal("0.01")
+
+Problem = tuple[Outcome, str]
+
+
+def price_product(inputs: Inputs, candidate: Candidate, prices: Sequence[Price], as_of: datetime) -> Pricing:
+    board = inputs.board
+    in_force = _in_force(inputs, prices, as_of)
+    base, low = (board.workload.base, board.workload.low) if board.workload else (_ZERO, _ZERO)
+    offers = tuple(_try_offer(board, candidate, price, base, as_of) for price in in_force)
+    chosen = _choose(offers)
+    chosen_for_low = _choose([_try_offer(board, candidate, price, low, as_of) for price in in_force])
+    eligibility, reason = _eligibility(board, candidate, offers, chosen)
+    return Pricing(eligibility, reason, offers, chosen, chosen_for_low.cost if chosen_for_low else None)
+
+
+def fresh_until(price: Price) -> datetime:
+    if price.kind == "street":
+        return price.verified_at + STREET_PRICE_LIFE
+    return end_of(price.verified_at.date() + TARIFF_LIFE)
+
+
+def rules_out(offer: Offer) -> bool:
+    """A stale price may have fallen since, so it rules nobody out."""
+    return offer.outcome == "fails" or (offer.outcome == "qualifies" and offer.fresh and not offer.within_budget)
+
+
+def offer_name(price: Price) -> str:
+    return f"{price.plan} from {price.seller}"
+
+
+def _in_force(inputs: Inputs, prices: Sequence[Price], as_of: datetime) -> list[Price]:
+    existing = sorted((price for price in prices if price.verified_at <= as_of), key=lambda p: (p.verified_at, p.id))
+    superseded = {price.supersedes for price in existing}
+    latest = {
+        (price.plan, price.seller): price
+        for price in existing
+        if not (price.retracted or price.id in superseded)
+        and inputs.board.covers(price.region)
+        and _rights_allow(inputs, price)
+    }
+    return sorted(latest.values(), key=lambda price: price.id)
+
+
+def _rights_allow(inputs: Inputs, price: Price) -> bool:
+    source = inputs.sources.get(price.source_id)
+    linked_fact = source is not None and source.status == "facts-only" and price.source_url is not None
+    return linked_fact or may_use(source, inputs.include_private)
+
+
+def _try_offer(board: Board, candidate: Candidate, price: Price, workload: Decimal, as_of: datetime) -> Offer:
+    features = candidate.features | {name: value for name, value in price.features.items() if value is not None}
+    problems = [*_requirement_problems(board, features), *_term_problems(board, price, workload)]
+    failures = tuple(text for outcome, text in problems if outcome == "fails")
+    cost = None if problems else _cost(board, price, workload)
+    return Offer(
+        price=price,
+        outcome="fails" if failures else "unknown" if problems else "qualifies",
+        problems=failures or tuple(text for _, text in problems),
+        cost=cost,
+        within_budget=cost is not None and cost <= board.budget,
+        fresh=as_of <= fresh_until(price),
+        fresh_until=fresh_until(price),
+    )
+
+
+def _requirement_problems(board: Board, features: Mapping[str, Any]) -> Iterator[Problem]:
+    for name, wanted in board.requirements.items():
+        stated = features.get(name)
+        if stated is None:
+            yield "unknown", f"{name} is not stated"
+        elif (met := _meets(stated, wanted)) is None:
+            yield "unknown", f"{name} is {fact(stated)}, which cannot be compared with {_asked(wanted)}"
+        elif not met:
+            yield "fails", f"{name} is {fact(stated)} and must be {_asked(wanted)}"
+
+
+def _meets(stated: Any, wanted: Any) -> bool | None:
+    """None for a value of another kind: "yes" is not known to meet true, nor known to miss it."""
+    is_number = type(stated) in (int, float)
+    if isinstance(wanted, dict):
+        return bool(wanted.get("min", stated) <= stated <= wanted.get("max", stated)) if is_number else None
+    comparable = type(stated) is type(wanted) or (is_number and type(wanted) in (int, float))
+    return alike(stated, wanted) if comparable else None
+
+
+def _asked(wanted: object) -> str:
+    if not isinstance(wanted, dict):
+        return fact(wanted)
+    limits = (("min", "at least"), ("max", "at most"))
+    return " and ".join(f"{words} {fact(wanted[end])}" for end, words in limits if end in wanted)
+
+
+def _term_problems(board: Board, price: Price, workload: Decimal) -> Iterator[Problem]:
+    if price.unit is not None:
+        included = price.included_units or _ZERO
+        if board.workload is None:
+            yield "unknown", f"it is metered in {price.unit}, and the board has no workload"
+        elif price.unit != board.workload.unit:
+            yield "unknown", f"it is metered in {price.unit}, not {board.workload.unit}"
+        elif price.unit_price is None and workload > included:
+            yield "fails", f"it stops at {included} {price.unit} a month, and {workload} are needed"
+    if price.currency != board.currency and price.currency not in board.exchange_rates:
+        yield "unknown", f"the board has no exchange rate for {price.currency}"
+
+
+def _cost(board: Board, price: Price, workload: Decimal) -> Decimal:
+    months = Decimal(board.horizon_months)
+    rate = 1 if price.currency == board.currency else board.exchange_rates[price.currency].rate
+    with localcontext(prec=120):
+        overage = max(_ZERO, workload - (price.included_units or _ZERO))
+        without_upkeep = (
+            (price.delivered_price or _ZERO)
+            + (price.monthly_fee or _ZERO) * max(months, price.min_months or _ZERO)
+            + overage * (price.unit_price or _ZERO) * months
+            - (price.residual_value or _ZERO)
+        )
+        # The one inexact step, dividing by 12, comes last, where it cannot tip an exact half cent.
+        twelfths = without_upkeep * 12 + (price.maintenance_per_year or _ZERO) * months
+        return (twelfths * rate / 12).quantize(_CENT, ROUND_HALF_UP)
+
+
+def _choose(offers: Sequence[Offer]) -> Offer | None:
+    qualifying = [offer for offer in offers if offer.cost is not None]
+    preferred = [offer for offer in qualifying if offer.fresh and offer.within_budget] or qualifying
+    greatest_id_first = sorted(preferred, key=lambda offer: offer.price.id, reverse=True)
+    return min(greatest_id_first, key=lambda offer: (offer.cost, not offer.fresh), default=None)
+
+
+def _eligibility(
+    board: Board, candidate: Candidate, offers: Sequence[Offer], chosen: Offer | None
+) -> tuple[Eligibility, str | None]:
+    if chosen and chosen.within_budget:
+        return "eligible", None
+    if not offers:
+        failures = [text for outcome, text in _requirement_problems(board, candidate.features) if outcome == "fails"]
+        if failures:
+            return "excluded", f"It fails a requirement: {'; '.join(failures)}."
+        return "unconfirmed", f"It has no usable price for {board.region}."
+    open_offers = [offer for offer in offers if not rules_out(offer)]
+    shown = open_offers or offers
+    reason = _obstacle(board, chosen if chosen and chosen in shown else shown[0])
+    return "unconfirmed" if open_offers else "excluded", reason
+
+
+def _obstacle(board: Board, offer: Offer) -> str:
+    name = offer_name(offer.price)
+    if offer.cost is None:
+        verb = "fails" if offer.outcome == "fails" else "cannot be confirmed"
+        return f"Its offer ({name}) {verb}: {'; '.join(offer.problems)}."
+    over = f"It costs {money(offer.cost, board.currency)}, over the budget of {money(board.budget, board.currency)}"
+    return f"{over}." if offer.fresh else f"{over}, but that price ({name}) is stale."

@@ -1,0 +1,127 @@
+"""A verdict in sentences, with the numbers that decided it."""
+
+from collections.abc import Sequence
+
+from core.engine.results import Check, Decision, ProductResult, Verdict
+from core.engine.settle import to_settle
+from core.engine.verdict import (
+    MARGIN,
+    at_the_floor,
+    beats,
+    competitors,
+    decide,
+    has_fresh_price,
+    leader_of,
+    uncorroborated,
+)
+from core.engine.words import STATUS, listed, moment, money, points
+from core.records.board import Board
+
+
+def explain(board: Board, products: Sequence[ProductResult]) -> Verdict:
+    decision, field = decide(products), competitors(products)
+    leader = leader_of(field) if field else None
+    checks: tuple[Check, ...] = ()
+    if leader:
+        rivals = [product for product in field if product is not leader]
+        checks = (_margin(leader, rivals), _evidence(leader), _price(board, leader), _floor(leader))
+    return Verdict(
+        status=decision.status,
+        best=decision.best,
+        shortlist=decision.shortlist,
+        leader=leader.product if leader else None,
+        headline=headline(decision),
+        explanation=_explanation(decision, checks) if checks else _nobody_left(board, products),
+        checks=checks,
+        notes=_notes(field),
+        to_settle=to_settle(board, products, decision),
+    )
+
+
+def headline(decision: Decision) -> str:
+    status = STATUS[decision.status]
+    return f"{status}: {listed(decision.shortlist)}" if decision.shortlist else status
+
+
+def _explanation(decision: Decision, checks: Sequence[Check]) -> str:
+    margin, evidence, *_ = checks
+    if decision.status == "best":
+        return margin.text
+    if decision.status == "insufficient_evidence":
+        opening = "No shortlisted product has two independent origins on every critical metric."
+        return f"{opening} {evidence.text}"
+    return " ".join(check.text for check in checks if not check.met)
+
+
+def _nobody_left(board: Board, products: Sequence[ProductResult]) -> str:
+    if not products:
+        return "The board has no candidates yet."
+    budget = money(board.budget, board.currency)
+    costs = [(product.cost, product.product) for product in products if product.cost is not None]
+    if not costs:
+        return "Every candidate fails a requirement or cannot carry the workload."
+    cost, name = min(costs)
+    return f"Nothing suitable fits the budget of {budget}. The cheapest, {name}, costs {money(cost, board.currency)}."
+
+
+def _margin(leader: ProductResult, rivals: Sequence[ProductResult]) -> Check:
+    name, eligible = leader.product, leader.eligibility == "eligible"
+    if not rivals:
+        return Check("margin", True, f"{name} is the only {'eligible product' if eligible else 'competitor'}.")
+    if not eligible:
+        return Check("margin", False, "No competitor is confirmed as eligible, so none can beat another.")
+    rival = max(rivals, key=lambda product: product.high)
+    gap = leader.low - rival.high
+    distance = f"{points(gap, unlike=MARGIN)} above" if gap >= 0 else f"{points(-gap)} below"
+    text = (
+        f"{name}'s lower bound {points(leader.low)} is {distance} {rival.product}'s upper bound {points(rival.high)}; "
+        f"a lead of {MARGIN} is needed."
+    )
+    return Check("margin", beats(leader, rival), text)
+
+
+def _evidence(leader: ProductResult) -> Check:
+    lacking = [
+        f"{'only one origin' if result.counted else 'no evidence'} for {result.metric.id}"
+        for result in uncorroborated(leader)
+    ]
+    if lacking:
+        return Check("evidence", False, f"{leader.product} has {listed(lacking)}.")
+    support = [
+        f"{len(result.counted)} origins for {result.metric.id}"
+        if len(result.counted) > 1
+        else f"a safeguarded own test of {result.metric.id}"
+        for result in leader.metrics
+        if result.metric.critical
+    ]
+    return Check("evidence", True, f"{leader.product} has {listed(support)}.")
+
+
+def _price(board: Board, leader: ProductResult) -> Check:
+    chosen = leader.pricing.chosen
+    if leader.pricing.reason or chosen is None or chosen.cost is None:
+        return Check("price", False, f"{leader.product} is unconfirmed. {leader.pricing.reason}")
+    state = "is fresh until" if chosen.fresh else "was fresh only until"
+    text = f"{leader.product}'s price of {money(chosen.cost, board.currency)} {state} {moment(chosen.fresh_until)}."
+    return Check("price", has_fresh_price(leader), text)
+
+
+def _floor(leader: ProductResult) -> Check:
+    if doubtful := [result.metric.id for result in at_the_floor(leader)]:
+        text = f"{leader.product}'s lower bound on {listed(doubtful)} is 0, so it may be unacceptable."
+        return Check("floor", False, text)
+    return Check("floor", True, f"{leader.product}'s lower bound is above 0 on every critical metric.")
+
+
+def _notes(field: Sequence[ProductResult]) -> tuple[str, ...]:
+    bare = [
+        f"{product.product} ({', '.join(metrics)})"
+        for product in field
+        if (metrics := [result.metric.id for result in product.metrics if result.bare_envelope])
+    ]
+    if not bare:
+        return ()
+    return (
+        f"This verdict rests on an envelope of bare values for {listed(bare)}. "
+        "Such bounds show only how far the origins differ, and may be too narrow.",
+    )

@@ -1,0 +1,195 @@
+"""What scoring a board gives: plain frozen values that cross a process boundary and need no numpy."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
+
+if TYPE_CHECKING:
+    from datetime import date, datetime
+    from decimal import Decimal
+
+    from core.engine.words import BoundsKind, Condition, Eligibility, IntervalBasis, Outcome, Reason, Status, TaskKind
+    from core.files.faults import Fault
+    from core.records.board import Board, Metric
+    from core.records.evidence import Evidence
+    from core.records.price import Price
+    from core.records.source import Source
+
+
+@dataclass(frozen=True, slots=True)
+class Interval:
+    """In the metric's unit."""
+
+    low: float
+    high: float
+    kind: Literal["ci95", "tolerance"]
+    basis: IntervalBasis
+
+
+@dataclass(frozen=True, slots=True)
+class CountedRow:
+    row: Evidence
+    source: Source
+    value: float  # in the metric's unit
+    interval: Interval | None
+    score: float
+    low: float  # the interval as scores, or the score itself without one
+    high: float
+    weight: float
+    age_days: int
+    counts_through: date
+
+
+@dataclass(frozen=True, slots=True)
+class LeftOutRow:
+    row: Evidence
+    reason: Reason
+    detail: str  # the reason, for this row
+
+
+@dataclass(frozen=True, slots=True)
+class MetricResult:
+    metric: Metric
+    score: float | None
+    low: float
+    high: float
+    bounds: BoundsKind
+    counted: tuple[CountedRow, ...]  # one for each origin
+    left_out: tuple[LeftOutRow, ...]
+    corroborated: bool  # by a second origin, or by a safeguarded own test
+    bare_envelope: bool  # an end of the sensitivity range is a value that has no interval
+
+
+@dataclass(frozen=True, slots=True)
+class Offer:
+    """A price in force, tried against the base workload."""
+
+    price: Price
+    outcome: Outcome
+    problems: tuple[str, ...]  # why it fails or is unknown
+    cost: Decimal | None
+    within_budget: bool
+    fresh: bool
+    fresh_until: datetime
+
+
+@dataclass(frozen=True, slots=True)
+class Pricing:
+    eligibility: Eligibility
+    reason: str | None  # why it is excluded or unconfirmed
+    offers: tuple[Offer, ...]
+    chosen: Offer | None
+    low_cost: Decimal | None  # the low workload chooses its own offer
+
+
+@dataclass(frozen=True, slots=True)
+class ProductResult:
+    product: str
+    version: str
+    q: float | None
+    low: float
+    high: float
+    metrics: tuple[MetricResult, ...]  # in the board's order
+    pricing: Pricing
+    rank: int | None = None
+    on_frontier: bool = False
+
+    @property
+    def eligibility(self) -> Eligibility:
+        return self.pricing.eligibility
+
+    @property
+    def cost(self) -> Decimal | None:
+        """Over the horizon, at the base workload, in the board's currency."""
+        return self.pricing.chosen.cost if self.pricing.chosen else None
+
+    @property
+    def unranked_because(self) -> str | None:
+        missing = [result.metric.id for result in self.metrics if result.score is None]
+        no_score = f"No evidence counts for {', '.join(missing)}." if missing else None
+        return " ".join(filter(None, (self.pricing.reason, no_score))) or None
+
+
+@dataclass(frozen=True, slots=True)
+class Decision:
+    """A verdict without its explanation."""
+
+    status: Status
+    best: str | None
+    shortlist: tuple[str, ...]
+
+    def same_as(self, other: Decision) -> bool:
+        return (self.status, self.best, set(self.shortlist)) == (other.status, other.best, set(other.shortlist))
+
+
+@dataclass(frozen=True, slots=True)
+class Check:
+    condition: Condition
+    met: bool
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Task:
+    kind: TaskKind
+    product: str | None
+    metric: str | None
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    status: Status
+    best: str | None
+    shortlist: tuple[str, ...]
+    leader: str | None  # the Best, or the competitor nearest to it
+    headline: str  # "Unresolved: Aster and Birch"
+    explanation: str
+    checks: tuple[Check, ...]  # the four conditions, for the leader; empty without one
+    notes: tuple[str, ...]  # caveats that must stand beside the verdict
+    to_settle: tuple[Task, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Lapse:
+    """Rows that expire and prices that go stale together, and the verdict that follows."""
+
+    last_instant: datetime  # at which they still hold
+    evidence: tuple[Evidence, ...]
+    prices: tuple[Price, ...]
+    after: Decision
+    changes_verdict: bool  # from the one just before
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class BoardResult:
+    board_id: str
+    board: Board
+    as_of: datetime
+    include_private: bool
+    verdict: Verdict
+    products: tuple[ProductResult, ...]  # the ranking, then the rest
+    outlook: tuple[Lapse, ...]
+
+    @property
+    def title(self) -> str:
+        return self.board.title
+
+    @property
+    def valid_until(self) -> datetime | None:
+        return next((lapse.last_instant for lapse in self.outlook if lapse.changes_verdict), None)
+
+    @property
+    def publishable(self) -> bool:
+        return not (self.include_private or self.board.draft)
+
+
+@dataclass(frozen=True, slots=True)
+class StoppedBoard:
+    """A board that has no result until its faults are mended."""
+
+    board_id: str
+    title: str  # its id, if its own file cannot be read
+    faults: tuple[Fault, ...]

@@ -1,0 +1,40 @@
+"""The ranking and the map's frontier: the only places where one product's result depends on another's."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from dataclasses import replace
+from decimal import Decimal
+
+from core.engine.results import ProductResult
+from core.records.fields import EPSILON
+
+_ELIGIBILITY_ORDER = ("eligible", "unconfirmed", "excluded")
+
+
+def arrange(products: Sequence[ProductResult]) -> tuple[ProductResult, ...]:
+    """With rank and frontier filled in, and in the order of display."""
+    ranked = sorted(p.q for p in products if p.q is not None and p.eligibility == "eligible")
+    mapped = [(p.cost, p.q) for p in products if p.cost is not None and p.q is not None]
+    placed = (replace(p, rank=_rank(p, ranked), on_frontier=_on_frontier(p, mapped)) for p in products)
+    return tuple(sorted(placed, key=_display_order))
+
+
+def _rank(product: ProductResult, ascending_scores: Sequence[float]) -> int | None:
+    if product.q is None or product.eligibility != "eligible":
+        return None
+    return 1 + len(ascending_scores) - bisect_right(ascending_scores, product.q + EPSILON)
+
+
+def _on_frontier(product: ProductResult, mapped: Sequence[tuple[Decimal, float]]) -> bool:
+    own_cost, own_q = product.cost, product.q
+    if own_cost is None or own_q is None:
+        return False
+    return not any(
+        cost <= own_cost and q >= own_q - EPSILON and (cost < own_cost or q > own_q + EPSILON) for cost, q in mapped
+    )
+
+
+def _display_order(product: ProductResult) -> tuple[int, bool, float, str]:
+    group = _ELIGIBILITY_ORDER.index(product.eligibility)
+    place = product.rank or -(product.low if product.q is None else product.q)
+    return group, product.q is None, place, product.product

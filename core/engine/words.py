@@ -1,0 +1,114 @@
+"""Every code that a result holds, with the words people read for it."""
+
+from collections.abc import Sequence
+from datetime import datetime, time
+from decimal import Decimal
+from typing import Literal
+
+Status = Literal["best", "unresolved", "insufficient_evidence", "no_eligible_product"]
+Eligibility = Literal["eligible", "unconfirmed", "excluded"]
+BoundsKind = Literal["missing", "ci95", "tolerance", "unknown", "sensitivity_range"]
+IntervalBasis = Literal["observations", "stated", "source_tolerance"]
+Outcome = Literal["qualifies", "unknown", "fails"]
+Condition = Literal["margin", "evidence", "price", "floor"]
+TaskKind = Literal["origin", "price", "eligibility", "margin", "floor", "inseparable", "candidates"]
+Reason = Literal[
+    "superseded",
+    "rights",
+    "other_version",
+    "not_comparable",
+    "no_value",
+    "undated",
+    "no_weight",
+    "expired",
+    "same_origin",
+]
+
+STATUS: dict[Status, str] = {
+    "best": "Best",
+    "unresolved": "Unresolved",
+    "insufficient_evidence": "Insufficient evidence",
+    "no_eligible_product": "No eligible product",
+}
+ELIGIBILITY: dict[Eligibility, str] = {"eligible": "Eligible", "unconfirmed": "Unconfirmed", "excluded": "Excluded"}
+BOUNDS: dict[BoundsKind, str] = {
+    "missing": "No evidence",
+    "ci95": "95% confidence interval",
+    "tolerance": "Tolerance",
+    "unknown": "Uncertainty unknown",
+    "sensitivity_range": "Sensitivity range",
+}
+BASIS: dict[IntervalBasis, str] = {
+    "observations": "Bootstrapped from observations",
+    "stated": "As stated",
+    "source_tolerance": "The source's documented tolerance",
+}
+OUTCOME: dict[Outcome, str] = {"qualifies": "Qualifies", "unknown": "Unknown", "fails": "Fails"}
+CONDITION: dict[Condition, str] = {
+    "margin": "Clear margin",
+    "evidence": "Independent evidence",
+    "price": "Fresh price",
+    "floor": "Good enough",
+}
+TASK: dict[TaskKind, str] = {
+    "origin": "Find evidence",
+    "price": "Verify a price",
+    "eligibility": "Confirm eligibility",
+    "margin": "Widen the margin",
+    "floor": "Show it is good enough",
+    "inseparable": "Cannot be separated",
+    "candidates": "Add candidates",
+}
+REASON: dict[Reason, str] = {
+    "superseded": "Superseded",
+    "rights": "No right to use",
+    "other_version": "Another version",
+    "not_comparable": "Not comparable",
+    "no_value": "No value",
+    "undated": "Undated",
+    "no_weight": "Carries no weight",
+    "expired": "Expired",
+    "same_origin": "Same origin",
+}
+
+UNPUBLISHABLE = "UNPUBLISHABLE: this view may count sources that cannot be published."
+UNVALIDATED = "The method's thresholds are editorial choices that nobody has validated yet."
+
+
+def money(amount: Decimal, currency: str) -> str:
+    return f"{amount:,.2f} {currency}"
+
+
+def moment(instant: datetime) -> str:
+    """An instant in UTC, worded to follow "until" or "after"."""
+    if instant.time() == time(23, 59, 59):
+        return f"the end of {instant.date()} UTC"
+    return f"{instant:%Y-%m-%d %H:%M} UTC"
+
+
+def points(score: float, unlike: float | None = None) -> str:
+    """One decimal, or as many more as it takes not to read as the threshold that the score is `unlike`."""
+    decimals = 1
+    while unlike is not None and decimals < 9 and round(score, decimals) == unlike != round(score, 9):
+        decimals += 1
+    return f"{round(score, decimals) + 0.0:.{decimals}f}"
+
+
+def quantity(value: float, unit: str) -> str:
+    number = f"{value:,.0f}" if 10_000 <= abs(value) < 1e15 else f"{value:.4g}"
+    return f"{number}%" if unit == "%" else f"{number} {unit}"
+
+
+def fact(value: object) -> str:
+    """A feature or condition, spelled as the files spell it."""
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, float):
+        return f"{value:.12g}"
+    return f'"{value}"' if isinstance(value, str) else str(value)
+
+
+def listed(names: Sequence[str], at_most: int = 4) -> str:
+    if len(names) > at_most:
+        names = [*names[: at_most - 1], f"{len(names) - at_most + 1} others"]
+    return " and ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))

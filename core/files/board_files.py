@@ -1,0 +1,104 @@
+"""Everything that a workspace's boards are scored from, kept parsed, and which faults touch which board."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path, PurePosixPath
+
+from core.files.cache import Folder, stamp
+from core.files.faults import Fault
+from core.files.intervals import ObservationFiles
+from core.files.rows import BrokenLine, Row, RowFile, Subject, read_evidence_file, read_price_file
+from core.files.rowset import RowSet
+from core.files.sources import REGISTER, Register, read_register
+from core.files.toml import read_toml
+from core.records.board import Board
+from core.records.evidence import Evidence
+from core.records.price import Price
+
+
+class BoardFiles:
+    """Empty until the first `refresh`."""
+
+    def __init__(self, root: Path) -> None:
+        self._root = root
+        self._board_folder = Folder(root, "boards", ".toml", lambda root, name: read_toml(root, name, Board))
+        self._evidence_folder = Folder(root, "evidence", ".jsonl", read_evidence_file)
+        self._price_folder = Folder(root, "prices", ".jsonl", read_price_file)
+        self._register_stamp: object = None
+        self.register = Register()
+        self.boards: dict[str, tuple[Board | None, list[Fault]]] = {}
+        self.evidence: RowSet[Evidence] = RowSet([])
+        self.prices: RowSet[Price] = RowSet([])
+        self.evidence_by_subject: dict[tuple[str, str], list[Evidence]] = {}
+        self.prices_by_product: dict[str, list[Price]] = {}
+        self.observations = ObservationFiles(root)
+
+    def changed(self) -> bool:
+        """Whether `refresh` has anything to do. Opens no file."""
+        parts = (self._board_folder, self._evidence_folder, self._price_folder, self.observations)
+        return stamp(self._root / REGISTER) != self._register_stamp or any(part.changed() for part in parts)
+
+    def refresh(self) -> None:
+        if (now := stamp(self._root / REGISTER)) != self._register_stamp:
+            self.register, self._register_stamp = read_register(self._root), now
+        if self._board_folder.refresh():
+            self.boards = {PurePosixPath(name).stem: read for name, read in self._board_folder.files.items()}
+        if self._evidence_folder.refresh():
+            self.evidence, self.evidence_by_subject = _row_set(self._evidence_folder, "evidence"), {}
+            for line in self.evidence.lines.values():
+                self.evidence_by_subject.setdefault((line.row.product, line.row.metric), []).append(line.row)
+        if self._price_folder.refresh():
+            self.prices, self.prices_by_product = _row_set(self._price_folder, "prices"), {}
+            for offer in self.prices.lines.values():
+                self.prices_by_product.setdefault(offer.row.product, []).append(offer.row)
+        self.observations.refresh()
+
+    def faults(self) -> list[Fault]:
+        """Every fault, whether or not it touches a board."""
+        found = [*self.register.all_faults, *(fault for _, faults in self.boards.values() for fault in faults)]
+        if self._board_folder.unlistable:
+            found.append(Fault("boards", None, None, self._board_folder.unlistable))
+        found += (fault for _, faults in self._row_faults() for fault in faults)
+        for row_id, line in self.evidence.lines.items():
+            # A corrected row is history, and its file may rightly have been replaced.
+            if row_id not in self.evidence.successors and not line.row.retracted:
+                found += self.observations.faults(line)
+        return in_file_order(found)
+
+    def faults_touching(self, board: Board, include_private: bool) -> list[Fault]:
+        """Apart from faults in observations, which touch a board only once it counts their row."""
+        # Rows that this view may not use must not decide whether it has a result.
+        barred = ("forbidden",) if include_private else ("forbidden", "private")
+        unused = {source.id for source in self.register.sources.values() if source.status in barred}
+        found = [
+            fault
+            for subject, faults in self._row_faults()
+            if subject.source_id not in unused and subject.is_on(board)
+            for fault in faults
+        ]
+        if self.register.faults:
+            for source_id in self._sources_cited(board) - self.register.sources.keys():
+                found += self.register.faults.get(source_id) or self.register.faults.get(None, [])
+        return in_file_order(found)
+
+    def _row_faults(self) -> Iterator[tuple[Subject, list[Fault]]]:
+        yield from self.evidence.faults.items()
+        yield from self.prices.faults.items()
+
+    def _sources_cited(self, board: Board) -> set[str]:
+        cited: set[str] = set()
+        for candidate in board.candidates:
+            prices = self.prices_by_product.get(candidate.product, ())
+            cited.update(price.source_id for price in prices if board.covers(price.region))
+            for metric in board.metrics:
+                cited.update(row.source_id for row in self.evidence_by_subject.get((candidate.product, metric.id), ()))
+        return cited
+
+
+def in_file_order(faults: Iterable[Fault]) -> list[Fault]:
+    return sorted(dict.fromkeys(faults), key=lambda fault: (fault.file, fault.line or 0))
+
+
+def _row_set(folder: Folder[RowFile[Row]], name: str) -> RowSet[Row]:
+    if folder.unlistable:
+        return RowSet([RowFile(broken=[BrokenLine((Fault(name, None, None, folder.unlistable),), Subject())])])
+    return RowSet(list(folder.files.values()))

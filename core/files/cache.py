@@ -1,0 +1,54 @@
+"""Read a file again only when it has changed."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Generic, TypeVar
+
+T = TypeVar("T")
+Stamp = tuple[int, int, int, int] | None
+
+
+def stamp(path: Path) -> Stamp:
+    """Changes when the file does; None when there is none. The inode betrays an editor's save-and-rename."""
+    try:
+        status = path.stat()
+    except (OSError, ValueError):
+        return None
+    return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino
+
+
+class Folder(Generic[T]):
+    """The files of one kind in one folder of the workspace, parsed."""
+
+    def __init__(self, root: Path, folder: str, suffix: str, read: Callable[[Path, str], T]) -> None:
+        self._root, self._folder, self._suffix, self._read = root, folder, suffix, read
+        self._stamps: dict[str, Stamp] = {}
+        self.files: dict[str, T] = {}
+        self.unlistable: str | None = None  # why the folder could not be listed
+
+    def changed(self) -> bool:
+        return self._look() != (self._stamps, self.unlistable)
+
+    def refresh(self) -> bool:
+        """Whether anything had changed."""
+        # Stamped before reading, so that a write during the read is noticed next time.
+        stamps, unlistable = self._look()
+        if (stamps, unlistable) == (self._stamps, self.unlistable):
+            return False
+        self.files = {
+            name: self.files[name] if (name, now) in self._stamps.items() else self._read(self._root, name)
+            for name, now in stamps.items()
+        }
+        self._stamps, self.unlistable = stamps, unlistable
+        return True
+
+    def _look(self) -> tuple[dict[str, Stamp], str | None]:
+        try:
+            paths = sorted((self._root / self._folder).iterdir())
+        except FileNotFoundError:
+            return {}, None
+        except OSError as error:
+            return {}, f"the folder cannot be read: {error.strerror}"
+        # Editors and file managers leave hidden companions such as "._rows.jsonl" and "~$rows.jsonl".
+        wanted = (path for path in paths if path.suffix.lower() == self._suffix and path.name[0] not in ".~")
+        return {f"{self._folder}/{path.name}": stamp(path) for path in wanted}, None

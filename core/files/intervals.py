@@ -1,0 +1,103 @@
+"""Intervals from observation files, each bootstrapped once for as long as its file stays the same."""
+
+from dataclasses import dataclass, field
+from pathlib import Path, PureWindowsPath
+
+from core.files.cache import Stamp, stamp
+from core.files.faults import Fault
+from core.files.observations import BadCells, Table
+from core.files.rows import Line
+from core.records.evidence import Evidence, Observations
+from core.stats.sample import Sample
+
+Ends = tuple[float, float] | None
+
+
+@dataclass
+class _Loaded:
+    stamp: Stamp
+    table: Table | ValueError | BadCells
+    intervals: dict[tuple[int, str], tuple[Observations, Ends]] = field(default_factory=dict)  # by seed and row id
+
+
+class ObservationFiles:
+    def __init__(self, root: Path) -> None:
+        self._root = root
+        self._loaded: dict[str, _Loaded] = {}
+
+    def changed(self) -> bool:
+        return bool(self._stale())
+
+    def refresh(self) -> None:
+        for name in self._stale():
+            del self._loaded[name]
+
+    def faults(self, line: Line[Evidence]) -> tuple[Fault, ...]:
+        try:
+            if line.row.observations:
+                self._sample(line, line.row.observations)
+        except BadCells as error:
+            return error.faults
+        return ()
+
+    def interval(self, line: Line[Evidence], seed: int) -> Ends:
+        """In the row's unit. Raises BadCells if its observations are missing, altered or faulty."""
+        wanted = line.row.observations
+        if wanted is None:
+            return None
+        known, key = self._load(_name(wanted)).intervals, (seed, line.row.id)
+        if key not in known or known[key][0] != wanted:
+            sample = self._sample(line, wanted)
+            from core.stats.bootstrap import bootstrap_interval  # numpy and scipy load only for boards that need them
+
+            ends, scale = bootstrap_interval(sample, seed, line.row.id), wanted.scale or 1
+            known[key] = wanted, (ends[0] * scale, ends[1] * scale) if ends else None
+        return known[key][1]
+
+    def _sample(self, line: Line[Evidence], wanted: Observations) -> Sample:
+        name = _name(wanted)
+        table = self._load(name).table
+        if isinstance(table, BadCells):
+            raise BadCells(table.faults)
+        if isinstance(table, ValueError):
+            raise BadCells([line.fault("observations.file", f"{name}: {table}")])
+        if wanted.sha256 and not table.has_hash(wanted.sha256):
+            message = f"{name} has changed since this row was written: its sha256 is now {table.sha256}"
+            raise BadCells([line.fault("observations.sha256", message)])
+        try:
+            return table.select(wanted)
+        except ValueError as error:
+            raise BadCells([line.fault("observations", f"{name}: {error}")]) from None
+
+    def _load(self, name: str) -> _Loaded:
+        if name not in self._loaded:
+            before = self._stamp(name)
+            try:
+                self._loaded[name] = _Loaded(before, Table(self._inside(name), name))
+            except (ValueError, BadCells) as error:
+                self._loaded[name] = _Loaded(before, error.with_traceback(None))
+        return self._loaded[name]
+
+    def _stale(self) -> list[str]:
+        return [name for name, loaded in self._loaded.items() if self._stamp(name) != loaded.stamp]
+
+    def _stamp(self, name: str) -> Stamp:
+        try:
+            return stamp(self._inside(name))
+        except ValueError:
+            return None
+
+    def _inside(self, name: str) -> Path:
+        """Rows come from outside, so neither a path nor a link in one may reach beyond the workspace."""
+        if not PureWindowsPath(name).anchor:
+            try:
+                path = (self._root / name).resolve()
+            except (OSError, RuntimeError, ValueError):
+                raise ValueError("this path cannot be followed") from None
+            if path.is_relative_to(self._root.resolve()):
+                return path
+        raise ValueError("the file must be inside the workspace, and named relative to it")
+
+
+def _name(wanted: Observations) -> str:
+    return wanted.file.replace("\\", "/")

@@ -1,0 +1,169 @@
+"""One JSON Lines file of evidence or prices: its sound rows, and its faults with what each may touch."""
+
+import json
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from decimal import Decimal
+from functools import cache
+from pathlib import Path
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from pydantic import TypeAdapter, ValidationError
+
+from core.files.faults import Fault, validation_faults
+from core.files.sources import json_complaint
+from core.files.text import MEGABYTE, decode, read_bytes
+from core.records.board import Board
+from core.records.evidence import Evidence
+from core.records.price import Price
+
+MAX_FILE_BYTES = 128 * MEGABYTE
+MAX_LINES = 500_000
+MAX_LINE_LENGTH = 100_000
+MAX_FAULTS = 20_000
+
+Row = TypeVar("Row", Evidence, Price)
+
+
+class Subject(NamedTuple):
+    """What a faulty row is about. None stands for anything: that field is missing or cannot be read."""
+
+    product: str | None = None
+    metric: str | None = None
+    region: str | None = None
+    source_id: str | None = None
+
+    def is_on(self, board: Board) -> bool:
+        return (
+            (self.product is None or any(self.product == candidate.product for candidate in board.candidates))
+            and (self.metric is None or any(self.metric == metric.id for metric in board.metrics))
+            and board.covers(self.region)
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Line(Generic[Row]):
+    row: Row
+    file: str
+    number: int
+    text: str
+
+    @property
+    def subject(self) -> Subject:
+        if isinstance(self.row, Evidence):
+            return Subject(self.row.product, self.row.metric, None, self.row.source_id)
+        return Subject(self.row.product, None, self.row.region, self.row.source_id)
+
+    def content(self) -> dict[str, Any]:
+        """Every field as written, unknown ones too, apart from layout and from null against absent."""
+        fields: dict[str, Any] = json.loads(self.text, parse_float=Decimal, parse_constant=str, object_hook=_given)
+        return fields
+
+    def fault(self, field: str, message: str) -> Fault:
+        return Fault(self.file, self.number, field, message)
+
+
+@dataclass(frozen=True, slots=True)
+class BrokenLine:
+    faults: tuple[Fault, ...]
+    subject: Subject
+    id: str | None = None
+    supersedes: str | None = None
+
+
+@dataclass
+class RowFile(Generic[Row]):
+    lines: list[Line[Row]] = field(default_factory=list)
+    broken: list[BrokenLine] = field(default_factory=list)
+
+
+def read_evidence_file(root: Path, name: str) -> RowFile[Evidence]:
+    return _read(root, name, _adapter(Evidence).validate_json, narrowed_by="metric")
+
+
+def read_price_file(root: Path, name: str) -> RowFile[Price]:
+    def parse(text: str) -> Price:
+        # Not validate_json, which would pass money through a float.
+        price: Price = _adapter(Price).validate_python(json.loads(text, parse_float=Decimal))
+        return price
+
+    return _read(root, name, parse, narrowed_by="region")
+
+
+@cache
+def _adapter(kind: type) -> TypeAdapter[Any]:
+    return TypeAdapter(kind)
+
+
+def _read(root: Path, name: str, parse: Callable[[str], Row], narrowed_by: str) -> RowFile[Row]:
+    found: RowFile[Row] = RowFile()
+    try:
+        texts = _lines_of(root / name)
+    except ValueError as error:
+        found.broken.append(BrokenLine((Fault(name, None, None, str(error)),), Subject()))
+        return found
+    fault_count = 0
+    for number, untrimmed in enumerate(texts, start=1):
+        if not (text := untrimmed.strip()):
+            continue
+        try:
+            if len(text) > MAX_LINE_LENGTH:
+                raise ValueError(f"the line has {len(text):,} characters; the limit is {MAX_LINE_LENGTH:,}")
+            found.lines.append(Line(parse(text), name, number, text))
+        except (ValueError, ArithmeticError, RecursionError) as error:
+            found.broken.append(_broken_line(name, number, text, error, narrowed_by))
+            fault_count += len(found.broken[-1].faults)
+            if fault_count > MAX_FAULTS:
+                fault = Fault(name, number, None, f"more than {MAX_FAULTS:,} faults: the rest was not read")
+                found.broken.append(BrokenLine((fault,), Subject()))
+                break
+    return found
+
+
+def _lines_of(path: Path) -> list[str]:
+    text = decode(read_bytes(path, MAX_FILE_BYTES))
+    if (count := text.count("\n")) > MAX_LINES:
+        raise ValueError(f"the file has {count:,} lines; the limit is {MAX_LINES:,}, so split it")
+    if re.match(r"\s*(\[\s*\{|\{[ \t]*\n)", text):
+        raise ValueError("this is laid out as one JSON document; write each row as one whole {...} on its own line")
+    return text.split("\n")  # not splitlines, which also splits at characters that JSON text may hold
+
+
+def _broken_line(name: str, number: int, text: str, error: Exception, narrowed_by: str) -> BrokenLine:
+    try:
+        fields = json.loads(text) if len(text) <= MAX_LINE_LENGTH else None
+    except (ValueError, RecursionError) as cause:
+        fields, error = None, cause
+    if isinstance(error, ValidationError):
+        faults = tuple(validation_faults(error, name, lambda _: number))
+    else:
+        faults = (Fault(name, number, None, _complaint(error)),)
+
+    def legible(key: str) -> str | None:
+        value = fields.get(key) if isinstance(fields, dict) else _salvage(text, key)
+        return str(value).strip() or None if type(value) in (str, int) else None
+
+    narrowing = {narrowed_by: legible(narrowed_by)}
+    subject = Subject(product=legible("product"), source_id=legible("source_id"), **narrowing)
+    return BrokenLine(faults, subject, legible("id"), legible("supersedes"))
+
+
+def _complaint(error: Exception) -> str:
+    if isinstance(error, json.JSONDecodeError):
+        return json_complaint(error)
+    if isinstance(error, RecursionError):
+        return "lists or objects are nested too deeply"
+    return "a number is far too large" if isinstance(error, ArithmeticError) else str(error)
+
+
+def _salvage(text: str, key: str) -> str | None:
+    """A field of a line that is not JSON, if it shows whole and the line does not hold parts of two rows."""
+    if len(text) > MAX_LINE_LENGTH or text.count('"id"') > 1:
+        return None
+    values = re.findall(rf'"{key}"\s*:\s*"([^"\\]*)"\s*(?:[,}}]|$)', text)
+    return values[0] if len(values) == 1 else None
+
+
+def _given(fields: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in fields.items() if value is not None}

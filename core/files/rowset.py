@@ -1,0 +1,74 @@
+"""All the evidence, or all the prices, of a workspace, with the faults that only show between rows."""
+
+from collections.abc import Sequence
+from typing import Generic
+
+from core.files.faults import Fault, quoted
+from core.files.rows import Line, Row, RowFile, Subject
+
+
+class RowSet(Generic[Row]):
+    def __init__(self, files: Sequence[RowFile[Row]]) -> None:
+        self.lines: dict[str, Line[Row]] = {}
+        self.successors: dict[str, Line[Row]] = {}  # by the id that each supersedes
+        self.faults: dict[Subject, list[Fault]] = {}
+        for file in files:
+            for line in file.lines:
+                first = self.lines.setdefault(line.row.id, line)
+                if first is not line and first.content() != line.content():
+                    message = f"{quoted(line.row.id)} is repeated with different content; see {_place(first)}"
+                    self._blame([line.fault("id", message)], line.subject, line.row.id, line.row.supersedes)
+        broken = [line for file in files for line in file.broken]
+        for bad in broken:
+            self._blame(bad.faults, bad.subject, bad.id, bad.supersedes)
+        self._check_corrections(unread={bad.id for bad in broken})
+        self._check_cycles()
+
+    def _blame(self, faults: Sequence[Fault], subject: Subject, *related_ids: str | None) -> None:
+        """A faulty row also leaves in doubt the row that it repeats or means to correct."""
+        related = [self.lines[row_id].subject for row_id in related_ids if row_id and row_id in self.lines]
+        for touched in {subject, *related}:
+            self.faults.setdefault(touched, []).extend(faults)
+
+    def _check_corrections(self, unread: set[str | None]) -> None:
+        for line in self.lines.values():
+            old_id = line.row.supersedes
+            if old_id is None:
+                continue
+            old, earlier = self.lines.get(old_id), self.successors.setdefault(old_id, line)
+            messages = []
+            if old is None and old_id not in unread:
+                messages.append(f"there is no row {quoted(old_id)}")
+            if earlier is not line:
+                messages.append(f"{quoted(old_id)} is already superseded at {_place(earlier)}; supersede that row")
+            if old is not None and (crossed := _crossed(line.subject, old.subject)):
+                messages.append(f"a correction must keep its {crossed}, but {quoted(old_id)} has another")
+            if messages:
+                self._blame([line.fault("supersedes", message) for message in messages], line.subject, old_id)
+
+    def _check_cycles(self) -> None:
+        visited: set[str] = set()
+        for start in self.successors:
+            trail: list[Line[Row]] = []
+            line = self.lines.get(start)
+            while line and line.row.id not in visited:
+                visited.add(line.row.id)
+                trail.append(line)
+                line = self.lines.get(line.row.supersedes or "")
+            if line and line in trail:
+                for member in trail[trail.index(line) :]:
+                    message = f"forms a cycle: following it leads back to {quoted(member.row.id)}"
+                    self._blame([member.fault("supersedes", message)], member.subject)
+
+
+def _crossed(new: Subject, old: Subject) -> str:
+    pairs = {
+        "source": (new.source_id, old.source_id),
+        "product": (new.product, old.product),
+        "metric": (new.metric, old.metric),
+    }
+    return " and ".join(name for name, (one, other) in pairs.items() if one != other)
+
+
+def _place(line: Line[Row]) -> str:
+    return f"{line.file}, line {line.number}"

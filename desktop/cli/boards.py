@@ -1,0 +1,215 @@
+"""The `boards` and `board` commands."""
+
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from core.engine import words
+from core.engine.results import BoardResult, MetricResult, ProductResult, StoppedBoard
+from desktop.cli.common import AsJson, is_sample, print_json, print_table, say, warn, workspace_root
+from ledger.errors import Refusal
+
+AsOf = Annotated[
+    str | None,
+    typer.Option(
+        "--as-of",
+        metavar="WHEN",
+        help="A day (2026-07-20, meaning its last second in UTC) or an instant (2026-07-20T09:30Z). Default: now.",
+    ),
+]
+IncludePrivate = Annotated[
+    bool, typer.Option("--include-private", help="Also count sources that may not be published.")
+]
+
+_SAMPLE = "SAMPLE: invented products and measurements, not buying advice."
+_LAPSES_SHOWN = 8
+
+
+def boards(
+    context: typer.Context, as_of: AsOf = None, include_private: IncludePrivate = False, as_json: AsJson = False
+) -> None:
+    """Show every board's verdict."""
+    instant = _instant(as_of)
+    if not print_boards(workspace_root(context), instant, include_private=include_private, as_json=as_json):
+        raise typer.Exit(1)
+
+
+def board(
+    context: typer.Context,
+    board_id: Annotated[str, typer.Argument(metavar="ID", help="The name of its file in boards/, without .toml.")],
+    as_of: AsOf = None,
+    include_private: IncludePrivate = False,
+    as_json: AsJson = False,
+) -> None:
+    """Show one board in full: verdict, ranking, evidence and outlook."""
+    from ledger.scoring import Scorer, UnknownBoard
+
+    instant, root = _instant(as_of), workspace_root(context)
+    try:
+        result = Scorer(root).score(board_id, instant, include_private)
+    except UnknownBoard as error:
+        raise Refusal(str(error)) from None
+    if isinstance(result, StoppedBoard):
+        _report_stopped([result])
+        raise typer.Exit(1)
+    if as_json:
+        print_json(_json(result, is_sample(root)))
+        return
+    _print_marks(root, include_private)
+    for section in (_print_verdict, _print_ranking, _print_evidence, _print_outlook):
+        section(result)
+    say(f"\n{words.UNVALIDATED}")
+
+
+def print_boards(
+    root: Path, as_of: datetime | None = None, *, include_private: bool = False, as_json: bool = False
+) -> bool:
+    """Whether every board could be scored. The faults of those that could not go to standard error."""
+    from ledger.scoring import Scorer
+
+    outcomes = Scorer(root).score_all(as_of or datetime.now(UTC), include_private)
+    results = [outcome for outcome in outcomes if isinstance(outcome, BoardResult)]
+    stopped = [outcome for outcome in outcomes if isinstance(outcome, StoppedBoard)]
+    if as_json:
+        sample = is_sample(root)
+        print_json([_json(result, sample) for result in results])
+    elif results:
+        _print_marks(root, include_private)
+        rows = [(result.board_id, _title(result), result.verdict.headline, _valid_until(result)) for result in results]
+        print_table(("Board", "Title", "Verdict", "Holds until"), rows)
+        for result in results:
+            for note in result.verdict.notes:
+                say(f"{result.board_id}: {note}")
+    if not outcomes:
+        warn("This workspace has no boards yet. Each board is a file, boards/<id>.toml.")
+    _report_stopped(stopped)
+    return not stopped
+
+
+def _instant(text: str | None) -> datetime:
+    from core.engine.instants import parse_as_of
+
+    try:
+        return datetime.now(UTC) if text is None else parse_as_of(text)
+    except ValueError as error:
+        raise typer.BadParameter(str(error), param_hint="--as-of") from None
+
+
+def _json(result: BoardResult, sample: bool) -> dict[str, object]:
+    from core.engine.as_json import board_json
+
+    document = board_json(result)
+    document["sample"] = sample
+    if sample:
+        document["notes"].append(_SAMPLE)
+    return document
+
+
+def _report_stopped(stopped: Sequence[StoppedBoard]) -> None:
+    for fault in dict.fromkeys(fault for entry in stopped for fault in entry.faults):
+        warn(str(fault))
+    if stopped:
+        warn(f"Not scored until that is mended: {', '.join(entry.board_id for entry in stopped)}.")
+
+
+def _print_marks(root: Path, include_private: bool) -> None:
+    if is_sample(root):
+        say(_SAMPLE)
+    if include_private:
+        say(words.UNPUBLISHABLE)
+
+
+def _title(result: BoardResult) -> str:
+    return f"{result.title} (draft)" if result.board.draft else result.title
+
+
+def _valid_until(result: BoardResult) -> str:
+    return words.moment(result.valid_until) if result.valid_until else "the data changes"
+
+
+def _print_verdict(result: BoardResult) -> None:
+    definition, verdict = result.board, result.verdict
+    budget = f"{words.money(definition.budget, definition.currency)} over {definition.horizon_months} months"
+    say(f"{_title(result)}, as of {words.moment(result.as_of)}")
+    say(f"{definition.job} ({definition.region}, {budget})")
+    say(f"\n{verdict.headline}")
+    for line in (verdict.explanation, *verdict.notes, f"This holds until {_valid_until(result)}."):
+        say(line)
+    if verdict.checks:
+        say("")
+    for check in verdict.checks:
+        say(f"{'[ok]' if check.met else '[no]'} {words.CONDITION[check.condition]}: {check.text}")
+    if verdict.to_settle:
+        say("\nTo settle it")
+    for number, task in enumerate(verdict.to_settle, start=1):
+        say(f"{number:2}. {task.text}")
+
+
+def _print_ranking(result: BoardResult) -> None:
+    if not result.products:
+        return
+    say("\nRanking")
+    rows = [
+        (
+            product.rank or "-",
+            product.product,
+            "-" if product.q is None else words.points(product.q),
+            _bounds(product),
+            _cost(product, result.board.currency),
+            "yes" if product.on_frontier else "",
+            words.ELIGIBILITY[product.eligibility],
+        )
+        for product in result.products
+    ]
+    print_table(("Rank", "Product", "Q", "Bounds", "Cost", "Frontier", "Eligibility"), rows)
+    for product in result.products:
+        if product.unranked_because:
+            say(f"{product.product} is not ranked. {product.unranked_because}")
+
+
+def _bounds(result: ProductResult | MetricResult) -> str:
+    return f"{words.points(result.low)} to {words.points(result.high)}"
+
+
+def _cost(product: ProductResult, currency: str) -> str:
+    chosen = product.pricing.chosen
+    if chosen is None or chosen.cost is None:
+        return "-"
+    return words.money(chosen.cost, currency) + ("" if chosen.fresh else " (stale)")
+
+
+def _print_evidence(result: BoardResult) -> None:
+    metrics = [(product.product, metric) for product in result.products for metric in product.metrics]
+    rows = [
+        (
+            name,
+            metric.metric.id,
+            "-" if metric.score is None else words.points(metric.score),
+            _bounds(metric),
+            words.BOUNDS[metric.bounds],
+            ", ".join(f"{row.row.id} ({words.quantity(row.value, metric.metric.unit)})" for row in metric.counted),
+        )
+        for name, metric in metrics
+    ]
+    if rows:
+        say("\nEvidence")
+        print_table(("Product", "Metric", "Score", "Bounds", "Kind", "Counted rows"), rows)
+    left_out = [
+        (name, left.row.id, words.REASON[left.reason], left.detail)
+        for name, metric in metrics
+        for left in metric.left_out
+    ]
+    if left_out:
+        say("\nLeft out")
+        print_table(("Product", "Row", "Reason", "Why"), left_out)
+
+
+def _print_outlook(result: BoardResult) -> None:
+    if result.outlook:
+        say("\nOutlook, with no new data")
+    for position, lapse in enumerate(result.outlook):
+        if position < _LAPSES_SHOWN or lapse.changes_verdict:
+            say(f"After {words.moment(lapse.last_instant)}: {lapse.text}")
