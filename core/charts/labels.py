@@ -1,0 +1,42 @@
+"""A place for each point's name that covers no marker and no other name."""
+
+import math
+from collections.abc import Iterator, Sequence
+
+from core.charts.shapes import MARKER_RADIUS, Box, Font, Point
+
+NEAR = MARKER_RADIUS + 4
+
+# Beside the point is best, as its bounds run above and below it. Degrees, clockwise from the right.
+_DIRECTIONS = (0, 180, -35, 35, -145, 145, -65, 65, -115, 115, -90, 90)
+_RINGS = 7
+
+
+def place_label(
+    font: Font, text: str, point: Point, area: Box, taken: Sequence[Box], avoid: Sequence[Box]
+) -> Box | None:
+    """The nearest place in `area` that is not `taken`, clear of `avoid` too if that costs little; None if none is."""
+    width, fallback = font.width(text), None
+    for ring in range(_RINGS):
+        for box in _places(point, NEAR + ring * font.line_height, width, font.line_height):
+            padded = Box(box.x - 3, box.y, box.width + 6, box.height)
+            if area.holds(box) and not any(map(padded.overlaps, taken)):
+                if not any(map(box.overlaps, avoid)):
+                    return box
+                fallback = fallback or box
+        if fallback and ring >= 1:
+            break
+    return fallback
+
+
+def _places(point: Point, distance: float, width: float, height: float) -> Iterator[Box]:
+    for degrees in _DIRECTIONS:
+        across, down = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
+        # The box grows away from the point, or is centred on it along an axis that it does not move on.
+        x = point[0] + distance * across - width * (1 - _side(across)) / 2
+        y = point[1] + distance * down - height * (1 - _side(down)) / 2
+        yield Box(x, y, width, height)
+
+
+def _side(component: float) -> int:
+    return (component > 0.01) - (component < -0.01)

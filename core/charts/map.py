@@ -1,0 +1,134 @@
+"""The map: cost against Q, with bounds, the budget and the frontier."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
+from typing import NamedTuple
+
+from core.charts.axes import Axis, cost_axis, score_axis, tick_text
+from core.charts.labels import NEAR, place_label
+from core.charts.products import describe, standing_of
+from core.charts.shapes import MARKER_RADIUS, Box, Chart, Font, Label, Line, Marker, Point, Target, text_box
+from core.engine.results import BoardResult, ProductResult
+
+_CAP = 3.0
+_GAP = 8.0
+
+
+class _Plot(NamedTuple):
+    area: Box
+    costs: Axis
+    scores: Axis
+
+    def x(self, cost: float) -> float:
+        return self.costs.position(cost, self.area.x, self.area.right)
+
+    def y(self, score: float) -> float:
+        return self.scores.position(score, self.area.bottom, self.area.y)
+
+
+def map_chart(result: BoardResult, width: float, height: float, font: Font) -> Chart:
+    """Larger than asked only if nothing legible would fit. With nothing to draw, it holds only `omitted`."""
+    shown = [(p, float(p.cost), p.q) for p in result.products if p.cost is not None and p.q is not None]
+    omitted = tuple(p.product for p in result.products if p.cost is None or p.q is None)
+    if not shown:
+        return Chart(width, height, omitted=omitted)
+    width, height = max(width, 20 * font.line_height), max(height, 12 * font.line_height)
+    costs, budget = [cost for _, cost, _ in shown], float(result.board.budget)
+    if budget <= 2 * max(costs):  # a far larger budget would squeeze every product into a corner
+        costs.append(budget)
+    plot = _plot(width, height, font, costs, [end for p, _, _ in shown for end in (p.low, p.high)])
+    lines, labels = _frame(result, plot, font)
+
+    points = [(product, (plot.x(cost), plot.y(q))) for product, cost, q in shown]
+    lines += _frontier([point for product, point in points if product.on_frontier])
+    markers, targets = [], []
+    for product, (x, y) in points:
+        standing, ends = standing_of(result, product), (plot.y(product.high), plot.y(product.low))
+        lines.append(Line(((x, ends[0]), (x, ends[1])), standing))
+        lines += (Line(((x - _CAP, end), (x + _CAP, end)), standing) for end in ends)
+        markers.append(Marker(x, y, standing))
+        targets.append(Target(Box.around(x, y, NEAR), product.product, describe(result, product)))
+    chart = Chart(width, height, tuple(lines), tuple(markers), tuple(labels), tuple(targets), omitted=omitted)
+    return _with_names(chart, result, points, plot.area, font)
+
+
+def _plot(width: float, height: float, font: Font, costs: Sequence[float], scores: Sequence[float]) -> _Plot:
+    line, widest_cost = font.line_height, font.width(tick_text(round(10 * max(costs))))
+    left, top = font.width("100") + 2 * _GAP, 2.8 * line
+    area = Box(left, top, width - left - widest_cost / 2 - _GAP, height - top - 2.8 * line)
+    cost_steps, score_steps = int(area.width / (widest_cost + 2 * line)), int(area.height / (2.5 * line))
+    return _Plot(area, cost_axis(costs, cost_steps), score_axis(scores, score_steps))
+
+
+def _frame(result: BoardResult, plot: _Plot, font: Font) -> tuple[list[Line], list[Label]]:
+    area, line, board = plot.area, font.line_height, result.board
+    lines, labels = [], []
+    for tick in plot.scores.ticks:
+        text, y = tick_text(tick), plot.y(tick)
+        lines.append(Line(((area.x, y), (area.right, y)), "grid"))
+        labels.append(Label(text, text_box(font, text, area.x - _GAP, y, 1), "tick"))
+    for tick in plot.costs.ticks:
+        text, x = tick_text(tick), plot.x(tick)
+        lines.append(Line(((x, area.y), (x, area.bottom)), "grid"))
+        labels.append(Label(text, text_box(font, text, x, area.bottom + 1.05 * line, 0.5), "tick"))
+    lines.append(Line(((area.x, area.y), (area.x, area.bottom), (area.right, area.bottom)), "axis"))
+
+    scale = ", logarithmic" if plot.costs.logarithmic else ""
+    title = font.elide(f"Cost over {board.horizon_months} months ({board.currency}{scale})", area.width)
+    labels.append(Label(title, text_box(font, title, area.x + area.width / 2, area.bottom + 2.2 * line, 0.5), "title"))
+    labels.append(Label("Score Q", text_box(font, "Score Q", 0, line / 2), "title"))
+    if plot.costs.spans(float(board.budget)):
+        x = plot.x(float(board.budget))
+        lines.append(Line(((x, area.y - line / 2), (x, area.bottom)), "threshold"))
+        start = min(max(x - font.width("Budget") / 2, area.x), area.right - font.width("Budget"))
+        labels.append(Label("Budget", text_box(font, "Budget", start, area.y - 1.1 * line), "threshold"))
+    return lines, labels
+
+
+def _frontier(points: Sequence[Point]) -> list[Line]:
+    """Steps, not slopes: no product exists between two on the frontier."""
+    ordered = sorted(set(points))
+    steps = [corner for (_, y), (x, next_y) in pairwise(ordered) for corner in ((x, y), (x, next_y))]
+    return [Line((ordered[0], *steps), "frontier")] if steps else []
+
+
+def _with_names(
+    chart: Chart, result: BoardResult, points: Sequence[tuple[ProductResult, Point]], area: Box, font: Font
+) -> Chart:
+    taken = [Box.around(marker.x, marker.y, MARKER_RADIUS) for marker in chart.markers]
+    taken += (label.box for label in chart.labels)
+    strokes = [
+        _stroke(start, end)
+        for line in chart.lines
+        if line.role not in ("grid", "axis")
+        for start, end in pairwise(line.points)
+    ]
+    labels, pointers, targets, unlabelled = [], [], [], []
+    # Where room runs out, it has gone to the products that matter most.
+    shortlist = result.verdict.shortlist
+    for product, point in sorted(points, key=lambda pair: (pair[0].product not in shortlist, not pair[0].on_frontier)):
+        name = font.elide(product.product, area.width / 3)
+        box = place_label(font, name, point, area, taken, strokes)
+        if box is None:
+            unlabelled.append(product.product)
+            continue
+        taken.append(box)
+        labels.append(Label(name, box, standing_of(result, product)))
+        targets.append(Target(box, product.product, describe(result, product)))
+        if math.dist(point, box.nearest(*point)) > NEAR + 1:
+            pointers.append(Line((point, box.nearest(*point)), "pointer"))
+    return replace(
+        chart,
+        lines=(*chart.lines, *pointers),
+        labels=(*chart.labels, *labels),
+        targets=(*chart.targets, *targets),
+        unlabelled=tuple(unlabelled),
+    )
+
+
+def _stroke(start: Point, end: Point) -> Box:
+    return Box(
+        min(start[0], end[0]) - 1, min(start[1], end[1]) - 1, abs(end[0] - start[0]) + 2, abs(end[1] - start[1]) + 2
+    )

@@ -1,0 +1,82 @@
+"""The ranking: a row for each product, with its bounds drawn on one scale."""
+
+from core.charts.axes import score_axis, tick_text
+from core.charts.products import LEGEND, describe, figures, standing_of
+from core.charts.shapes import Box, Chart, Font, Label, Line, Marker, Target, text_box
+from core.engine.results import BoardResult
+from core.engine.verdict import MARGIN
+
+_GAP = 12.0
+_CAP = 4.0
+
+
+def ranking_chart(result: BoardResult, width: float, font: Font) -> Chart:
+    """As tall as its products need. It is wider than `width` only if nothing legible would fit in that."""
+    products, line = result.products, font.line_height
+    if not products:
+        return Chart(width, 0)
+    standings = [standing_of(result, product) for product in products]
+    name_x = font.width(str(len(products))) + _GAP
+    standing_width = max(font.width(LEGEND[standing]) for standing in standings)
+    figures_width = max(font.width(figures(product)) for product in products)
+    fixed = name_x + figures_width + standing_width + 4 * _GAP
+    width = max(width, fixed + 14 * line)
+    name_width = min(max(font.width(product.product) for product in products), 0.4 * (width - fixed))
+    left, right = name_x + name_width + 1.5 * _GAP, width - figures_width - standing_width - 2.5 * _GAP
+
+    threshold = _margin_threshold(result)
+    scores = [end for product in products for end in (product.low, product.high)]
+    axis = score_axis(scores if threshold is None else [*scores, threshold], int((right - left) / (3 * line)))
+
+    def x_of(score: float) -> float:
+        return axis.position(score, left, right)
+
+    lines: list[Line] = []
+    labels: list[Label] = []
+    markers, targets = [], []
+    top = y = 1.5 * line
+    first_unranked = next((product for product in products if product.rank is None), None)
+    for product, standing in zip(products, standings, strict=True):
+        if product is first_unranked:
+            labels.append(Label("Not ranked", text_box(font, "Not ranked", name_x, y + 0.9 * line), "title"))
+            y += 1.5 * line
+        row = Box(0, y, width, 1.8 * line)
+        y, middle = row.bottom, y + row.height / 2
+        if product.rank:
+            labels.append(
+                Label(str(product.rank), text_box(font, str(product.rank), name_x - _GAP, middle, 1), "figure")
+            )
+        name, numbers, word = font.elide(product.product, name_width), figures(product), LEGEND[standing]
+        labels += (
+            Label(name, text_box(font, name, name_x, middle), standing),
+            Label(numbers, text_box(font, numbers, right + 1.5 * _GAP, middle), "figure"),
+            Label(word, text_box(font, word, width - standing_width, middle), standing),
+        )
+        ends = x_of(product.low), x_of(product.high)
+        lines.append(Line(((ends[0], middle), (ends[1], middle)), standing))
+        lines += (Line(((x, middle - _CAP), (x, middle + _CAP)), standing) for x in ends)
+        if product.q is not None:
+            markers.append(Marker(x_of(product.q), middle, standing))
+        targets.append(Target(row, product.product, describe(result, product)))
+
+    frame = [Line(((x_of(tick), top), (x_of(tick), y)), "grid") for tick in axis.ticks]
+    frame.append(Line(((left, y), (right, y)), "axis"))
+    for tick in axis.ticks:
+        labels.append(Label(tick_text(tick), text_box(font, tick_text(tick), x_of(tick), y + 0.8 * line, 0.5), "tick"))
+    title = "Score Q, with its bounds"
+    labels.append(Label(title, text_box(font, title, (left + right) / 2, y + 2 * line, 0.5), "title"))
+    if threshold is not None:
+        x = x_of(threshold)
+        frame.append(Line(((x, top - 0.3 * line), (x, y)), "threshold"))
+        caption = font.elide(f"{result.verdict.leader} beats all that end left of here", width)
+        start = min(max(0, x - font.width(caption) / 2), width - font.width(caption))
+        labels.append(Label(caption, text_box(font, caption, start, line / 2), "threshold"))
+    return Chart(width, y + 2.6 * line, (*frame, *lines), tuple(markers), tuple(labels), tuple(targets))
+
+
+def _margin_threshold(result: BoardResult) -> float | None:
+    """The highest upper bound that the leader still beats."""
+    leader = next((product for product in result.products if product.product == result.verdict.leader), None)
+    if leader is None or leader.eligibility != "eligible" or leader.low < MARGIN or len(result.products) == 1:
+        return None
+    return leader.low - MARGIN
