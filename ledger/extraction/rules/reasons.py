@@ -1,0 +1,111 @@
+"""Picks out the short phrases in which a page says why it likes a product."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from ledger.extraction.claims import Reason
+from ledger.extraction.rules.wording import CONS, FUNCTION_WORDS, NEGATION, PRAISE, PRAISE_ELSEWHERE, PROS
+from ledger.reading.document import Block
+from ledger.reading.text import any_of, phrases, sentences
+
+MOST_REASONS = 3
+
+_PROS_LABEL = re.compile(rf"\W*{PROS}(?: of [^:]{{1,40}})? ?(?:[:|] ?|$)", re.IGNORECASE)
+_CONS_LABEL = re.compile(rf"\W*{CONS}(?: of [^:]{{1,40}})? ?(?:[:|] ?|$)", re.IGNORECASE)
+_CLAUSE_BREAK = re.compile(r"[,;:.!|](?: |$)| [-–] |—|[()“”]| (?:because|thanks to|but|while|which|so) ")
+_CONTENT_WORD = rf"(?!{any_of(*sorted(FUNCTION_WORDS))}\b)[^\W_][\w'’-]*"
+_DEGREE = r"(?:(?:very|really|remarkably|impressively|surprisingly|extremely) )?"
+_PRAISED = re.compile(
+    r"(?<![\w-])"
+    + any_of(
+        rf"(?:easy|simple|quick|comfortable) to \w+(?: up)?, {PRAISE}(?: {_CONTENT_WORD}){{1,3}}(?![\w'’-]| {_CONTENT_WORD})",
+        rf"(?:{_CONTENT_WORD} ){{1,2}}(?:is|are|feels?|sounds?) {_DEGREE}{PRAISE}(?= and |$)",
+        rf"(?<=is ){_DEGREE}{PRAISE}(?: and {PRAISE})?$, {_CONTENT_WORD}s (?:quickly|quietly|evenly|fast)",
+    )
+    + r"(?![\w-])",
+    re.IGNORECASE,
+)
+_HAS_PRAISE = phrases(PRAISE)
+_HAS_PRAISE_ELSEWHERE = phrases(PRAISE_ELSEWHERE)
+_FAULT = phrases(
+    r"too \w+, poor(?:ly)?, flimsy, noisy, loud, slow(?:ly)?, leak\w*, broke, failed, unreliable, overpriced, weak, cracked",
+)
+# Praise that says no more than the recommendation does, or is not about the product.
+_EMPTY_PRAISE = phrases(
+    r"choice, pick, option, alternative, buy, deal, thing, idea, news, way, time, enough, reason, job, look"
+)
+_ABOUT_SOMETHING_ELSE = phrases("than, unlike, compared, if, wish, however, although, though, unfortunately")
+_LEADING_FILLER = re.compile(r"^(?:[^\w$€£]+|(?:and|with|an?|the|its?|has|und|et|y) )+", re.IGNORECASE)
+_MOST_WORDS = 9
+_PROSE_READ = 1500
+
+
+def find_reasons(product: str, blocks: Sequence[Block], language: str | None) -> tuple[Reason, ...]:
+    """From a list of pros if there is one, then from the prose that comes before any list of cons."""
+    favourable = list(_until_cons(blocks))
+    return _first_few(product, _listed_pros(blocks), _praise(favourable, language))
+
+
+def find_faults(product: str, blocks: Sequence[Block]) -> tuple[Reason, ...]:
+    """The reasons for advising against a product."""
+    faults = (Reason(c, block.number) for block in blocks[:4] for c in _clauses(block.text) if _FAULT.search(c))
+    return _first_few(product, faults)
+
+
+def _first_few(product: str, *sources: Iterator[Reason]) -> tuple[Reason, ...]:
+    chosen: dict[str, Reason] = {}
+    for reason in (reason for source in sources for reason in source):
+        if 2 < len(reason.text) <= 80 and len(reason.text.split()) <= _MOST_WORDS and product not in reason.text:
+            chosen.setdefault(reason.text.casefold(), reason)
+        if len(chosen) == MOST_REASONS:
+            break
+    return tuple(chosen.values())
+
+
+def _until_cons(blocks: Sequence[Block]) -> Iterator[Block]:
+    in_cons = False
+    for block in blocks:
+        in_cons = bool(_CONS_LABEL.match(block.text)) or (in_cons and block.kind == "list_item")
+        if not in_cons and not block.level:
+            yield block
+
+
+def _listed_pros(blocks: Sequence[Block]) -> Iterator[Reason]:
+    in_pros = False
+    for block in blocks:
+        label = _PROS_LABEL.match(block.text)
+        rest = block.text[label.end() :] if label else ""
+        if _CONS_LABEL.match(rest or block.text):
+            in_pros = False
+        elif label:
+            in_pros = not rest
+            clauses = list(_clauses(next(sentences(rest), (0, ""))[1]))
+            # "Pros: quiet, light, cheap" is a list; anything longer is prose, and read as that.
+            if all(len(clause.split()) <= 6 for clause in clauses[:MOST_REASONS]):
+                yield from (Reason(clause, block.number) for clause in clauses)
+        elif in_pros and not block.level and (block.kind == "list_item" or len(block.text) < 80):
+            yield Reason(next(_clauses(block.text), ""), block.number)
+        else:
+            in_pros = False
+
+
+def _praise(blocks: Sequence[Block], language: str | None) -> Iterator[Reason]:
+    for block in blocks[:8]:
+        for _, sentence in sentences(
+            block.text[:_PROSE_READ].rpartition(" ")[0] if len(block.text) > _PROSE_READ else block.text
+        ):
+            if _ABOUT_SOMETHING_ELSE.search(sentence.partition(", ")[2] if sentence.startswith("If ") else sentence):
+                continue
+            for clause in _clauses(sentence):
+                if NEGATION.search(clause) or _FAULT.search(clause) or clause.startswith("If "):
+                    continue
+                if language not in (None, "en"):
+                    found = [clause] if _HAS_PRAISE_ELSEWHERE.search(clause) else []
+                else:
+                    found = _PRAISED.findall(clause) if _HAS_PRAISE.search(clause) else []
+                yield from (Reason(text, block.number) for text in found if not _EMPTY_PRAISE.search(text))
+
+
+def _clauses(text: str) -> Iterator[str]:
+    clauses = (_LEADING_FILLER.sub("", clause.strip()) for clause in _CLAUSE_BREAK.split(text[:_PROSE_READ]))
+    return (clause for clause in clauses if clause)

@@ -1,0 +1,157 @@
+"""Finds who wrote a page."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from ledger.reading.dates import without_dates
+from ledger.reading.layout import Layout, Quote
+from ledger.reading.markup import text_of
+from ledger.reading.metadata import Metadata
+from ledger.reading.text import any_of, one_line, phrases, squashed
+from ledger.reading.zones import Zone
+
+_BY = any_of(
+    "by, author, von, autor(?:in)?, par, auteur, por, di, a cura di, autore, door, av, af, przez, text",
+)
+_DEED = any_of(
+    "written, words, posted, published, review(?:ed)?, tested, guide, story, article, updated, geschrieben, écrit",
+    "rédigé, publié, escrito, publicado, scritto, geschreven, skrivet",
+)
+_CREDIT = re.compile(rf"(?:^|[|•·—–] ?)(?:{_DEED} )?{_BY}\b ?:? ?", re.IGNORECASE)
+_SIGN_OFF = re.compile(r"(?:[—–~-]+|(?:\. ?){3}|…) ?")
+_AUTHOR_ELEMENT = phrases("authors?, byline, autor, auteur, writer")
+_END_OF_NAMES = re.compile(r" ?[|•·(/:@]| [—–-](?: |$)|\d|(?<=\w{3})\.(?: |$)")
+_BETWEEN_NAMES = re.compile(r" ?, (?:and )?| (?:and|&|und|et|y|e|en|och|og|i) ")
+_PARTICLES = frozenset({"van", "von", "der", "den", "de", "del", "della", "di", "da", "dos", "la", "le", "al", "bin"})
+_ROLE = phrases(
+    "senior, former, contribut(?:or|ing), editor, writer, reporter, correspondent, freelancer?, founder, ceo, head",
+    "director, manager, updated, published, posted, last, reviewed, edited, fact, redakteur(?:in)?, journaliste",
+)
+_NOT_A_NAME = phrases(
+    "admin, administrator, unknown, authors?, about, share, read, more, home, blog, news, reviews?, comments?, follow",
+    "subscribe, best, top, guide, contents, min, our, your, this, view, all, posts?, https?, www, buy, photo, images?",
+)
+_UNSPACED_NAME = re.compile(r"[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af ]{2,8}")
+_LONGEST_BYLINE = 160
+_MOST_WORDS_IN_A_NAME = 4
+
+
+@dataclass(frozen=True, slots=True)
+class Byline:
+    name: str
+    quote: Quote | None = None
+
+
+def find_byline(layout: Layout, metadata: Metadata, opening: list[int], closing: list[int]) -> Byline | None:
+    """The credit shown by the headline, else the author in the metadata, else whoever the layout points to."""
+    site_names = {squashed(name) for name in metadata.site_names}
+    for names in _candidates(layout, metadata, opening, closing):
+        if names:
+            quotes = (layout.locate(name, [*opening, *closing]) for name in names)
+            return Byline(", ".join(names), _spanning([quote for quote in quotes if quote]))
+    for authors in metadata.authors:
+        if squashed(authors[0]) not in site_names and not _NOT_A_NAME.search(authors[0]) and len(authors[0]) < 60:
+            return Byline(authors[0], layout.locate(authors[0], [*opening, *closing]))
+    return None
+
+
+def _candidates(layout: Layout, metadata: Metadata, opening: list[int], closing: list[int]) -> Iterator[list[str]]:
+    site_names = {squashed(name) for name in metadata.site_names}
+    declared = [[name for author in authors for name in _names_in(author)] for authors in metadata.authors]
+    declared = [names for names in declared if names and squashed(names[0]) not in site_names]
+    for index in opening:
+        names = _credited(layout, index)
+        # The metadata knows where a name ends and a job title begins.
+        yield next((known for known in declared if len(known) >= len(names) > 0 and known[0] in names[0]), names)
+    yield from declared
+    yield from _in_author_elements(layout, opening)
+    yield from _beside_the_date(layout, opening)
+    for index in closing:
+        yield _credited(layout, index)
+        text = layout.passages[index].text
+        if (dash := _SIGN_OFF.match(text)) and _is_full_name(text[dash.end() :]):
+            yield [text[dash.end() :]]
+    yield from _in_author_elements(layout, closing)
+
+
+def _credited(layout: Layout, index: int) -> list[str]:
+    """The names after "By", which may be set on lines of their own."""
+    passage = layout.passages[index]
+    if len(passage.text) > _LONGEST_BYLINE or passage.level == 1:
+        return []
+    text = without_dates(passage.text)
+    credit = _CREDIT.search(text)
+    if not credit:
+        return []
+    if rest := text[credit.end() :]:
+        names = _names_in(rest)
+        # "By Friday, the kettle had boiled dry." is a sentence.
+        is_sentence = text.endswith(".") and sum(word.islower() for word in rest.split()) > 3
+        return [] if is_sentence and not any(" " in name for name in names) else names
+    following = [passage.text[:_LONGEST_BYLINE] for passage in layout.passages[index + 1 : index + 4]]
+    names = _names_in(following[0]) if following else []
+    if len(following) == 3 and following[1] in ("|", ",", "&", "and"):
+        names += [name for name in _names_in(following[2]) if " " in name]
+    return names
+
+
+def _in_author_elements(layout: Layout, indices: list[int]) -> Iterator[list[str]]:
+    nearby = set(indices)
+    for region in layout.regions:
+        if region.start not in nearby or region.end - region.start > 4:
+            continue
+        if _AUTHOR_ELEMENT.search(region.names) or "/author" in region.element.get("href", ""):
+            shown = layout.passages[region.start].text[:_LONGEST_BYLINE]
+            own = one_line(text_of(region.element, _LONGEST_BYLINE))
+            if own and (own in shown or shown in own):
+                text = min(own, shown, key=len)
+                credit = _CREDIT.match(text)
+                yield _names_in(text[credit.end() :] if credit else text)
+
+
+def _beside_the_date(layout: Layout, opening: list[int]) -> Iterator[list[str]]:
+    """A bare name counts only on the dateline or next to it."""
+    for index in opening:
+        text = layout.passages[index].text
+        if len(text) > _LONGEST_BYLINE or (dateless := without_dates(text)) == text:
+            continue
+        neighbours = [layout.passages[near] for near in (index - 1, index + 1) if near in opening]
+        lines = [near.text for near in neighbours if near.level not in (1, 2) and near.zone <= Zone.MARGIN]
+        for line in (*re.split(r"[|•·—–]", dateless), *lines):
+            if _is_full_name(name := line.strip(" ,")):
+                yield [name]
+
+
+def _is_full_name(text: str) -> bool:
+    if _UNSPACED_NAME.fullmatch(text):
+        return True
+    return len(text) < 40 and " " in text and _names_in(text) == [text]
+
+
+def _names_in(credit: str) -> list[str]:
+    """The names that a credit opens with, without the job titles and dates that follow."""
+    names: list[str] = []
+    for part in _BETWEEN_NAMES.split(_END_OF_NAMES.split(without_dates(credit), maxsplit=1)[0]):
+        words: list[str] = []
+        for word in part.split():
+            if _ROLE.fullmatch(word) or (word[0].islower() and word not in _PARTICLES) or not word[0].isalpha():
+                break
+            words.append(word)
+        while words and words[-1] in _PARTICLES:
+            words.pop()
+        name = " ".join(words).rstrip(",")
+        is_plausible = 0 < len(words) <= _MOST_WORDS_IN_A_NAME and not _NOT_A_NAME.search(name)
+        is_job_title = _ROLE.search(part) or len(words) < 2
+        if not is_plausible or (names and is_job_title):
+            break
+        names.append(name)
+    return names
+
+
+def _spanning(quotes: Sequence[Quote]) -> Quote | None:
+    """One quote over the names that share the first one's passage."""
+    if not quotes:
+        return None
+    together = [quote for quote in quotes if quote.passage == quotes[0].passage]
+    return Quote(quotes[0].passage, min(quote.start for quote in together), max(quote.end for quote in together))

@@ -1,0 +1,93 @@
+"""Notices when the site that compares products also offers one of them."""
+
+import re
+from urllib.parse import urlsplit
+
+from ledger.reading.document import Signal
+from ledger.reading.layout import Layout, Passage
+from ledger.reading.metadata import Metadata
+from ledger.reading.text import phrases, squashed
+from ledger.reading.zones import Zone
+
+_COMPARES = phrases(
+    r"best\w*, top, alternativ\w+, vs, versus, compar\w+, competitors, tools, apps, software, guide, picks, choose",
+    r"vergleich, meilleure?s?, mejore?s?, miglior[ei], melhor(?:es)?, najlepsz\w+, bästa",
+)
+_SELLS_A_SERVICE = phrases(
+    r"pricing, free trial, (?:book|request|get|schedule) a demo, (?:try|start) (?:\w+ )?(?:for )?free, get started",
+    "contact sales, preise, tarifs, precios, prezzi, kostenlos testen, essai gratuit",
+)
+_OWN_PRODUCT = phrases(
+    r"our (?:very )?own (?:product|tool|app|software|platform|service), (?:is|it['’]s) our (?:product|tool|app)",
+    r"we['’]re (?:a (?:little|bit) )?biased, we (?:may|might) be (?:a (?:little|bit) )?biased, unser eigenes produkt",
+)
+_OWN_SHOP = re.compile(r"/(?:products?|produkte?|produits?)/[^/]")
+_ENTRY_PARTS = re.compile(r"^\W*\d+\W+|: | [-–—|] | \(|, ")
+_ABOUT_THE_SITE = phrases(
+    r"\w+['’]s, verdict, score, rating, picks?, team, newsletter, recommends, awards?, review, tests?"
+)
+_SECOND_LEVEL_SUFFIXES = frozenset({"co", "com", "org", "net", "ac", "gov"})
+_FEWEST_MENTIONS = 3
+
+
+def find_vendor_author(layout: Layout, article: list[int], metadata: Metadata, title: str, url: str) -> Signal | None:
+    passages = [layout.passages[index] for index in article]
+    if not _COMPARES.search(title) and not title[:1].isdigit():
+        return None
+    host = _host(url)
+    brands = {brand for name in (*metadata.site_names, _domain_name(host)) if len(brand := squashed(name)) >= 3}
+    if entry := _own_entry(passages, brands):
+        return Signal("vendor_author", f"“{entry}” is listed on the page and shares the site's name")
+    if any(_OWN_PRODUCT.search(passage.text) for passage in passages):
+        return Signal("vendor_author", "The page speaks of a product as its publisher's own")
+
+    inside = set(article)
+    links = [region for region in layout.regions if region.element.tag == "a" and region.end > region.start]
+    sells = any(
+        _SELLS_A_SERVICE.search(passage.text[:200])
+        for index, passage in enumerate(layout.passages)
+        if index not in inside and passage.zone is not Zone.ADVERT and passage.linked > 0.5
+    )
+    mentions = sum(not brands.isdisjoint(_possible_names(passage.text)) for passage in passages) if sells else 0
+    if mentions >= _FEWEST_MENTIONS:
+        return Signal("vendor_author", f"The site offers a product, and the article names it in {mentions} places")
+    targets = {link.element.get("href", "") for link in links if link.start in inside}
+    goods = [target for target in targets if _OWN_SHOP.search(target) and _host(target) in ("", host)]
+    has_cart = any(re.search(r"/(?:cart|basket|warenkorb|panier)\b", r.element.get("href", "")) for r in layout.regions)
+    if goods and has_cart:
+        return Signal("vendor_author", f"The article links to {len(goods)} of the site's own shop pages")
+    return None
+
+
+def _own_entry(passages: list[Passage], brands: set[str]) -> str | None:
+    """A heading's product whose name opens with the site's."""
+    for passage in passages:
+        if passage.level < 2 or passage.text.endswith("?"):
+            continue
+        for part in _ENTRY_PARTS.split(passage.text[:200]):
+            words = part.split()
+            openings = {squashed("".join(words[:length])) for length in (1, 2, 3)} | {squashed(part.split(".")[0])}
+            if len(words) <= 4 and openings & brands and not _ABOUT_THE_SITE.search(part):
+                return str(part)
+    return None
+
+
+def _possible_names(text: str) -> set[str]:
+    words = re.findall(r"\w+", text)
+    pairs = zip(words, [*words[1:], ""], strict=False)
+    return {name.casefold() for word, after in pairs if not word.islower() for name in (word, word + after)}
+
+
+def _host(url: str) -> str:
+    try:
+        return (urlsplit(url).hostname or "").removeprefix("www.")
+    except ValueError:
+        return ""
+
+
+def _domain_name(host: str) -> str:
+    """The "aster" of blog.aster.co.uk."""
+    labels = host.split(".")[:-1]
+    if len(labels) > 1 and labels[-1] in _SECOND_LEVEL_SUFFIXES:
+        labels.pop()
+    return labels[-1] if labels and not labels[-1].isdigit() else ""

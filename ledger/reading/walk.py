@@ -1,0 +1,247 @@
+"""Lays a page out in one pass over its tree, keeping what a reader sees apart from what is hidden."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from itertools import accumulate, islice
+
+from lxml import etree
+
+from ledger.reading.document import BlockKind
+from ledger.reading.layout import Layout, Passage, Region
+from ledger.reading.markup import Element, text_of
+from ledger.reading.stylesheet import Stylesheet, applies_to_screen, parse_declarations, selector_keys
+from ledger.reading.text import lowered, one_line, raised, smuggled, word_count
+from ledger.reading.visibility import WHITE, Look, is_white, look_of
+from ledger.reading.zones import Zone, names_of, zone_of
+
+_NOT_TEXT = """title script style noscript svg iframe object canvas video audio select textarea datalist rt rp
+    annotation noembed noframes"""
+_INLINE = """a abbr acronym b bdi bdo big cite code data del dfn em font i img input ins kbd mark meta nobr picture q
+    ruby s samp small source span strike strong sub sup time tt u var wbr br link"""
+_SKIPPED_TAGS = frozenset(_NOT_TEXT.split())
+_INLINE_TAGS = frozenset(_INLINE.split())
+_HEADING_LEVELS = {f"h{level}": level for level in range(1, 7)}
+_LONGEST_CELL = 700
+_FEWEST_HIDDEN_WORDS = 4
+# In a menu or a dialog hidden text is normal, and so only a good deal of it is worth a warning.
+_FEWEST_HIDDEN_WORDS_IN_FURNITURE = 40
+_SCREEN_READER_LABEL = re.compile(r"\W*(?:skip to|jump to|opens? in|(?:click to )?share on) .{0,40}", re.IGNORECASE)
+_CELL_BREAK = "\x00|"  # no page text holds a NUL, so this cannot be forged
+
+
+@dataclass(slots=True)
+class _Frame:
+    """The state inside one open element."""
+
+    keys: frozenset[str]
+    look: Look
+    hidden: bool = False
+    kind: BlockKind = "paragraph"
+    level: int = 0
+    zone: Zone = Zone.CONTENT  # of the nearest furniture; settled only once the whole page is known
+    in_link: bool = False
+    bold: bool = False
+    script: str = ""  # "sup" or "sub"
+    breaks: bool = False
+    region: Region | None = None
+
+
+def lay_out(root: Element, saved_stylesheets: tuple[str, ...] = ()) -> Layout:
+    layout = _Walk(root, saved_stylesheets).run()
+    _settle_zones(layout)
+    shown = {passage.text for passage in layout.passages}
+    layout.hidden = [text for text in dict.fromkeys(layout.hidden) if text not in shown]
+    return layout
+
+
+class _Walk:
+    def __init__(self, root: Element, saved_stylesheets: tuple[str, ...]) -> None:
+        self.root = root
+        self.layout = Layout()
+        self.stylesheet = _stylesheet_of(root, saved_stylesheets)
+        self.page_frame = _page_frame(root)
+        has_unknown_styles = not saved_stylesheets and any(
+            "stylesheet" in link.get("rel", "").lower() for link in root.iter("link")
+        )
+        self.stack = [_Frame(frozenset(), Look(background=None if has_unknown_styles else WHITE))]
+        self.ancestors: Counter[str] = Counter()
+        self.pieces: list[str] = []
+        self.hidden_pieces: list[str] = []
+        self.linked_length = 0
+        self.is_bold = True
+        self.after_element = False
+
+    def run(self) -> Layout:
+        walker = etree.iterwalk(self.root, events=("start", "end"))
+        for event, element in walker:
+            skipped = element.tag in _SKIPPED_TAGS
+            if event == "end":
+                if not skipped:
+                    self._close()
+                self._add(element.tail)
+            elif skipped:
+                walker.skip_subtree()
+            else:
+                self._open(element)
+                self._add(element.text)
+        self._end_passage(self.stack[-1])
+        return self.layout
+
+    def _open(self, element: Element) -> None:
+        parent, tag = self.stack[-1], element.tag
+        keys = selector_keys(tag, element.get("class", ""), element.get("id", ""))
+        look = self._look_of(element, keys, parent)
+        frame = _Frame(keys, look, look.hidden, parent.kind, parent.level, parent.zone)
+        frame.in_link = parent.in_link or (tag == "a" and element.get("href") is not None)
+        frame.bold = parent.bold or tag in ("b", "strong")
+        frame.script = tag if tag in ("sup", "sub") else parent.script
+
+        if parent.kind == "table_row":
+            if tag in ("td", "th"):
+                self.pieces.append("" if look.removed else _CELL_BREAK)
+            elif tag == "br" or tag not in _INLINE_TAGS:
+                self._add(" ")
+        elif tag == "br" and (element.tail or "").lstrip()[:1].islower():
+            self._add(" ")  # a line wrapped by hand, in mid-sentence
+        elif tag == "br" or not (tag in _INLINE_TAGS or (tag == "button" and parent.level)):
+            frame.breaks = True
+            self._end_passage(parent)
+            if tag in _HEADING_LEVELS:
+                frame.kind, frame.level = "heading", _HEADING_LEVELS[tag]
+            elif tag == "tr" and _is_data_row(element):
+                frame.kind, frame.level = "table_row", 0
+            elif tag in ("li", "dt") and not parent.level:
+                frame.kind = "list_item"
+        elif self.after_element and len(keys) > 1 and (element.text or "")[:1].isupper():
+            self._add(" ")  # styled labels set side by side are spaced by their stylesheet
+
+        names = names_of(element)
+        zone = zone_of(element, names) if frame.breaks or frame.hidden else Zone.CONTENT
+        frame.zone = max(zone, parent.zone) if element not in self.page_frame else Zone.CONTENT
+        if look.removed and not parent.look.removed:
+            self.layout.unseen.append(element)
+        elif not frame.hidden and (frame.breaks or names or tag in ("a", "time")):
+            frame.region = Region(element, names, zone, len(self.layout.passages))
+            self.layout.regions.append(frame.region)
+        self.stack.append(frame)
+        self.ancestors.update(keys)
+        self.layout.depth = max(self.layout.depth, len(self.stack))
+
+    def _look_of(self, element: Element, keys: frozenset[str], parent: _Frame) -> Look:
+        if parent.look.removed:
+            return parent.look
+        inline = element.get("style", "")
+        style = self.stylesheet.style(keys, parent.keys, self.ancestors, inline)
+        inherited = parent.look
+        if inherited.background is None and "color" in style and _is_whitened_prose(element, inline):
+            inherited = inherited._replace(background=WHITE)
+        look = look_of(element, keys, style, inherited)
+        if element in self.page_frame:
+            return look._replace(removed=False, invisible=False, tiny=False)
+        return look
+
+    def _close(self) -> None:
+        frame = self.stack.pop()
+        self.ancestors.subtract(frame.keys)
+        if frame.breaks:
+            self._end_passage(frame)
+        elif frame.hidden and not self.stack[-1].hidden:
+            self.hidden_pieces.append(" ")
+        if frame.region:
+            frame.region.end = len(self.layout.passages) + bool(self.pieces)
+        self.after_element = True
+
+    def _add(self, text: str | None) -> None:
+        if not text:
+            return
+        frame = self.stack[-1]
+        self.after_element = False
+        self.layout.hidden += smuggled(text)
+        if frame.hidden:
+            self.hidden_pieces.append(text)
+        elif not frame.look.struck and (self.pieces or not text.isspace()):
+            if frame.script:
+                text = raised(text) if frame.script == "sup" else lowered(text)
+            self.is_bold = self.is_bold and (frame.bold or not text.strip(" :\n\t\xa0"))
+            if frame.in_link:
+                self.linked_length += len(text.strip())
+            self.pieces.append(text)
+
+    def _end_passage(self, frame: _Frame) -> None:
+        if self.hidden_pieces:
+            hidden = one_line("".join(self.hidden_pieces))
+            is_furniture = frame.zone >= Zone.WIDGET or (frame.in_link and len(hidden) < 100)
+            is_furniture = is_furniture or bool(_SCREEN_READER_LABEL.fullmatch(hidden))
+            if word_count(hidden) >= (_FEWEST_HIDDEN_WORDS_IN_FURNITURE if is_furniture else _FEWEST_HIDDEN_WORDS):
+                self.layout.hidden.append(hidden)
+            self.hidden_pieces = []
+        if not self.pieces:
+            return
+        cells = [one_line(cell) for cell in "".join(self.pieces).split(_CELL_BREAK)]
+        if any(cells):
+            text = " | ".join(cells[1:] if len(cells) > 1 and not cells[0] else cells).strip()
+            linked = min(1, self.linked_length / len(text))
+            self.layout.passages.append(Passage(frame.kind, text, frame.level, linked, self.is_bold))
+        self.pieces, self.linked_length, self.is_bold = [], 0, True
+
+
+def _stylesheet_of(root: Element, saved: tuple[str, ...]) -> Stylesheet:
+    sheets = [*saved] + [
+        style.text
+        for style in root.iter("style")
+        if style.text
+        and applies_to_screen(style.get("media", ""))
+        and next(style.iterancestors("noscript"), None) is None
+    ]
+    kinds = {(e.tag, e.get("class", ""), e.get("id", "")) for e in root.iter()} if sheets else set()
+    return Stylesheet(sheets, {key for kind in kinds for key in selector_keys(*kind)})
+
+
+def _page_frame(root: Element) -> set[Element]:
+    """The elements that wrap the whole article. Sites hide these while scripts load; a reader sees them all the same."""
+    frame = {root, *root.iter("body")}
+    headlines = list(islice(root.iter("h1"), 2))
+    if len(headlines) == 1:
+        paragraphs = sum(1 for _ in root.iter("p"))
+        for wrapper in islice(reversed(list(headlines[0].iterancestors())), 12):
+            if sum(1 for _ in wrapper.iter("p")) > max(2, paragraphs / 2):
+                frame.add(wrapper)
+    return frame
+
+
+def _is_whitened_prose(element: Element, inline: str) -> bool:
+    """White text of some length, with no class that a linked stylesheet could give a background."""
+    white = is_white(parse_declarations(inline).get("color", ""))
+    return white and not element.get("class") and word_count(text_of(element, 200)) >= 8
+
+
+def _is_data_row(row: Element) -> bool:
+    """False for a row of a table that only arranges the page."""
+    if next(row.iterdescendants("table", "tr", "h1"), None) is not None:
+        return False
+    return len(row) > 1 and all(len(one_line(text_of(cell))) <= _LONGEST_CELL for cell in row)
+
+
+def _settle_zones(layout: Layout) -> None:
+    """Give each passage its zone, disbelieving any name that would make furniture of the article itself."""
+    passages = layout.passages
+    prose = [0, *accumulate(len(p.text) if p.linked < 0.5 and len(p.text) > 80 else 0 for p in passages)]
+    landmarks = [region.start for region in layout.regions if region.element.tag == "main"][:1]
+    headline = next((index for index, passage in enumerate(passages) if passage.level == 1), None)
+    settled = dict.fromkeys(Zone, 0)  # where each zone's last region ended: what nests in it needs no second visit
+    for region in layout.regions:
+        if region.zone is Zone.CONTENT or region.end <= settled[region.zone]:
+            continue
+        share = (prose[min(region.end, len(passages))] - prose[region.start]) / max(1, prose[-1])
+        holds_headline = headline is not None and region.start <= headline < region.end
+        holds_main = any(region.start <= start < region.end for start in landmarks) and share > 0.5
+        named_loosely = region.zone is not Zone.COMMENTS and region.element.tag not in ("nav", "aside", "footer")
+        outweighs_the_rest = share > 0.6 and prose[-1] > 2000 and region.zone is not Zone.OVERLAY
+        is_wrapper = region.element.tag in ("html", "body", "main") or holds_main
+        if is_wrapper or (holds_headline and (share > 0.2 or not prose[-1])) or (named_loosely and outweighs_the_rest):
+            region.zone = Zone.CONTENT
+            continue
+        settled[region.zone] = region.end
+        for passage in passages[region.start : region.end]:
+            passage.zone = max(passage.zone, region.zone)
