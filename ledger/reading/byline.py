@@ -29,8 +29,9 @@ _ROLE = phrases(
     "director, manager, updated, published, posted, last, reviewed, edited, fact, redakteur(?:in)?, journaliste",
 )
 _NOT_A_NAME = phrases(
-    "admin, administrator, unknown, authors?, about, share, read, more, home, blog, news, reviews?, comments?, follow",
-    "subscribe, best, top, guide, contents, min, our, your, this, view, all, posts?, https?, www, buy, photo, images?",
+    "admin, administrator, unknown, user, authors?, about, share, read, more, home, blog, news, reviews?, comments?",
+    "follow, subscribe, best, top, guide, contents, min, our, your, this, view, all, posts?, https?, www, buy, photo",
+    "images?",
 )
 _UNSPACED_NAME = re.compile(r"[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af ]{2,8}")
 _LONGEST_BYLINE = 160
@@ -58,8 +59,8 @@ def find_byline(layout: Layout, metadata: Metadata, opening: list[int], closing:
 
 def _candidates(layout: Layout, metadata: Metadata, opening: list[int], closing: list[int]) -> Iterator[list[str]]:
     site_names = {squashed(name) for name in metadata.site_names}
-    declared = [[name for author in authors for name in _names_in(author)] for authors in metadata.authors]
-    declared = [names for names in declared if names and squashed(names[0]) not in site_names]
+    people = [authors for authors in metadata.authors if squashed(authors[0]) not in site_names]
+    declared = list(filter(None, ([name for author in authors for name in _names_in(author)] for authors in people)))
     for index in opening:
         names = _credited(layout, index)
         # The metadata knows where a name ends and a job title begins.

@@ -3,7 +3,7 @@
 import re
 
 from ledger.reading import markup, plain
-from ledger.reading.article import find_article
+from ledger.reading.article import find_article, repeats_title
 from ledger.reading.byline import find_byline
 from ledger.reading.dates import find_date
 from ledger.reading.decoding import decode
@@ -13,7 +13,7 @@ from ledger.reading.language import find_language
 from ledger.reading.layout import Layout, Passage, Quote
 from ledger.reading.links import find_affiliate_links
 from ledger.reading.metadata import Metadata, read_metadata
-from ledger.reading.text import squashed
+from ledger.reading.unshown import notes_to_a_model
 from ledger.reading.vendor import find_vendor_author
 from ledger.reading.walk import lay_out
 from ledger.reading.walls import refuse_stand_ins
@@ -36,7 +36,7 @@ def read_capture(body: bytes, content_type: str | None, url: str) -> Document:
     root = markup.parse(decoded.text if decoded.is_html else plain.as_html(decoded.text))
     metadata = read_metadata(root)
     layout = lay_out(root, decoded.stylesheets)
-    article = find_article(root, layout)
+    article = find_article(root, layout, metadata.titles)
     refuse_stand_ins(layout, article, metadata, has_scripts=root.find(".//script") is not None)
 
     headline = _find_headline(layout, article, metadata)
@@ -50,7 +50,7 @@ def read_capture(body: bytes, content_type: str | None, url: str) -> Document:
     if label and not (statement and statement.interest == "disclosed"):
         statement = Statement("disclosed", label)
     signals = (
-        find_affiliate_links(layout, url),
+        find_affiliate_links(layout),
         Signal("disclosure", layout.quoted(statement.quote))
         if statement and statement.interest == "disclosed"
         else None,
@@ -58,6 +58,7 @@ def read_capture(body: bytes, content_type: str | None, url: str) -> Document:
         find_vendor_author(layout, article, metadata, title or "", url),
     )
 
+    hidden = [*dict.fromkeys(notes_to_a_model(decoded.text, root)), *layout.hidden]
     quotes = [fact.quote if fact else None for fact in (byline, date, statement)]
     blocks = _number_blocks(layout, article, quotes, metadata)
     reviewer_span, date_span, interest_span = (
@@ -74,19 +75,14 @@ def read_capture(body: bytes, content_type: str | None, url: str) -> Document:
         date_span=date_span,
         interest_span=interest_span,
         signals=tuple(filter(None, signals)),
-        hidden_text=tuple(text[:_LONGEST_HIDDEN_PASSAGE] for text in layout.hidden[:_MOST_HIDDEN_PASSAGES]),
+        hidden_text=tuple(text[:_LONGEST_HIDDEN_PASSAGE] for text in hidden[:_MOST_HIDDEN_PASSAGES]),
     )
 
 
 def _find_headline(layout: Layout, article: list[int], metadata: Metadata) -> int:
     """The heading that the page's title repeats, else the first <h1>, else wherever the article starts."""
-    titles = [squashed(title) for title in metadata.titles]
     headings = [index for index in article[:30] if layout.passages[index].level in (1, 2)]
-    repeated = (
-        index
-        for index in headings
-        if any(len(key := squashed(layout.passages[index].text)) * 2 > len(title) and key in title for title in titles)
-    )
+    repeated = (index for index in headings if repeats_title(layout.passages[index].text, metadata.titles))
     first_level = (index for index in headings if layout.passages[index].level == 1)
     return next(repeated, next(first_level, article[0]))
 

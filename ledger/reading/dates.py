@@ -41,7 +41,7 @@ _FORMATS = [
     )
 ]
 _UPDATED = phrases(
-    r"(?:last ?)?update[d]?, modified, revised, aktualisiert, stand, mis à jour, modifié, actualizad[oa], aggiornat[oa]",
+    "(?:last ?)?update[d]?, modified, revised, aktualisiert, stand, mis à jour, modifié, actualizad[oa], aggiornat[oa]",
     "bijgewerkt, atualizad[oa], aktualizacja, uppdaterad",
 )
 _PUBLISHED = phrases(

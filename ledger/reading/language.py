@@ -20,7 +20,7 @@ _SAMPLE_LENGTH = 4000
 
 
 def find_language(declared: str, text: str) -> str | None:
-    """A lower-case tag such as "de" or "en-gb". Templates declare English by default, so plain evidence overrules them."""
+    """A lower-case tag such as "de" or "en-gb". Templates say English by default, so the text may overrule."""
     tag = _LANGUAGE_TAG.fullmatch(declared.strip().lower().replace("_", "-"))
     sample = text[:_SAMPLE_LENGTH].lower()
     if tag and tag[1] != "en":

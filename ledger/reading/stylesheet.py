@@ -4,6 +4,10 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
+from itertools import islice
+
+from ledger.reading.markup import Element
 
 Style = dict[str, str]
 
@@ -30,6 +34,7 @@ class _Rule:
     style: Style
 
 
+@lru_cache(maxsize=4096)
 def selector_keys(tag: str, classes: str, identifier: str) -> frozenset[str]:
     """The simple selectors that an element answers to: "p", ".note", "#intro"."""
     keys = [tag, *(f".{name}" for name in classes.split())]
@@ -39,8 +44,10 @@ def selector_keys(tag: str, classes: str, identifier: str) -> frozenset[str]:
 class Stylesheet:
     """A page's rules whose selectors are made of tags, classes and ids. Any other rule is ignored."""
 
-    def __init__(self, sheets: Iterable[str], keys_in_page: set[str]) -> None:
+    def __init__(self, sheets: Iterable[str], keys_in_page: set[str], *, is_complete: bool) -> None:
+        self.is_complete = is_complete  # False if the page links to styles that the capture does not hold
         self._rules: dict[str, list[_Rule]] = defaultdict(list)
+        self.ancestor_keys: set[str] = set()
         for place, (selectors, declarations) in enumerate(rule for css in sheets for rule in _rules_in(css)):
             style: Style | None = None
             for selector in selectors.split(","):
@@ -50,6 +57,7 @@ class Stylesheet:
                 if style and (rule := _compile(selector, place, style)):
                     rules = self._rules[min(rule.own)]  # "#" and "." sort before the far commoner tag names
                     rules.append(rule)
+                    self.ancestor_keys |= rule.ancestors
                     del rules[:-_MOST_RULES_FOR_A_KEY]
 
     def style(self, keys: frozenset[str], parent: frozenset[str], ancestors: Counter[str], inline: str) -> Style:
@@ -68,6 +76,18 @@ class Stylesheet:
                 plain, mark, _ = value.partition("!")
                 (important if mark else style)[name] = plain.strip()
         return style | important
+
+
+def stylesheet_of(root: Element, saved: tuple[str, ...]) -> Stylesheet:
+    sheets = [*saved]
+    for style in root.iter("style"):
+        needs_scripts_off = any(parent.tag == "noscript" for parent in islice(style.iterancestors(), 3))
+        if style.text and applies_to_screen(style.get("media", "")) and not needs_scripts_off:
+            sheets.append(style.text)
+    kinds = {(e.tag, e.get("class", ""), e.get("id", "")) for e in root.iter()} if sheets else set()
+    is_linked = any("stylesheet" in link.get("rel", "").lower() for link in root.iter("link"))
+    keys = {key for kind in kinds for key in selector_keys(*kind)}
+    return Stylesheet(sheets, keys, is_complete=bool(saved) or not is_linked)
 
 
 def parse_declarations(declarations: str) -> Style:

@@ -3,14 +3,14 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
-from itertools import accumulate, islice
 
 from lxml import etree
 
 from ledger.reading.document import BlockKind
+from ledger.reading.furniture import settle_zones
 from ledger.reading.layout import Layout, Passage, Region
 from ledger.reading.markup import Element, text_of
-from ledger.reading.stylesheet import Stylesheet, applies_to_screen, parse_declarations, selector_keys
+from ledger.reading.stylesheet import Stylesheet, parse_declarations, selector_keys, stylesheet_of
 from ledger.reading.text import lowered, one_line, raised, smuggled, word_count
 from ledger.reading.visibility import WHITE, Look, is_white, look_of
 from ledger.reading.zones import Zone, names_of, zone_of
@@ -26,7 +26,7 @@ _LONGEST_CELL = 700
 _FEWEST_HIDDEN_WORDS = 4
 # In a menu or a dialog hidden text is normal, and so only a good deal of it is worth a warning.
 _FEWEST_HIDDEN_WORDS_IN_FURNITURE = 40
-_SCREEN_READER_LABEL = re.compile(r"\W*(?:skip to|jump to|opens? in|(?:click to )?share on) .{0,40}", re.IGNORECASE)
+_SCREEN_READER_LABEL = re.compile(r"\W*(?:skip to|opens? in|(?:click to )?share on) .{0,40}|https?:\S+", re.IGNORECASE)
 _CELL_BREAK = "\x00|"  # no page text holds a NUL, so this cannot be forged
 
 
@@ -48,24 +48,32 @@ class _Frame:
 
 
 def lay_out(root: Element, saved_stylesheets: tuple[str, ...] = ()) -> Layout:
-    layout = _Walk(root, saved_stylesheets).run()
-    _settle_zones(layout)
+    stylesheet = stylesheet_of(root, saved_stylesheets)
+    headline = next(root.iter("h1"), None)
+    wrappers = set() if headline is None else set(headline.iterancestors())
+    page = {root, *root.iter("body")}
+    layout = _Walk(root, stylesheet, wrappers, always_shown=page).run()
+    # Some sites hide the whole article until their scripts have loaded, and a reader sees it all the same.
+    if not wrappers.isdisjoint(layout.unseen) and not any(
+        passage.zone is Zone.CONTENT and len(passage.text) > 60 and passage.linked < 0.5 for passage in layout.passages
+    ):
+        layout = _Walk(root, stylesheet, wrappers, always_shown=page | wrappers).run()
     shown = {passage.text for passage in layout.passages}
     layout.hidden = [text for text in dict.fromkeys(layout.hidden) if text not in shown]
     return layout
 
 
 class _Walk:
-    def __init__(self, root: Element, saved_stylesheets: tuple[str, ...]) -> None:
+    def __init__(
+        self, root: Element, stylesheet: Stylesheet, wrappers: set[Element], always_shown: set[Element]
+    ) -> None:
         self.root = root
+        self.stylesheet = stylesheet
+        self.wrappers = wrappers  # the elements around the headline, which are not furniture whatever their names
+        self.always_shown = always_shown
         self.layout = Layout()
-        self.stylesheet = _stylesheet_of(root, saved_stylesheets)
-        self.page_frame = _page_frame(root)
-        has_unknown_styles = not saved_stylesheets and any(
-            "stylesheet" in link.get("rel", "").lower() for link in root.iter("link")
-        )
-        self.stack = [_Frame(frozenset(), Look(background=None if has_unknown_styles else WHITE))]
-        self.ancestors: Counter[str] = Counter()
+        self.stack = [_Frame(frozenset(), Look(background=WHITE if stylesheet.is_complete else None))]
+        self.ancestors: Counter[str] = Counter()  # how many open elements answer to each key that a rule asks about
         self.pieces: list[str] = []
         self.hidden_pieces: list[str] = []
         self.linked_length = 0
@@ -86,6 +94,7 @@ class _Walk:
                 self._open(element)
                 self._add(element.text)
         self._end_passage(self.stack[-1])
+        settle_zones(self.layout)
         return self.layout
 
     def _open(self, element: Element) -> None:
@@ -113,19 +122,20 @@ class _Walk:
                 frame.kind, frame.level = "table_row", 0
             elif tag in ("li", "dt") and not parent.level:
                 frame.kind = "list_item"
-        elif self.after_element and len(keys) > 1 and (element.text or "")[:1].isupper():
-            self._add(" ")  # styled labels set side by side are spaced by their stylesheet
+        elif (text := element.text or "")[:1].isupper() and ((self.after_element and len(keys) > 1) or text[-1] == ":"):
+            self._add(" ")  # labels set side by side are spaced by their stylesheet
 
         names = names_of(element)
         zone = zone_of(element, names) if frame.breaks or frame.hidden else Zone.CONTENT
-        frame.zone = max(zone, parent.zone) if element not in self.page_frame else Zone.CONTENT
+        frame.zone = max(zone, parent.zone) if element not in self.wrappers else Zone.CONTENT
         if look.removed and not parent.look.removed:
             self.layout.unseen.append(element)
-        elif not frame.hidden and (frame.breaks or names or tag in ("a", "time")):
-            frame.region = Region(element, names, zone, len(self.layout.passages))
+        elif not look.removed and (frame.breaks or names or tag in ("a", "time")):
+            frame.region = Region(element, names, zone if frame.breaks else Zone.CONTENT, len(self.layout.passages))
             self.layout.regions.append(frame.region)
         self.stack.append(frame)
-        self.ancestors.update(keys)
+        for key in keys & self.stylesheet.ancestor_keys:
+            self.ancestors[key] += 1
         self.layout.depth = max(self.layout.depth, len(self.stack))
 
     def _look_of(self, element: Element, keys: frozenset[str], parent: _Frame) -> Look:
@@ -137,13 +147,14 @@ class _Walk:
         if inherited.background is None and "color" in style and _is_whitened_prose(element, inline):
             inherited = inherited._replace(background=WHITE)
         look = look_of(element, keys, style, inherited)
-        if element in self.page_frame:
+        if element in self.always_shown:
             return look._replace(removed=False, invisible=False, tiny=False)
         return look
 
     def _close(self) -> None:
         frame = self.stack.pop()
-        self.ancestors.subtract(frame.keys)
+        for key in frame.keys & self.stylesheet.ancestor_keys:
+            self.ancestors[key] -= 1
         if frame.breaks:
             self._end_passage(frame)
         elif frame.hidden and not self.stack[-1].hidden:
@@ -186,30 +197,6 @@ class _Walk:
         self.pieces, self.linked_length, self.is_bold = [], 0, True
 
 
-def _stylesheet_of(root: Element, saved: tuple[str, ...]) -> Stylesheet:
-    sheets = [*saved] + [
-        style.text
-        for style in root.iter("style")
-        if style.text
-        and applies_to_screen(style.get("media", ""))
-        and next(style.iterancestors("noscript"), None) is None
-    ]
-    kinds = {(e.tag, e.get("class", ""), e.get("id", "")) for e in root.iter()} if sheets else set()
-    return Stylesheet(sheets, {key for kind in kinds for key in selector_keys(*kind)})
-
-
-def _page_frame(root: Element) -> set[Element]:
-    """The elements that wrap the whole article. Sites hide these while scripts load; a reader sees them all the same."""
-    frame = {root, *root.iter("body")}
-    headlines = list(islice(root.iter("h1"), 2))
-    if len(headlines) == 1:
-        paragraphs = sum(1 for _ in root.iter("p"))
-        for wrapper in islice(reversed(list(headlines[0].iterancestors())), 12):
-            if sum(1 for _ in wrapper.iter("p")) > max(2, paragraphs / 2):
-                frame.add(wrapper)
-    return frame
-
-
 def _is_whitened_prose(element: Element, inline: str) -> bool:
     """White text of some length, with no class that a linked stylesheet could give a background."""
     white = is_white(parse_declarations(inline).get("color", ""))
@@ -221,27 +208,3 @@ def _is_data_row(row: Element) -> bool:
     if next(row.iterdescendants("table", "tr", "h1"), None) is not None:
         return False
     return len(row) > 1 and all(len(one_line(text_of(cell))) <= _LONGEST_CELL for cell in row)
-
-
-def _settle_zones(layout: Layout) -> None:
-    """Give each passage its zone, disbelieving any name that would make furniture of the article itself."""
-    passages = layout.passages
-    prose = [0, *accumulate(len(p.text) if p.linked < 0.5 and len(p.text) > 80 else 0 for p in passages)]
-    landmarks = [region.start for region in layout.regions if region.element.tag == "main"][:1]
-    headline = next((index for index, passage in enumerate(passages) if passage.level == 1), None)
-    settled = dict.fromkeys(Zone, 0)  # where each zone's last region ended: what nests in it needs no second visit
-    for region in layout.regions:
-        if region.zone is Zone.CONTENT or region.end <= settled[region.zone]:
-            continue
-        share = (prose[min(region.end, len(passages))] - prose[region.start]) / max(1, prose[-1])
-        holds_headline = headline is not None and region.start <= headline < region.end
-        holds_main = any(region.start <= start < region.end for start in landmarks) and share > 0.5
-        named_loosely = region.zone is not Zone.COMMENTS and region.element.tag not in ("nav", "aside", "footer")
-        outweighs_the_rest = share > 0.6 and prose[-1] > 2000 and region.zone is not Zone.OVERLAY
-        is_wrapper = region.element.tag in ("html", "body", "main") or holds_main
-        if is_wrapper or (holds_headline and (share > 0.2 or not prose[-1])) or (named_loosely and outweighs_the_rest):
-            region.zone = Zone.CONTENT
-            continue
-        settled[region.zone] = region.end
-        for passage in passages[region.start : region.end]:
-            passage.zone = max(passage.zone, region.zone)

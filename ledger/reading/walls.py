@@ -10,34 +10,39 @@ from ledger.reading.text import phrases
 
 _GAP = r"[^.!?]{0,50}?"
 _BOT_CHECK = phrases(
-    rf"(?:verify|verifying|confirm|prove) {_GAP}(?:human|not a (?:ro)?bot), are you a (?:robot|human), just a moment",
-    r"checking (?:your browser|if the site connection), unusual traffic, (?:complete|solve) the (?:captcha|security check)",
-    "attention required, access denied, pardon our interruption, press (?:&|and) hold, security of your connection",
-    "kein roboter, pas un robot, no eres un robot",
+    f"(?:verify|verifying|confirm|prove) {_GAP}(?:human|not a (?:ro)?bot), are you a (?:robot|human), just a moment",
+    "checking (?:your browser|if the site connection), unusual traffic",
+    "(?:complete|solve) the (?:captcha|security check), attention required, access denied, pardon our interruption",
+    "press (?:&|and) hold, security of your connection, kein roboter, pas un robot, no eres un robot",
 )
 _COOKIE_WALL = phrases(
-    rf"(?:uses?|using|accept|allow|reject|manage|consent to|agree to) {_GAP}cookies, cookie (?:settings|consent|preferences)",
-    "(?:accept|reject) all, we (?:value|care about|respect) your privacy, your privacy choices, before you continue",
-    rf"(?:verwende|nutze|utilis|utiliz|usa|gebruik|używa|använd)\w* {_GAP}cookies?, cookies {_GAP}(?:akzeptieren|zustimmen)",
-    "alle akzeptieren, akzeptieren und weiter, tout accepter, accepter les cookies, aceptar (?:todo|cookies), accetta tutt[oi]",
+    f"(?:uses?|using|accept|allow|reject|manage|consent to|agree to) {_GAP}cookies",
+    "cookie (?:settings|consent|preferences), (?:accept|reject) all, we (?:value|care about|respect) your privacy",
+    "your privacy choices, before you continue",
+    rf"(?:verwende|nutze|utilis|utiliz|usa|gebruik|używa|använd)\w* {_GAP}cookies?",
+    f"cookies {_GAP}(?:akzeptieren|zustimmen), alle akzeptieren, akzeptieren und weiter, tout accepter",
+    "accepter les cookies, aceptar (?:todo|cookies), accetta tutt[oi]",
 )
 _CONSENT_TALK = phrases(
-    "consent, personal data, privacy (?:policy|settings), (?:our|\\d+) partners, personali[sz]ed (?:ads|advertising|content)",
-    r"einwilligung, zustimmung, personenbezogene\w*, consentement, données personnelles, consentimiento, consenso",
+    r"consent, personal data, privacy (?:policy|settings), (?:our|\\d+) partners",
+    r"personali[sz]ed (?:ads|advertising|content), einwilligung, zustimmung, personenbezogene\w*, consentement",
+    "données personnelles, consentimiento, consenso",
 )
 _PAYWALL = phrases(
-    rf"(?:subscribe|subscription|sign in|log in|register|sign up|member|account) {_GAP}to (?:continue|keep) reading",
-    rf"to (?:continue|keep) reading\W {_GAP}(?:subscribe|sign in|log in), (?:continue|keep) reading with a subscription",
-    rf"subscribe {_GAP}to (?:read|unlock) (?:the|this), subscribe to continue, unlock (?:this|the full) (?:article|story|review)",
-    r"(?:for|to) (?:paid |paying |our )?(?:subscribers|members) only, (?:subscriber|member)s?[- ]only (?:article|story|content)",
-    r"(?:is|are) (?:only |exclusively )?(?:available|reserved|exclusive)? ?(?:only )?(?:for|to) (?:paid |paying |our )?subscribers",
-    rf"reached your {_GAP}(?:limit|free articles), nur für abonnenten, weiterlesen mit, um weiterzulesen",
+    f"(?:subscribe|subscription|sign in|log in|register|sign up|member|account) {_GAP}to (?:continue|keep) reading",
+    rf"to (?:continue|keep) reading\W {_GAP}(?:subscribe|sign in|log in)",
+    f"(?:continue|keep) reading with a subscription, subscribe {_GAP}to (?:read|unlock) (?:the|this)",
+    "subscribe to continue, unlock (?:this|the full) (?:article|story|review)",
+    "(?:for|to) (?:paid |paying |our )?(?:subscribers|members) only",
+    "(?:subscriber|member)s?[- ]only (?:article|story|content)",
+    r"is (?:only )?(?:available |reserved |exclusive )?(?:only )?(?:for|to) (?:\w+ )?subscribers",
+    f"reached your {_GAP}(?:limit|free articles), nur für abonnenten, weiterlesen mit, um weiterzulesen",
     "réservée? aux abonnés, (?:exclusivo|solo) para suscriptores, riservato agli abbonati, alleen voor abonnees",
 )
 _SUBSCRIBER_TALK = phrases(r"already (?:a subscriber|a member|subscribed), subscribe, abonn\w+, abo, suscr[ií]b\w+")
 _NEEDS_SCRIPTS = phrases(
-    rf"(?:enable|turn on|requires?|needs?|activer|activa\w*) {_GAP}javascript, javascript {_GAP}(?:required|disabled|aktivieren)",
-    r"^(?:loading|please wait)\b.{0,20}$",
+    rf"(?:enable|turn on|requires?|needs?|activer|activa\w*) {_GAP}javascript",
+    rf"javascript {_GAP}(?:required|disabled|aktivieren), ^(?:loading|please wait)\b.{{0,20}}$",
 )
 _LONGEST_TEASER = 1200
 _LONGEST_NOTICE = 400
@@ -79,7 +84,7 @@ def _is_notice(text: str) -> bool:
 
 def _is_cut_short(layout: Layout, own_words: list[Passage], metadata: Metadata) -> bool:
     """Whether the text ends in a demand to subscribe. An offer with the article going on below it is no wall."""
-    prose = {id(passage) for passage in own_words if len(passage.text) > 100}
+    prose = {id(passage) for passage in own_words if len(passage.text) > 60}
     for passage in reversed(layout.passages):
         text = passage.text[:2000]
         if _PAYWALL.search(text) or (metadata.is_for_subscribers and _SUBSCRIBER_TALK.search(text)):

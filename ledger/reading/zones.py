@@ -58,12 +58,15 @@ _ZONE_OF_NAME = {
 }
 # These classes describe the state or subject of a wrapper, not what it is: "has-sidebar", "tag-social-media".
 _DESCRIPTIVE_CLASS = re.compile(r"(?:^|[-_])(?:has|with|without|no|tag|category)[-_]|[\[:]", re.IGNORECASE)
-_WORD_BREAK = re.compile(r"[-_]+|(?<=[a-z])(?=[A-Z])")
+# Only between real words, or generated names such as "kAdXq" would now and then spell "ad".
+_WORD_BREAK = re.compile(r"[-_]+|(?<=[a-z]{2})(?=[A-Z][a-z]{2})")
 _LONGEST_NAMES = 400
 
 
 def names_of(element: Element) -> str:
     """The words that the page's author used for an element: "post author name" for class="postAuthor__name"."""
+    if not element.attrib:
+        return ""
     identifier = element.get("id", "")
     # An id of many words, or on a heading, is an anchor made from the text: id="best-social-media-tools".
     if identifier.count("-") > 2 or element.tag in ("h1", "h2", "h3", "h4", "h5", "h6"):

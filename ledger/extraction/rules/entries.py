@@ -4,16 +4,16 @@ import re
 from dataclasses import dataclass
 
 from ledger.extraction.rules.names import Usage, as_name
-from ledger.extraction.rules.wording import AWARD, BEST, NOT_AN_AWARD, WARNING_LABEL, WITHDRAWN
+from ledger.extraction.rules.wording import ARTICLE, AWARD, BEST, NOT_AN_AWARD, WARNING_LABEL, WITHDRAWN
 
-_RANK = re.compile(
-    r"\W{0,3}(?:(?:#|no\.? ?|nr\.? ?|n°|platz |top )\d{1,3}\b[.):]?|\d{1,3}(?:[.):](?!\d)(?: platz:?)?| [-–—|]))\s*(?:[-–—|] )?",
-    re.IGNORECASE,
-)
+_MARKED_RANK = r"(?:#|no\.? ?|nr\.? ?|n°|platz |top )\d{1,3}\b[.):]?"  # "#1", "No. 1"
+_BARE_RANK = r"\d{1,3}(?:[.):](?!\d)(?: platz:?)?| [-–—|])"  # "1.", "1 –"
+_RANK = re.compile(rf"\W{{0,3}}(?:{_MARKED_RANK}|{_BARE_RANK})\s*(?:[-–—|] )?", re.IGNORECASE)
 _SEPARATOR = re.compile(
-    rf" ?[:：] | ?— ?| [-–|•·] |[,.] (?=(?i:(?:the )?{BEST})\b)| \(?(?=(?i:{BEST}) for\b)| \((?=(?i:{BEST})\b)"
+    rf" ?[:：] | ?— ?| [-–|•·] |[,.] (?=(?i:(?:{ARTICLE} )?{BEST})\b)| \(?(?=(?i:{BEST}) for\b)| \((?=(?i:{BEST})\b)"
 )
 _LONGEST_LABEL = 90
+_LONGEST_ENTRY = 220
 _MOST_PARTS = 3
 
 
@@ -32,9 +32,19 @@ def is_award(text: str) -> bool:
     return len(label) <= _LONGEST_LABEL and bool(AWARD.match(label)) and not (is_sentence or NOT_AN_AWARD.match(label))
 
 
-def parse_entry(text: str, usage: Usage) -> Entry:
+def mentions_award(text: str) -> bool:
+    return any(map(is_award, _split(text)[1]))
+
+
+def _split(text: str) -> tuple[bool, list[str]]:
+    """Whether the line is ranked, and its first few parts."""
     rank = _RANK.match(text)
-    parts = [part for part in _SEPARATOR.split(text[rank.end() if rank else 0 :][:400]) if part][:_MOST_PARTS]
+    parts = _SEPARATOR.split(text[rank.end() if rank else 0 :][:_LONGEST_ENTRY], maxsplit=_MOST_PARTS)
+    return bool(rank), [part for part in parts[:_MOST_PARTS] if part]
+
+
+def parse_entry(text: str, usage: Usage) -> Entry:
+    is_ranked, parts = _split(text)
     award = next((part for part in parts if is_award(part)), "")
     others = [part for part in parts if part != award]
     warning = next((part for part in others if len(part) < 30 and WARNING_LABEL.search(part)), "")
@@ -47,4 +57,4 @@ def parse_entry(text: str, usage: Usage) -> Entry:
     if name and source != others[0] and not usage.is_proper(name):
         name = None
     remark = next((part for part in others if part != source), "")
-    return Entry(name, award.rstrip(":)."), remark, bool(rank), bool(warning))
+    return Entry(name, award.rstrip(":)."), remark, is_ranked, bool(warning))

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from itertools import pairwise
 
 from ledger.extraction.rules.wording import FUNCTION_WORDS, PRICE, SECTION_WORDS, SHOP_TALK
 from ledger.reading.text import sentences
@@ -18,6 +19,8 @@ _REMARK = re.compile(
 _TRAILING_WORDS = re.compile(
     r",? (?:review|im test|for [$€£]|from [$€£]|at [$€£]|[$€£] ?\d|\d(?:[.,]\d)?/(?:5|10)\b).*", re.I
 )
+_END_OF_NAME = re.compile(r", |(?<=\w\w)(?<!\bDr)(?<!\bMr)(?<!\bSt)(?<!\bNo)(?<!\bCo)(?<!\bvs)\. ")
+_OPENING_ARTICLE = re.compile(r"^(?:[Tt]he|der|die|das|le|la|el|il) ")
 _EDGES = re.compile(r"^[^\w(]+|[^\w)+™®!]+$")
 _NAME_WORD = r"(?:[^\W_a-zß-ÿ]|[a-z]{1,3}(?=[A-Z\d]))[\w+]*(?:(?:[-./&]|['’](?!s\b))[\w+]+)*[™®]?"
 # A run of capitalised words and model numbers inside a sentence.
@@ -30,8 +33,8 @@ def tokens(text: str) -> tuple[str, ...]:
 
 def as_name(text: str) -> str | None:
     """The name, verbatim, if the text is little more than one."""
-    name = _EDGES.sub("", _TRAILING_WORDS.sub("", _REMARK.sub("", text[:200]))).partition(", ")[0]
-    words = name.removeprefix("The ").split()
+    name = _EDGES.sub("", _TRAILING_WORDS.sub("", _REMARK.sub("", text[:200])))
+    words = _OPENING_ARTICLE.sub("", _END_OF_NAME.split(name, maxsplit=1)[0]).split()
     described = 0
     while len(words) > 1 and words[-1].islower() and not any(map(str.isdigit, words[-1])):
         words.pop()  # "Aster K1 electric kettle"
@@ -73,7 +76,7 @@ class Usage:
                 words = _TOKEN.findall(sentence)
                 self._anywhere.update(words)
                 self._mid_sentence.update(words[1:])
-                self._pairs.update(zip(words, words[1:], strict=False))
+                self._pairs.update(pairwise(words))
 
     def is_proper(self, name: str) -> bool:
         """Whether the page treats it as a name, not as ordinary words that a heading capitalised."""
@@ -82,10 +85,7 @@ class Usage:
         words = _TOKEN.findall(name)
         if not words:
             return False
-        if any(
-            pair in self._pairs and pair[0][0].isupper() and pair[1][0].isupper()
-            for pair in zip(words, words[1:], strict=False)
-        ):
+        if any(pair in self._pairs and pair[0][0].isupper() and pair[1][0].isupper() for pair in pairwise(words)):
             return True
         first = words[0]
         if self._capitalises_nouns or first.lower() in SECTION_WORDS or first.islower():
@@ -94,6 +94,12 @@ class Usage:
             return False  # "USB Charging"
         as_ordinary = self._anywhere[first.lower()]
         return self._mid_sentence[first] > as_ordinary or (self._anywhere[first] > 0 and not as_ordinary)
+
+    def as_in_prose(self, word: str) -> str:
+        """A word from a heading, in lower case unless it is a name."""
+        head = word.partition("-")[0]
+        is_name = self._mid_sentence[head] > self._anywhere[head.lower()] and head.lower() not in FUNCTION_WORDS
+        return word.lower() if head.istitle() and not (is_name or self._capitalises_nouns) else word
 
     def is_ordinary(self, words: str) -> bool:
         """Whether the prose writes every one of these words in lower case."""

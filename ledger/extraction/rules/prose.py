@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ledger.extraction.claims import Stance
 from ledger.extraction.rules.names import NAME_IN_PROSE, as_name, has_coined_word
@@ -14,7 +14,7 @@ _WE = r"(?:we|i)(?:['’]d| would| can| still| also| highly| strongly| really| h
 _WE_DO_NOT = r"(?:we|i) (?:do not|don['’]t|cannot|can['’]t|would not|wouldn['’]t|no longer|never)(?: really)?"
 _PICK = r"(?:[\w-]+ ){0,2}(?:pick|choice|favou?rite|recommendation|winner)"
 _IS = r"(?:is|are|remains?)(?: still| easily| simply| also| now| by far)?"
-_PURPOSE = r"(?: (?:for|to|under|if) [^,.;:]{3,60}?)?"
+_CLAUSE_END = r"(?=[,.;:!]| (?:we|i|you|that|because|and|thanks|this year)\b|$)"
 _THING = r"(?: [\w$€£'’-]+){0,8}?"
 
 
@@ -39,7 +39,7 @@ _FORMULAS = (
     *_formulas(
         "against",
         rf"{_WE_DO_NOT} (?:recommend|suggest|buy)(?: buying| using)? NAME",
-        rf"(?:^|[,:;] |{_WE} |should |and |but )(?:avoid|skip|steer clear of|stay away from|advise against) NAME",
+        rf"(?:^|(?<=[,:;] )|{_WE} |should |and |but )(?:avoid|skip|steer clear of|stay away from|advise against) NAME",
         r"(?:do not|don['’]t) (?:buy|bother with) NAME",
         r"NAME (?:is not|isn['’]t|are not|aren['’]t) (?:recommended|worth)",
         r"(?:finger weg von|raten wir ab von|nous déconseillons|évitez|no recomendamos|sconsigliamo) NAME",
@@ -48,7 +48,7 @@ _FORMULAS = (
         "pick",
         rf"{_WE} (?:recommend|suggest|pick|go with|go for)(?: buying| getting| using)? NAME",
         rf"(?:our|my) (?P<label>{_PICK}{_THING}) {_IS}:? NAME",
-        rf"NAME(?: \w+)? {_IS} (?:our|my) (?P<label>{_PICK}{_PURPOSE})(?=[,.;:!]| because|$)",
+        rf"NAME(?: \w+)? {_IS} (?:our|my) (?P<label>{_PICK}{_THING}){_CLAUSE_END}",
         rf"NAME {_IS} (?:the one|what|the \w+) (?:{_WE} (?:recommend|buy)|to (?:buy|get))",
         r"(?:wir empfehlen|ich empfehle|empfehlen wir|(?:testsieger|unser favorit|unsere empfehlung) ist) NAME",
         r"NAME ist (?:unser|mein|der)e? (?:favorit|empfehlung|testsieger)",
@@ -58,10 +58,10 @@ _FORMULAS = (
     ),
     *_formulas(
         "pick",
-        rf"NAME(?: \w+)? {_IS} the (?P<label>(?:best|top|clear winner|winner)\b{_THING})(?=[,.;:!]| (?:we|i|you|that|because|and)\b|$)",
+        rf"NAME(?: \w+)? {_IS} the (?P<label>(?:best|top|clear winner|winner)\b{_THING}){_CLAUSE_END}",
         rf"the (?P<label>(?:best|winner)\b{_THING}) {_IS} NAME",
         r"NAME is an? (?:great|excellent|good|solid|strong|better) (?:[\w-]+ )?(?:choice|pick|buy|option|alternative)",
-        r"(?:^|, )(?:get|buy|choose|pick|go with|go for|consider|try|opt for) NAME",
+        r"(?:^|(?<=, ))(?:get|buy|choose|pick|go with|go for|consider|try|opt for) NAME",
         rf"NAME (?:ist|est|es|è|é|is) \w+ (?!best\b)(?P<label>{BEST} \w+)",
         is_explicit=False,
     ),
@@ -83,6 +83,7 @@ _CONDITION = re.compile(
 )
 _PURPOSE_AFTER = re.compile(r" (for [^,.;:]{3,60}?)(?=[,.;:!]| because| since| and |$)")
 _PURPOSE_BEFORE = re.compile(r"(For [^,.;:]{3,60}),")
+_ALTERNATIVE = re.compile(rf" (?:and|or) (?:the )?({NAME_IN_PROSE})(?=[.!;]|$| for )")
 _LONGEST_SENTENCE = 500
 
 
@@ -95,8 +96,17 @@ def in_sentences(outline: Outline, *, only_explicit: bool) -> Iterator[Finding]:
                 continue
             for formula in _FORMULAS:
                 if formula.is_explicit or not only_explicit:
-                    matches = formula.pattern.finditer(sentence)
-                    yield from filter(None, (_finding(outline, position, formula, match) for match in matches))
+                    for match in formula.pattern.finditer(sentence):
+                        if finding := _finding(outline, position, formula, match):
+                            yield finding
+                            yield from _named_alongside(outline, finding, match)
+
+
+def _named_alongside(outline: Outline, finding: Finding, match: re.Match[str]) -> Iterator[Finding]:
+    """The second of "We recommend the Aster K1 and the Birch B2"."""
+    second = _ALTERNATIVE.match(match.string, match.end()) if match.end() == match.end("name") else None
+    if second and (name := as_name(second[1])) and outline.usage.is_proper(name):
+        yield replace(finding, name=name)
 
 
 def _finding(outline: Outline, position: int, formula: _Formula, match: re.Match[str]) -> Finding | None:

@@ -28,9 +28,7 @@ def read_claims(document: Document) -> list[Claim]:
 
     groups = group_by_product(findings)
     owners = {finding.position: id(group) for group in groups for finding in group}
-    topic = topic_of(outline.title, outline.language)
-    if reviewed:
-        topic = kind_of(reviewed.name, outline.title, " ".join(block.text for block in outline.blocks[:8]))
+    topic = kind_of(reviewed.name, outline) if reviewed else topic_of(outline)
     claims = [_claim(outline, group, topic, owners, is_reviewed=group[0] is reviewed) for group in groups]
     return sorted(claims, key=lambda claim: claim.blocks[0])
 
@@ -53,7 +51,7 @@ def _claim(outline: Outline, group: list[Finding], topic: str, owners: dict[int,
         reasons = find_faults(main.name, nearby)
     else:
         reasons = find_reasons(main.name, nearby, outline.language)
-    return Claim(named.name, job_for(labelled.label, topic, outline.language), main.stance, cited, reasons)
+    return Claim(named.name, job_for(labelled.label, topic, outline), main.stance, cited, reasons)
 
 
 def _about(outline: Outline, finding: Finding, owners: dict[int, int], owner: int) -> list[Block]:

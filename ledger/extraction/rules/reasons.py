@@ -12,13 +12,15 @@ MOST_REASONS = 3
 
 _PROS_LABEL = re.compile(rf"\W*{PROS}(?: of [^:]{{1,40}})? ?(?:[:|] ?|$)", re.IGNORECASE)
 _CONS_LABEL = re.compile(rf"\W*{CONS}(?: of [^:]{{1,40}})? ?(?:[:|] ?|$)", re.IGNORECASE)
-_CLAUSE_BREAK = re.compile(r"[,;:.!|](?: |$)| [-–] |—|[()“”]| (?:because|thanks to|but|while|which|so) ")
+_FEATURES_LABEL = re.compile(r"(?:key |main )?features(?: include)?(?:: ?|$)", re.IGNORECASE)
+_CLAUSE_BREAK = re.compile(r"[,;:.!|](?: |$)| [-–] |—|[()“”•]| (?:because|thanks to|but|while|which|so) ")
 _CONTENT_WORD = rf"(?!{any_of(*sorted(FUNCTION_WORDS))}\b)[^\W_][\w'’-]*"
 _DEGREE = r"(?:(?:very|really|remarkably|impressively|surprisingly|extremely) )?"
 _PRAISED = re.compile(
     r"(?<![\w-])"
     + any_of(
-        rf"(?:easy|simple|quick|comfortable) to \w+(?: up)?, {PRAISE}(?: {_CONTENT_WORD}){{1,3}}(?![\w'’-]| {_CONTENT_WORD})",
+        r"(?:easy|simple|quick|comfortable) to \w+(?: up)?(?= and |$), easy to (?:use|clean|set up|carry|install)",
+        rf"{PRAISE}(?<!ly)(?: {_CONTENT_WORD}){{1,3}}(?![\w'’-]| {_CONTENT_WORD})",
         rf"(?:{_CONTENT_WORD} ){{1,2}}(?:is|are|feels?|sounds?) {_DEGREE}{PRAISE}(?= and |$)",
         rf"(?<=is ){_DEGREE}{PRAISE}(?: and {PRAISE})?$, {_CONTENT_WORD}s (?:quickly|quietly|evenly|fast)",
     )
@@ -28,11 +30,13 @@ _PRAISED = re.compile(
 _HAS_PRAISE = phrases(PRAISE)
 _HAS_PRAISE_ELSEWHERE = phrases(PRAISE_ELSEWHERE)
 _FAULT = phrases(
-    r"too \w+, poor(?:ly)?, flimsy, noisy, loud, slow(?:ly)?, leak\w*, broke, failed, unreliable, overpriced, weak, cracked",
+    r"too \w+, poor(?:ly)?, flimsy, noisy, loud, slow(?:ly)?, leak\w*, broke, failed, unreliable, overpriced, weak",
+    "cracked",
 )
 # Praise that says no more than the recommendation does, or is not about the product.
 _EMPTY_PRAISE = phrases(
-    r"choice, pick, option, alternative, buy, deal, thing, idea, news, way, time, enough, reason, job, look"
+    r"choice, pick, option, alternative, buy, deal, thing, idea, news, way, time, enough, reason, job, look",
+    r"chunk, list, pair, set(?! up), amount, number, one, replacement, fit for, start\w*, step\w*, place, many",
 )
 _ABOUT_SOMETHING_ELSE = phrases("than, unlike, compared, if, wish, however, although, though, unfortunately")
 _LEADING_FILLER = re.compile(r"^(?:[^\w$€£]+|(?:and|with|an?|the|its?|has|und|et|y) )+", re.IGNORECASE)
@@ -41,9 +45,11 @@ _PROSE_READ = 1500
 
 
 def find_reasons(product: str, blocks: Sequence[Block], language: str | None) -> tuple[Reason, ...]:
-    """From a list of pros if there is one, then from the prose that comes before any list of cons."""
+    """From a list of pros if there is one, then from praise in the prose, then from a list of features."""
     favourable = list(_until_cons(blocks))
-    return _first_few(product, _listed_pros(blocks), _praise(favourable, language))
+    return _first_few(
+        product, _listed(_PROS_LABEL, blocks), _praise(favourable, language), _listed(_FEATURES_LABEL, blocks)
+    )
 
 
 def find_faults(product: str, blocks: Sequence[Block]) -> tuple[Reason, ...]:
@@ -70,23 +76,24 @@ def _until_cons(blocks: Sequence[Block]) -> Iterator[Block]:
             yield block
 
 
-def _listed_pros(blocks: Sequence[Block]) -> Iterator[Reason]:
-    in_pros = False
+def _listed(heading: re.Pattern[str], blocks: Sequence[Block]) -> Iterator[Reason]:
+    in_list = False
     for block in blocks:
-        label = _PROS_LABEL.match(block.text)
+        label = heading.match(block.text)
         rest = block.text[label.end() :] if label else ""
         if _CONS_LABEL.match(rest or block.text):
-            in_pros = False
+            in_list = False
         elif label:
-            in_pros = not rest
-            clauses = list(_clauses(next(sentences(rest), (0, ""))[1]))
+            in_list = not rest
+            clauses = list(_clauses(next(sentences(rest), (0, ""))[1].partition(" Cons:")[0]))
             # "Pros: quiet, light, cheap" is a list; anything longer is prose, and read as that.
             if all(len(clause.split()) <= 6 for clause in clauses[:MOST_REASONS]):
                 yield from (Reason(clause, block.number) for clause in clauses)
-        elif in_pros and not block.level and (block.kind == "list_item" or len(block.text) < 80):
-            yield Reason(next(_clauses(block.text), ""), block.number)
+        elif in_list and not block.level and (block.kind == "list_item" or len(block.text) < 80):
+            is_short = len(block.text.split()) <= _MOST_WORDS and ":" not in block.text and " but " not in block.text
+            yield Reason(block.text.strip("+✓✔✅•. ") if is_short else next(_clauses(block.text), ""), block.number)
         else:
-            in_pros = False
+            in_list = False
 
 
 def _praise(blocks: Sequence[Block], language: str | None) -> Iterator[Reason]:

@@ -6,13 +6,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ledger.extraction.claims import Stance
-from ledger.extraction.rules.entries import Entry, is_award, parse_entry
+from ledger.extraction.rules.entries import Entry, is_award, mentions_award, parse_entry
 from ledger.extraction.rules.names import as_name, has_coined_word, tokens
 from ledger.extraction.rules.outline import Finding, Outline
-from ledger.extraction.rules.wording import CONS, PRICE, PROS, ROUND_UP_TITLE, SHOP_TALK
+from ledger.extraction.rules.wording import ADVICE, CONS, PRICE, PROS, ROUND_UP_TITLE, SHOP_TALK
 
 _PRODUCT_FIELD = re.compile(rf"(?:{PROS}|{CONS}|pric(?:e|ing)|best for|key features|specs)\s*(?::|$)", re.IGNORECASE)
-_PURPOSE = re.compile(r"(?:best|ideal|great|good) for:? \S.*", re.IGNORECASE)
+_PURPOSE = re.compile(r"(?:best|ideal) for:? \S.*", re.IGNORECASE)
+_CATEGORY = re.compile(r"(?:\d+\. )?((?:best (?:\w+ ){0,3})?for \D{3,60})", re.IGNORECASE)
 _SHORT_LINE = 100
 _CARD_LENGTH = 4  # blocks from an award label to its product's name
 
@@ -59,7 +60,8 @@ def _products_among(outline: Outline, members: list[tuple[int, Entry]], form: st
             at for at, entry, name in named if entry.award or (at in sold and not outline.usage.is_ordinary(name))
         }
         vouched = len(likely) >= min(2, len(members)) and len(likely) * 2 >= len(members)
-        return [(position, entry) for position, entry, _ in named if vouched]
+        is_terse = len(named) == len(members) >= 3 and all(_is_unfamiliar(outline, entry) for _, entry in members)
+        return [(position, entry) for position, entry, _ in named if vouched or is_terse]
     title = " ".join(tokens(outline.title))
     chosen = [
         (position, entry)
@@ -67,7 +69,8 @@ def _products_among(outline: Outline, members: list[tuple[int, Entry]], form: st
         if (" ".join(tokens(name)) not in title or has_coined_word(name))
         and _is_subject(outline, position, name, position in proper, position in sold)
     ]
-    return chosen if len(chosen) >= 2 and (len(chosen) >= 3 or len(chosen) * 2 >= len(named)) else []
+    is_series = len(chosen) >= 3 or (len(chosen) == 2 and len(named) <= 4)
+    return [(position, entry) for position, entry in chosen if is_series or outline.stance_at(position) == "against"]
 
 
 def _is_subject(outline: Outline, position: int, name: str, is_proper: bool, is_sold: bool) -> bool:
@@ -100,20 +103,23 @@ def _finding(outline: Outline, position: int, entry: Entry) -> Finding:
 
 
 def _with_nearby_label(outline: Outline, finding: Finding) -> Finding:
-    """Take the award from the line under the heading, or from a "Best for:" line in its section."""
+    """Take the award from the line under the heading, a "Best for:" line in its section, or the heading above."""
     if finding.label:
         return finding
     for offset, block in enumerate(outline.section(finding.position)[:12], 1):
         is_subtitle = offset == 1 and not block.level and is_award(block.text)
         if is_subtitle or (len(block.text) <= _SHORT_LINE and _PURPOSE.match(block.text)):
             return replace(finding, label=block.text, support=finding.position + offset)
+    parent = outline.parents[finding.position]
+    if parent is not None and (category := _CATEGORY.fullmatch(outline.blocks[parent].text)):
+        return replace(finding, label=category[1], support=parent)
     return finding
 
 
 def under_awards(outline: Outline) -> Iterator[Finding]:
     """Product cards, where the award is one line and the name another; and lines such as "Best overall: Aster K1"."""
     for position, block in enumerate(outline.blocks):
-        if block.text == outline.title or outline.is_aside(position) or len(block.text) > 600:
+        if not mentions_award(block.text) or block.text == outline.title or outline.is_aside(position):
             continue
         entry = parse_entry(block.text, outline.usage)
         if not entry.award:
@@ -141,14 +147,12 @@ def _on_the_card(outline: Outline, position: int, award: str) -> Iterator[Findin
 
 
 def in_lists(outline: Outline) -> Iterator[Finding]:
-    """Runs of list items, paragraphs or table rows that each open with a product, on a round-up without such headings."""
+    """Runs of list items, paragraphs or table rows that each open with a product."""
     runs: dict[tuple[int | None, str, bool], list[tuple[int, Entry]]] = defaultdict(list)
     for position, block in enumerate(outline.blocks):
         if block.level or outline.is_aside(position):
             continue
         entry = parse_entry(block.text, outline.usage)
-        if entry.is_ranked and not entry.name:  # "1. Aster K1. It boils in a minute."
-            entry = parse_entry(re.sub(r"(?<=\w\w)\. ", ": ", block.text[:200], count=1), outline.usage)
         if block.kind != "paragraph" or entry.is_ranked or (entry.name and entry.remark):
             runs[outline.parents[position], block.kind, entry.is_ranked].append((position, entry))
     for key, run in runs.items():
@@ -171,4 +175,6 @@ def _opens_with(outline: Outline, position: int, name: str) -> bool:
 def _is_unfamiliar(outline: Outline, entry: Entry) -> bool:
     """Two capitalised words that the prose never uses, on a page too terse to repeat its names."""
     words = (entry.name or "").split()
-    return len(words) >= 2 and as_name(words[-1]) is not None and not outline.usage.is_ordinary(words[0])
+    if len(words) < 2 or ADVICE.match(words[0]) or words[0].endswith("ing"):
+        return False
+    return as_name(words[0]) is not None and not outline.usage.is_ordinary(words[0])

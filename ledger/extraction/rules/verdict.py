@@ -13,10 +13,11 @@ _VERDICT_HEADING = phrases(
     "wrap(?:ping)?[- ]up, fazit, notre avis, veredicto, verdetto, conclusão, podsumowanie",
 )
 _APPROVAL = phrases(
-    r"recommend(?:ed)?, worth (?:it|buying|the \w+|every \w+), (?:one of )?the best, must-have, editors?['’]?s?['’]? choice",
-    r"(?:great|excellent|good|solid|fantastic|superb|outstanding|terrific) (?:[\w-]+ )?(?:choice|buy|value|option|pick)",
-    r"is (?:an? )?(?:excellent|superb|fantastic|outstanding|great), buy it, should buy, (?:kauf)?empf[eo]hl\w+, überzeugt",
-    r"recommand\w+, excel+ente?, recom(?:ie|e)nd\w+, consigli\w+, ottim[oa], aanrader, poleca\w+",
+    r"recommend(?:ed)?, worth (?:it|buying|the \w+|every \w+), (?:one of )?the best, must-have",
+    "editors?['’]?s?['’]? choice",
+    r"(?:great|excellent|good|solid|fantastic|superb|outstanding) (?:[\w-]+ )?(?:choice|buy|value|option|pick)",
+    r"is (?:an? )?(?:excellent|superb|fantastic|outstanding|great), buy it, should buy, (?:kauf)?empf[eo]hl\w+",
+    r"überzeugt, recommand\w+, excel+ente?, recom(?:ie|e)nd\w+, consigli\w+, ottim[oa], aanrader, poleca\w+",
 )
 _DISAPPROVAL = phrases(
     r"avoid it, skip it, look elsewhere, (?:hard|difficult|impossible) to recommend, save your money, steer clear",

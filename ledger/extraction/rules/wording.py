@@ -16,25 +16,26 @@ AWARD = re.compile(
     rf"(?:{ARTICLE} )?"
     + any_of(
         rf"(?:(?:overall|next|second|very)[ -])?{BEST}, (?:[\w'’-]+ ){{0,2}}(?:pick|choice|winner|favou?rite)",
-        "runner[- ]up, also (?:great|good|excellent), (?:budget|premium|upgrade|value|cheaper) (?:option|buy|alternative)",
-        r"most \w+, cheapest, easiest, fastest, quietest, lightest, great (?:for|value), (?:highly )?recommended",
-        r"(?:test|vergleichs|preis-leistungs-?)sieger, \w*-?tipp, (?:kauf)?empfehlung, favorit, auch gut",
-        "choix, coup de c(?:œ|oe)ur, elección, scelta, escolha, keuze, testwinnaar, wybór, testvinnare",
+        "runner[- ]up, also (?:great|good|excellent)",
+        r"(?:budget|premium|upgrade|value|cheaper) (?:option|buy|alternative), most \w+, cheapest, easiest, fastest",
+        "quietest, lightest, great (?:for|value), (?:highly )?recommended, (?:test|vergleichs|preis-leistungs-?)sieger",
+        r"\w*-?tipp, (?:kauf)?empfehlung, favorit, auch gut, choix, coup de c(?:œ|oe)ur, elección, scelta, escolha",
+        "keuze, testwinnaar, wybór, testvinnare",
     )
     + r"(?!\w)",
     re.IGNORECASE,
 )
 # These open like an award, but head a field or a piece of advice.
 NOT_AN_AWARD = re.compile(
-    rf"{BEST} (?:for|suited (?:for|to)|features?|practices?|parts?|things?|of all|prices?|deals?|time|ways?|sellers?)\W*$"
+    rf"{BEST} (?:(?:suited )?for|suited to|features?|practices?|parts?|things?|of all|prices?|time|ways?)\W*$"
     r"|(?:highly )?recommended \w|most (?:import|peop|common|read)|.*\b(?:former|previous|old|past|deals?)\b",
     re.IGNORECASE,
 )
 ROUND_UP_TITLE = phrases(
     rf"{BEST}, top, alternati\w+, competitors, favou?rites?, picks, awards?, winners, recommend\w*, ranked, tested",
     r"(?:buy\w+|gift|shopping)(?:['’]s)? guide, compar\w+, vs, versus, worth, to buy, we love, must-haves?, essentials",
-    r"tools, apps, gifts, which, \w*vergleich, im test, testsieger, empfehlung\w*, sélection, guide d['’]achat, quel(?:le)?s?",
-    r"classifica, ranking, w teście, ^\d{1,3}\+?",
+    r"tools, apps, gifts, which, \w*vergleich, im test, testsieger, empfehlung\w*, sélection, guide d['’]achat",
+    r"quel(?:le)?s?, classifica, ranking, w teście, ^\d{1,3}\+?",
 )
 REVIEW_TITLE = phrases(
     r"review(?:ed)?, hands-on, (?:im )?test, testbericht, avis, essai, análisis, reseña, recensione, análise, recenzja",
@@ -42,11 +43,12 @@ REVIEW_TITLE = phrases(
 
 # Headings under which products are named without being picked.
 ASIDE = phrases(
-    r"(?:honou?rable|notable|special) mentions?, the competition, ^others?, also (?:tested|considered|tried), faqs?",
+    "(?:honou?rable|notable|special) mentions?, the competition, ^others?, also (?:tested|considered|tried), faqs?",
     r"(?:we|i) (?:also|\w+ also) (?:tested|considered|tried), what to look (?:for|forward), frequently asked, the rest",
-    r"how (?:\w+ )?(?:we|i|to) (?:test|pick|cho+se|select|evaluat|rank)\w*, (?:things|factors|features) to (?:consider|look)",
-    r"(?:former|previous|past) picks?, coming soon, related, sources, references, außerdem getestet, häufige fragen",
-    "so haben wir getestet, comment choisir, cómo elegir, come scegliere",
+    r"how (?:\w+ )?(?:we|i|to) (?:test|pick|cho+se|select|evaluat|rank)\w*",
+    "(?:things|factors|features) to (?:consider|look), (?:former|previous|past) picks?, coming soon, related, sources",
+    "references, außerdem getestet, häufige fragen, so haben wir getestet, comment choisir, cómo elegir",
+    "come scegliere",
 )
 WARNING_LABEL = phrases(
     r"avoid, skip, worst, (?:not|(?:do|would|can)(?: ?not|n?['’]t)) (?:recommend(?:ed)?|buy), nicht empfehlenswert",
@@ -57,9 +59,10 @@ WITHDRAWN = phrases(
 )
 
 PROS = any_of(
-    r"pros?, (?:what|why) (?:we|i) (?:like|love|picked|chose|recommend)d?(?: it| them)?, reasons to buy, the good, strengths",
-    r"advantages, benefits, highs, we like, why it['’]?s? [\w ]{1,30}, vorteile, avantages, (?:les )?plus, points forts",
-    "on aime, ventajas, a favor, lo mejor, vantaggi, prós, vantagens, voordelen, pluspunten, zalety, fördelar",
+    "pros?, (?:what|why) (?:we|i) (?:like|love|picked|chose|recommend)d?(?: it| them)?, reasons to buy, the good",
+    r"strengths, advantages, benefits, highs, we like, why it['’]?s? [\w ]{1,30}, vorteile, avantages, (?:les )?plus",
+    "points forts, on aime, ventajas, a favor, lo mejor, vantaggi, prós, vantagens, voordelen, pluspunten, zalety",
+    "fördelar",
 )
 CONS = any_of(
     r"cons?, what (?:we|i) (?:don['’]t like|dislike), reasons to avoid, the bad, weaknesses, disadvantages, drawbacks",
@@ -80,6 +83,7 @@ SECTION_WORDS = frozenset(
     battery life size weight warranty availability benefits drawbacks limitations integrations security and of
     customer user users testing results test criteria considerations alternatives alternative editor bonus update
     disclosure author about step product products name model brand type free yes no total overall budget premium
+    capacity speed noise level material materials durability comfort safety maintenance compatibility
     fazit preis vorteile nachteile prix avis precio conclusión conclusioni prezzo produkt modell""".split()  # noqa: SIM905
 )
 # A name does not open with one of these, nor does a reason run on through one.
@@ -92,18 +96,25 @@ FUNCTION_WORDS = frozenset(
     le la les un une des du et ou pour avec est quel quelle comment pourquoi el los las una y para con por es qué cómo
     il lo gli per che è come het een voor met van en hoe wat""".split()  # noqa: SIM905
 )
+# A numbered heading that opens with one of these is a tip.
+ADVICE = phrases(
+    "use, check, choose, consider, keep, make, look, get, set, know, find, think, avoid, start, add, ask, compare",
+    r"take, create, pick, decide, define, determine, identify, be, don['’]t, always, never, clean, plan, test",
+)
 # What tells one model from its siblings.
 VARIANT_WORDS = frozenset({"pro", "plus", "max", "mini", "ultra", "lite", "air", "se", "xl", "ii", "iii", "+", "go"})
 
 NEGATION = phrases(
-    r"not, no, never, cannot, \w+n['’]t, hardly, lacks?, lacking, without, less, far from, nicht, kein\w*, pas, non, niet",
+    r"not, no, never, cannot, \w+n['’]t, hardly, lacks?, lacking, without, less, far from, nicht, kein\w*, pas, non",
+    "niet",
 )
 PRAISE = any_of(
-    "excellent, great, good, superb, outstanding, impressive, fantastic, exceptional, solid, strong, powerful, reliable",
-    "durable, sturdy, comfortable, light(?:weight)?, compact, quiet, fast, quick, easy, simple, intuitive, affordable",
-    "inexpensive, cheap, generous, accurate, precise, clear, crisp, sharp, bright, smooth, secure, flexible, versatile",
-    "responsive, efficient, consistent, long(?:-lasting)?, robust, rich, clean, stable, roomy, spacious, portable, handy",
-    "customi[sz]able, unlimited, waterproof, user-friendly, well-(?:built|made|designed), quietly, quickly, evenly",
+    "excellent, great, good, superb, outstanding, impressive, fantastic, exceptional, solid, strong, powerful",
+    "reliable, durable, sturdy, comfortable, light(?:weight)?, compact, quiet, fast, quick, easy, simple, intuitive",
+    "affordable, inexpensive, cheap, generous, accurate, precise, clear, crisp, sharp, bright, smooth, secure",
+    "flexible, versatile, responsive, efficient, consistent, long(?:-lasting)?, robust, rich, clean, stable, roomy",
+    "spacious, portable, handy, customi[sz]able, unlimited, waterproof, user-friendly, well-(?:built|made|designed)",
+    "quietly, quickly, evenly",
 )
 PRAISE_ELSEWHERE = any_of(
     r"(?:gut|hervorragend|leise|schnell|günstig|einfach|stark|robust|zuverlässig|leicht)(?:e[mnrs]?)?",
