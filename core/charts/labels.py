@@ -10,6 +10,7 @@ NEAR = MARKER_RADIUS + 4
 # Beside the point is best, as its bounds run above and below it. Degrees, clockwise from the right.
 _DIRECTIONS = (0, 180, -35, 35, -145, 145, -65, 65, -115, 115, -90, 90)
 _RINGS = 7
+_RINGS_TO_CLEAR_LINES = 3
 
 
 def place_label(
@@ -24,7 +25,7 @@ def place_label(
                 if not any(map(box.overlaps, avoid)):
                     return box
                 fallback = fallback or box
-        if fallback and ring >= 1:
+        if fallback and ring >= _RINGS_TO_CLEAR_LINES:
             break
     return fallback
 

@@ -104,7 +104,7 @@ class Target:
 
 @dataclass(frozen=True)
 class Chart:
-    """Paint the lines, then the markers, then the labels."""
+    """Paint the lines, then the markers, then the labels, each on the background colour: one may cross a line."""
 
     width: float
     height: float

@@ -114,8 +114,8 @@ def _other_test(board: Board, metric: Metric, row: Evidence) -> str | None:
     for name, wanted in board.conditions.items():
         stated = row.conditions.get(name)
         if not alike(stated, wanted):
-            given = "not stated" if stated is None else fact(stated)
-            return f"Its {name} is {given}; the board asks for {fact(wanted)}."
+            given = "does not say" if stated is None else f"has {fact(stated)}"
+            return f"The board asks for {name} = {fact(wanted)}; this row {given}."
     return None
 
 

@@ -102,7 +102,9 @@ def _price(board: Board, leader: ProductResult) -> Check:
     if leader.pricing.reason or chosen is None or chosen.cost is None:
         return Check("price", False, f"{leader.product} is unconfirmed. {leader.pricing.reason}")
     state = "is fresh until" if chosen.fresh else "was fresh only until"
-    text = f"{leader.product}'s price of {money(chosen.cost, board.currency)} {state} {moment(chosen.fresh_until)}."
+    text = (
+        f"{leader.product} costs {money(chosen.cost, board.currency)}; its price {state} {moment(chosen.fresh_until)}."
+    )
     return Check("price", has_fresh_price(leader), text)
 
 

@@ -7,7 +7,7 @@ from core.engine.cost import price_product
 from core.engine.explain import headline
 from core.engine.inputs import Inputs
 from core.engine.instants import SECOND, end_of
-from core.engine.results import Lapse, MetricResult, ProductResult
+from core.engine.results import Decision, Lapse, MetricResult, ProductResult
 from core.engine.scores import score_metric, score_product
 from core.engine.verdict import decide
 from core.engine.words import listed
@@ -36,7 +36,7 @@ def lapses(inputs: Inputs, products: Sequence[ProductResult]) -> Iterator[Lapse]
                 due[name] = instant
         after = decide(list(standing.values()))
         changes = not after.same_as(before)
-        effect = f"The verdict becomes {headline(after)}." if changes else "The verdict holds."
+        effect = _effect(before, after) if changes else "The verdict holds."
         yield Lapse(
             last_instant, tuple(evidence), tuple(prices), after, changes, f"{_cause(evidence, prices)} {effect}"
         )
@@ -77,6 +77,15 @@ def _still_usable(result: MetricResult) -> list[Evidence]:
     """A newer but lighter row of the same origin takes over when the counted one expires."""
     reserves = [left.row for left in result.left_out if left.reason == "same_origin"]
     return [counted.row for counted in result.counted] + reserves
+
+
+def _effect(before: Decision, after: Decision) -> str:
+    if (before.status, before.best) != (after.status, after.best):
+        return f"The verdict becomes {headline(after)}."
+    gained = [name for name in after.shortlist if name not in before.shortlist]
+    lost = [name for name in before.shortlist if name not in after.shortlist]
+    moves = [f"{verb} {listed(names)}" for verb, names in (("gains", gained), ("loses", lost)) if names]
+    return f"The shortlist {' and '.join(moves)}."
 
 
 def _cause(evidence: Sequence[Evidence], prices: Sequence[Price]) -> str:

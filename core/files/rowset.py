@@ -26,7 +26,9 @@ class RowSet(Generic[Row]):
 
     def _blame(self, faults: Sequence[Fault], subject: Subject, *related_ids: str | None) -> None:
         """A faulty row also leaves in doubt the row that it repeats or means to correct."""
-        related = [self.lines[row_id].subject for row_id in related_ids if row_id and row_id in self.lines]
+        related: list[Subject] = [
+            self.lines[row_id].subject for row_id in related_ids if row_id and row_id in self.lines
+        ]
         for touched in {subject, *related}:
             self.faults.setdefault(touched, []).extend(faults)
 
