@@ -1,0 +1,284 @@
+"""Every table. A change here needs a migration; a test compares the two."""
+
+from datetime import UTC, datetime
+from typing import Any
+
+from sqlalchemy import JSON, BigInteger, Index, MetaData, UniqueConstraint
+from sqlmodel import Field, SQLModel
+from typing_extensions import TypedDict  # pydantic needs this one before Python 3.12
+
+UNDECIDED = ("open", "parked")  # states of a proposal
+
+
+def now() -> datetime:
+    return datetime.now(UTC)
+
+
+class Quote(TypedDict):
+    """The evidence for one field: `text` is what stands in the block from `start` to `end`."""
+
+    field: str
+    block: int
+    start: int
+    end: int
+    text: str
+
+
+class Table(SQLModel):
+    # Named constraints, so that a later migration can refer to them on any database.
+    metadata = MetaData(
+        naming_convention={
+            "pk": "pk_%(table_name)s",
+            "fk": "fk_%(table_name)s_%(column_0_name)s",
+            "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+            "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+        }
+    )
+
+
+class Numbered(Table):
+    id: int = Field(default=None, primary_key=True)
+
+
+class Pulse(Numbered, table=True):
+    """One row. Every writer updates it first, which makes writers take turns and tells screens to look again."""
+
+    revision: int = Field(default=0, sa_type=BigInteger)
+
+
+class Page(Numbered, table=True):
+    url: str  # as it was added
+    address: str = Field(unique=True)  # normalised
+    source: str | None = None  # as the allowlist last gave it; for grouping only, never for rights
+    saved: bool = False  # the current capture is a copy saved from a browser
+    status: str = Field(default="queued", index=True)  # then fetched, extracted, incomplete or failed
+    problem: str | None = None
+    added_at: datetime = Field(default_factory=now)
+    fetched_at: datetime | None = None  # the last try, whatever came of it
+    etag: str | None = None
+    last_modified: str | None = None
+    capture_id: int | None = None  # the current capture; no foreign key, since captures point here
+    signed_off_by: str | None = None
+    # What the current capture says, or a checker's correction of it: lists never open a capture.
+    title: str | None = None
+    reviewer: str | None = None
+    date: str | None = None
+    interest: str = "none_found"
+    disclosure: str | None = None
+    corrected: list[str] = Field(default_factory=list, sa_type=JSON)
+    signals: list[dict[str, str]] = Field(default_factory=list, sa_type=JSON)
+
+    def note_failed_fetch(self, problem: str) -> None:
+        """A page that was captured before keeps that capture, and its status."""
+        self.problem, self.fetched_at = problem, now()
+        if self.capture_id is None:
+            self.status = "failed"
+
+    def note_incomplete(self, problem: str) -> None:
+        self.status, self.problem = "incomplete", problem
+
+
+class Body(Table, table=True):
+    sha256: str = Field(primary_key=True)
+    compressed: bytes
+
+
+class Capture(Numbered, table=True):
+    page_id: int = Field(foreign_key="page.id", index=True)
+    sha256: str = Field(foreign_key="body.sha256")
+    captured_at: datetime = Field(default_factory=now)
+    saved: bool = False
+    final_url: str
+    headers: list[list[str]] = Field(default_factory=list, sa_type=JSON)
+    redirects: list[str] = Field(default_factory=list, sa_type=JSON)
+    extracted_at: datetime | None = None
+    extracted_by: str | None = None
+    second_opinion: list[str] = Field(default_factory=list, sa_type=JSON)  # products the built-in reader found
+    document: str | None = None  # JSON; null until read, and for a capture that cannot be
+
+
+class Run(Numbered, table=True):
+    capture_id: int | None = Field(default=None, foreign_key="capture.id", index=True)
+    started_at: datetime = Field(default_factory=now, index=True)
+    seconds: float | None = None
+    model: str
+    api_base: str | None = None
+    answered_by: str | None = None
+    response_id: str | None = None
+    prompt_version: str
+    request_hash: str
+    outcome: str = "pending"
+    problem: str | None = None
+    # While a run is pending, and if its answer never arrives, these hold the worst case.
+    input_tokens: int
+    output_tokens: int
+    microdollars: int | None = Field(default=None, sa_type=BigInteger)  # null: the model's price is unknown
+    dropped: list[dict[str, str]] = Field(default_factory=list, sa_type=JSON)
+    # JSON, because it can hold what a text column cannot: a NUL, or half a surrogate pair.
+    messages: list[dict[str, str]] = Field(sa_type=JSON)
+    reply: dict[str, Any] = Field(default_factory=dict, sa_type=JSON)
+
+
+class Recommendation(Numbered):
+    """What a proposal and a row have in common."""
+
+    page_id: int = Field(foreign_key="page.id")
+    capture_id: int = Field(foreign_key="capture.id")
+    product: str
+    job: str
+    stance: str
+    model: str | None = None  # null where a person found it
+    reasons: list[str] = Field(default_factory=list, sa_type=JSON)
+    evidence: list[Quote] = Field(default_factory=list, sa_type=JSON)
+
+
+class Proposal(Recommendation, table=True):
+    __table_args__ = (
+        Index(None, "page_id", "state"),
+        Index(None, "state", "page_id", "risk", "change", "search_text"),  # lists and searches read only this
+    )
+
+    state: str = "open"  # open, parked, accepted, rejected, or retired by a later reading
+    warnings: list[str] = Field(default_factory=list, sa_type=JSON)
+    risk: int = 0
+    search_text: str = ""
+    change: str | None = None  # reworded or gone: the entry asks about `row_id`, whose page has changed
+    row_id: int | None = None  # no foreign key, since rows point here
+    edited: bool = False  # accepted with edits; the fields above stay as proposed
+    reject_reason: str | None = None
+
+
+class ProposalRun(Table, table=True):
+    __tablename__ = "proposal_run"
+
+    proposal_id: int = Field(foreign_key="proposal.id", primary_key=True)
+    run_id: int = Field(foreign_key="run.id", primary_key=True)
+
+
+class Decision(Numbered, table=True):
+    """Append-only, by triggers. `hash` covers every other column."""
+
+    __table_args__ = (Index(None, "checker", "id"),)
+
+    at: str  # text, so that the hashed bytes are the same on every database
+    checker: str
+    kind: str
+    summary: str
+    page_id: int | None = Field(default=None, foreign_key="page.id", index=True)
+    proposal_id: int | None = Field(default=None, foreign_key="proposal.id")
+    undoes: int | None = Field(default=None, foreign_key="decision.id", unique=True)
+    detail: str  # JSON
+    previous_hash: str = Field(unique=True)
+    hash: str
+
+
+class Name(Numbered, table=True):
+    """One spelling in the catalogue. An entry is a head name and the aliases that point to it."""
+
+    __table_args__ = (UniqueConstraint("kind", "key"),)
+
+    kind: str  # product, job or reviewer
+    key: str
+    spelling: str
+    alias_of: int | None = Field(default=None, foreign_key="name.id", index=True)
+    board: str | None = None  # for a job
+
+
+class Row(Recommendation, table=True):
+    """Its content never changes: a correction is a new row that supersedes it."""
+
+    __tablename__ = "ledger_row"
+    __table_args__ = (
+        Index(None, "page_id", "in_force"),
+        Index(None, "product_id", "in_force"),
+        Index(None, "job_id", "in_force"),
+        Index(None, "reviewer_id", "in_force"),
+        Index(None, "in_force", "id"),
+    )
+
+    in_force: bool = False
+    ended: str | None = None  # superseded, withdrawn or gone; null while in force, or once undone
+    proposal_id: int | None = Field(default=None, foreign_key="proposal.id", index=True)
+    supersedes: int | None = Field(default=None, foreign_key="ledger_row.id")
+    first_id: int = Field(default=0, index=True)  # where its history starts: itself, or the first row that it corrects
+    product_id: int = Field(foreign_key="name.id")
+    job_id: int | None = Field(default=None, foreign_key="name.id")
+    reviewer_id: int | None = Field(default=None, foreign_key="name.id")
+    reviewer: str | None = None
+    date: str | None = None
+    interest: str
+    disclosure: str | None = None
+    checked_by: str
+    checked_at: datetime = Field(default_factory=now)
+
+
+class RowText(Table, table=True):
+    """A row's words in lower case, apart from the rest so that a search reads little."""
+
+    __tablename__ = "row_text"
+
+    row_id: int = Field(foreign_key="ledger_row.id", primary_key=True)
+    text: str
+
+
+class Recheck(Numbered, table=True):
+    """What became of a row when its page changed."""
+
+    first_row_id: int = Field(foreign_key="ledger_row.id", index=True)
+    capture_id: int = Field(foreign_key="capture.id")
+    proposal_id: int | None = Field(default=None, foreign_key="proposal.id", index=True)  # if it went to a person
+    at: datetime = Field(default_factory=now)
+    outcome: str  # unchanged, reworded, gone or back
+    before: str
+    after: str
+
+
+class SecondCheck(Numbered, table=True):
+    """A verdict here is a dictionary: `accepted`, and either the fields accepted or the `reason` for rejecting."""
+
+    __tablename__ = "second_check"
+    __table_args__ = (Index(None, "state", "page_id"),)
+
+    page_id: int = Field(foreign_key="page.id", index=True)
+    proposal_id: int = Field(foreign_key="proposal.id", index=True)
+    stands: bool = False  # false once the first decision is undone
+    state: str = "waiting"  # then agreed, or disputed and later settled
+    first_checker: str
+    first_verdict: dict[str, Any] = Field(sa_type=JSON)
+    second_checker: str | None = None
+    second_verdict: dict[str, Any] = Field(default_factory=dict, sa_type=JSON)
+
+
+class Note(Numbered, table=True):
+    page_id: int = Field(foreign_key="page.id", index=True)
+    proposal_id: int | None = Field(default=None, foreign_key="proposal.id")
+    first_row_id: int | None = Field(default=None, foreign_key="ledger_row.id")
+    stands: bool = False
+    author: str
+    text: str
+    at: datetime = Field(default_factory=now)
+
+
+class Feed(Numbered, table=True):
+    __table_args__ = ({"sqlite_autoincrement": True},)
+
+    url: str = Field(unique=True)
+    title: str | None = None
+    checked_at: datetime | None = None
+    problem: str | None = None
+
+
+class Job(Numbered, table=True):
+    """Work still to do. A finished job is deleted; its outcome is on its page."""
+
+    __table_args__ = (UniqueConstraint("kind", "subject"), {"sqlite_autoincrement": True})
+
+    kind: str
+    subject: int  # the id of the page or feed
+    lane: str | None = Field(default=None, index=True)  # jobs of one lane never run together
+    options: dict[str, Any] = Field(default_factory=dict, sa_type=JSON)
+    attempts: int = 0
+    interruptions: int = 0
+    not_before: datetime = Field(default_factory=now)
+    worker: str | None = Field(default=None, index=True)
+    lease_until: datetime | None = None

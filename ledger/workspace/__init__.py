@@ -1,0 +1,1 @@
+"""One open workspace: its plain files, settings and database."""

@@ -1,0 +1,68 @@
+"""workspace.toml, the one file that makes a folder a workspace."""
+
+from pathlib import Path
+
+from pydantic import BaseModel, Field
+
+from core.files.faults import Fault
+from core.files.text import write_atomically
+from core.files.toml import read_toml
+from ledger.errors import Refusal
+from ledger.workspace.editing import update_toml
+
+MANIFEST = "workspace.toml"
+FORMAT = 1
+LOCAL = ".local"
+
+
+class _Format(BaseModel):
+    format: int = Field(default=FORMAT, ge=1)
+
+
+class _Marking(BaseModel):
+    sample: bool = False
+
+
+class Manifest(_Format, _Marking):
+    name: str = ""
+    second_check_share: float = Field(default=0.1, ge=0, le=1)
+
+    @property
+    def mark(self) -> dict[str, str]:
+        """What every exported record carries."""
+        return {"sample": "SAMPLE"} if self.sample else {}
+
+
+def read_manifest(root: Path) -> tuple[Manifest, list[Fault]]:
+    """A broken manifest gives its faults and stands in with defaults, so that the workspace still opens."""
+    manifest, faults = read_toml(root, MANIFEST, Manifest)
+    stated = manifest or read_toml(root, MANIFEST, _Format)[0]
+    if stated and stated.format > FORMAT:
+        raise Refusal(f"This workspace has format {stated.format}. Update recledger to open it.")
+    if manifest is None:
+        marking = read_toml(root, MANIFEST, _Marking)[0]
+        manifest = Manifest(sample=bool(marking and marking.sample))
+    manifest.name = manifest.name or root.resolve().name
+    return manifest, faults
+
+
+def create_workspace(root: Path, *, name: str | None = None, sample: bool = False) -> bool:
+    """Make `root` a workspace. False if it already is one; nothing is ever overwritten."""
+    if (root / MANIFEST).exists():
+        return False
+    if root.exists() and not root.is_dir():
+        raise Refusal(f"{root} is a file, not a folder.")
+    make_local_folder(root)
+    update_toml(root, MANIFEST, {"format": FORMAT, "name": name or root.resolve().name, "sample": sample})
+    return True
+
+
+def set_second_check_share(root: Path, share: float) -> None:
+    update_toml(root, MANIFEST, {"second_check_share": share})
+
+
+def make_local_folder(root: Path) -> Path:
+    local = root / LOCAL
+    if not (local / ".gitignore").exists():
+        write_atomically(local / ".gitignore", "*\n")
+    return local

@@ -1,0 +1,158 @@
+"""allowlist.toml and the rights register, read together: what may be fetched, and what may be published."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from pathlib import Path
+
+from pydantic import BaseModel, Field, StrictBool, field_validator
+
+from allowlist.errors import Refused
+from allowlist.policy import Policy, Site
+from allowlist.urls import host_of, normalise
+from core.files.faults import Fault
+from core.files.sources import read_sources, save_source
+from core.files.toml import read_toml
+from core.records.source import RightsStatus, Source
+from ledger.errors import Refusal
+from ledger.workspace.editing import editing_toml
+from ledger.workspace.lock import files_locked
+
+ALLOWLIST = "allowlist.toml"
+
+
+class _Entry(BaseModel):
+    url: str
+    source: str = Field(min_length=1)
+    subdomains: StrictBool = False
+    private_network: StrictBool = False
+
+    @field_validator("url")
+    @classmethod
+    def _normalised(cls, url: str) -> str:
+        try:
+            return normalise(url)
+        except Refused as error:
+            raise ValueError(str(error)) from None
+
+
+class _Allowlist(BaseModel):
+    sites: list[_Entry] = Field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Permissions:
+    sites: tuple[Site, ...]
+    sources: dict[str, Source]
+    faults: tuple[Fault, ...]
+
+    @property
+    def policy(self) -> Policy:
+        """Refuses while either file is broken: the broken part may be the one that forbids."""
+        if self.faults:
+            raise Refused(f"No page is fetched or read until this is repaired: {self.faults[0]}")
+        return self._policy
+
+    @cached_property
+    def _policy(self) -> Policy:
+        return Policy(self.sites, [source.id for source in self.sources.values() if source.status == "forbidden"])
+
+    def source_of(self, url: str) -> Source | None:
+        """None where the page's site has left the allowlist, or its source is not registered."""
+        try:
+            return self.sources.get(self._everything.admit(url).source)
+        except Refused:
+            return None
+
+    @cached_property
+    def _everything(self) -> Policy:
+        return Policy(self.sites)
+
+
+def read_permissions(root: Path) -> Permissions:
+    sources, source_faults = read_sources(root)
+    sites, site_faults = _read_sites(root)
+    return Permissions(sites, sources, (*site_faults, *source_faults))
+
+
+def allow(
+    root: Path,
+    urls: Sequence[str],
+    *,
+    source: str,
+    rights: RightsStatus,
+    subdomains: bool = False,
+    private_network: bool = False,
+) -> Source:
+    """Add sites, and their source if it is new. A known source keeps its rights, and is returned as it stands."""
+    source = source.strip()
+    try:
+        sites = [Site(normalise(url), source, subdomains, private_network) for url in urls]
+    except Refused as error:
+        raise Refusal(str(error)) from error
+    if not source:
+        raise Refusal("A site needs a source: a short name for its publisher.")
+    with files_locked(root):
+        permissions = _sound(read_permissions(root))
+        owners = {site.url: site.source for site in permissions.sites}
+        for site in sites:
+            if owners.get(site.url, source) != source:
+                raise Refusal(f'{site.url} is already allowed, under the source "{owners[site.url]}".')
+        # The source first: a crash between the two writes must not leave a forbidden site fetchable.
+        if source not in permissions.sources:
+            save_source(root, {"id": source, "name": host_of(sites[0].url), "url": sites[0].url, "status": rights})
+        _write_sites(root, put=[site for site in sites if site.url not in owners or subdomains or private_network])
+        return read_sources(root)[0][source]
+
+
+def disallow(root: Path, urls: Sequence[str]) -> None:
+    """Take sites off the allowlist. Their pages and rows stay."""
+    with files_locked(root):
+        _sound(read_permissions(root))
+        _write_sites(root, remove=urls)
+
+
+def update_source(root: Path, fields: dict[str, object]) -> None:
+    """Change these fields of the register's entry with this `id`."""
+    with files_locked(root):
+        try:
+            save_source(root, fields)
+        except ValueError as error:
+            raise Refusal(str(error)) from error
+
+
+def update_site(root: Path, site: Site) -> None:
+    with files_locked(root):
+        _sound(read_permissions(root))
+        _write_sites(root, put=[site])
+
+
+def _sound(permissions: Permissions) -> Permissions:
+    if permissions.faults:
+        raise Refusal("Repair this first:\n" + "\n".join(map(str, permissions.faults)))
+    return permissions
+
+
+def _read_sites(root: Path) -> tuple[tuple[Site, ...], list[Fault]]:
+    if not (root / ALLOWLIST).exists():
+        return (), []
+    allowlist, faults = read_toml(root, ALLOWLIST, _Allowlist)
+    return tuple(Site(**entry.model_dump()) for entry in (allowlist.sites if allowlist else [])), faults
+
+
+def _write_sites(root: Path, *, put: Sequence[Site] = (), remove: Sequence[str] = ()) -> None:
+    import tomlkit
+
+    with editing_toml(root, ALLOWLIST) as document:
+        if not document.get("sites"):
+            document["sites"] = tomlkit.aot()
+        entries = document["sites"]
+        for position in reversed(range(len(entries))):
+            if normalise(entries[position]["url"]) in remove:
+                del entries[position]
+        for site in put:
+            existing = [entry for entry in entries if normalise(entry["url"]) == site.url]
+            for entry in existing:
+                entry.update({name: value for name, value in asdict(site).items() if name != "url"})
+            if not existing:
+                entries.append(asdict(site))
