@@ -1,0 +1,144 @@
+"""Checks a reader's claims against the page. What the page does not bear out is dropped or warned of."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from itertools import takewhile
+
+from ledger.catalogue.names import find_name, is_short_for, name_key
+from ledger.extraction.cautions import Caution, gives_orders, wording_cautions
+from ledger.extraction.claims import Claim, Reason
+from ledger.extraction.evidence import quote, quote_name, quote_sentence, quote_support, sentences
+from ledger.reading.document import Block, Document
+from ledger.store.tables import Quote
+from ledger.text import one_line, shortened
+
+LONGEST_NAME = 120
+LONGEST_PHRASE = 160
+_MOST_REASONS = 5
+_MOST_CITED = 4
+_NEAR = 12  # blocks after a mention, and a quarter as many before it
+
+
+@dataclass
+class Finding:
+    """A claim that the page bears out."""
+
+    product: str
+    job: str
+    stance: str
+    reasons: list[str]
+    evidence: list[Quote]
+    cautions: list[Caution]
+    run_ids: set[int] = field(default_factory=set)
+
+    @property
+    def position(self) -> tuple[int, int]:
+        return self.evidence[0]["block"], self.evidence[0]["start"]
+
+
+class Dropped(Exception):
+    """Why a claim does not become a proposal."""
+
+
+def check(claim: Claim, document: Document) -> Finding:
+    name = one_line(claim.product)
+    if not name_key(name) or len(name) > LONGEST_NAME:
+        raise Dropped("this is not a product's name")
+    cited = [b for number in dict.fromkeys(claim.blocks) if (b := document.block(number)) and b.in_article]
+    cautions = []
+    named = quote_name("product", cited, name)
+    if named is None:
+        named = quote_name("product", sorted(document.article, key=lambda block: block.kind != "heading"), name)
+        if named is None:
+            raise Dropped("the product is not on the page")
+        cautions.append(Caution("The name is on the page, but not in the blocks that the reader cited.", 3))
+        cited = []
+    home = document.blocks[named["block"] - 1]
+    verdicts = _verdict_quotes(named, home, [*cited, *_first_words_under(home, document, name)])
+    near = _near(document, name, home)
+    reasons, unsupported = _backed_reasons(claim.reasons, name, near)
+    if unsupported:
+        cautions.append(Caution(f"{unsupported} of the reasons given were not found near it, and are left out.", 1))
+    job = shortened(one_line(claim.job), LONGEST_PHRASE)
+    job_quote = quote_support("job", [home, *cited, *near, *document.article[:1]], job)
+    orders = [block.text for block in (home, *cited) if gives_orders(block.text)]
+    cautions += wording_cautions(" ".join([*(verdict["text"] for verdict in verdicts), *orders]), claim.stance)
+    evidence = [named, *verdicts, *([job_quote] if job_quote else []), *reasons.values()]
+    return Finding(named["text"], job, claim.stance, list(reasons), evidence, cautions)
+
+
+def fold(findings: Iterable[Finding]) -> list[Finding]:
+    """One finding for each product, in page order."""
+    kept: dict[str, Finding] = {}
+    for finding in sorted(findings, key=lambda finding: -len(name_key(finding.product))):
+        key = name_key(finding.product)
+        fuller = [other for other in kept.values() if is_short_for(finding.product, other.product)]
+        if same := kept.get(key) or (fuller[0] if len(fuller) == 1 else None):
+            _absorb(same, finding)
+        else:
+            kept[key] = finding
+    return sorted(kept.values(), key=lambda finding: finding.position)
+
+
+def _absorb(kept: Finding, repeat: Finding) -> None:
+    kept.run_ids |= repeat.run_ids
+    kept.job = kept.job or repeat.job
+    if repeat.stance != kept.stance:
+        repeat.cautions.append(Caution(f"It was read both as “{kept.stance}” and as “{repeat.stance}”.", 3))
+    kept.cautions += [caution for caution in repeat.cautions if caution not in kept.cautions]
+    backing = [evidence for evidence in repeat.evidence if evidence["field"] == "reasons"]
+    for reason, evidence in zip(repeat.reasons, backing, strict=True):
+        if reason not in kept.reasons and len(kept.reasons) < _MOST_REASONS:
+            kept.reasons.append(reason)
+            kept.evidence.append(evidence)
+    kept.evidence += [e for e in repeat.evidence if e["field"] == "stance" and e not in kept.evidence][:_MOST_CITED]
+
+
+def _verdict_quotes(named: Quote, home: Block, cited: list[Block]) -> list[Quote]:
+    """The sentence that names the product, and one from each other cited block."""
+    quotes = [quote_sentence("stance", home, named["start"], named["end"])]
+    for block in [block for block in dict.fromkeys(cited) if block is not home][: _MOST_CITED - 1]:
+        span = find_name(block.text, named["text"])
+        quotes.append(quote_sentence("stance", block, *span) if span else quote("stance", block, *_opening(block)))
+    return quotes
+
+
+def _first_words_under(home: Block, document: Document, name: str) -> list[Block]:
+    """A heading only announces a verdict. The paragraph below it may hedge it, or give it to someone else."""
+    below = takewhile(lambda block: block.kind != "heading", document.blocks[home.number : home.number + 3])
+    return [block for block in below if home.kind == "heading" and block.in_article and find_name(block.text, name)][:1]
+
+
+def _opening(block: Block) -> tuple[int, int]:
+    return next(sentences(block.text), (0, 0))
+
+
+def _near(document: Document, name: str, home: Block) -> list[Block]:
+    """The blocks that can be about the product, nearest to its cited mention first."""
+    numbers: set[int] = set()
+    for mention in (block for block in document.article if find_name(block.text, name)):
+        numbers.update(range(mention.number - _NEAR // 4, _end_of_passage(document, mention)))
+    blocks = (document.block(number) for number in sorted(numbers, key=lambda n: (abs(n - home.number), -n)))
+    return [block for block in blocks if block and block.in_article]
+
+
+def _end_of_passage(document: Document, mention: Block) -> int:
+    if mention.kind != "heading":
+        return mention.number + _NEAR + 1
+    later = document.blocks[mention.number :]
+    peers = (block.number for block in later if block.kind == "heading" and block.level <= mention.level)
+    return max(next(peers, len(document.blocks) + 1), mention.number + _NEAR + 1)
+
+
+def _backed_reasons(reasons: Iterable[Reason], name: str, near: list[Block]) -> tuple[dict[str, Quote], int]:
+    backed: dict[str, Quote] = {}
+    unsupported = 0
+    for reason in reasons:
+        phrase = one_line(reason.text)
+        if name_key(phrase) in ("", name_key(name)) or len(backed) == _MOST_REASONS:
+            continue
+        if support := quote_support("reasons", sorted(near, key=lambda block: block.number != reason.block), phrase):
+            backed[shortened(phrase, LONGEST_PHRASE)] = support
+        else:
+            unsupported += 1
+    return backed, unsupported

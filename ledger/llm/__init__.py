@@ -1,0 +1,1 @@
+"""Model calls. Only `client` imports litellm."""

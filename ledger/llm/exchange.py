@@ -1,0 +1,63 @@
+"""What goes to a model and what comes back, in plain values."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Message = dict[str, str]
+
+# How a run ended. Only `ok` carries an answer.
+Outcome = Literal["pending", "ok", "truncated", "empty", "refused", "malformed", "too_long", "error"]
+
+
+@dataclass(frozen=True)
+class Reply:
+    text: str
+    reasoning: str | None
+    finish_reason: str
+    refusal: str | None
+    answered_by: str | None
+    response_id: str | None
+    input_tokens: int | None
+    output_tokens: int | None
+
+
+@dataclass(frozen=True)
+class Limits:
+    context_tokens: int
+    output_tokens: int
+    # US dollars a token, or None where the price is unknown.
+    input_price: float | None
+    output_price: float | None
+
+    def microdollars(self, input_tokens: int, output_tokens: int) -> int | None:
+        if self.input_price is None or self.output_price is None:
+            return None
+        return round((input_tokens * self.input_price + output_tokens * self.output_price) * 1e6)
+
+
+class ModelTrouble(Exception):
+    """A call gave no reply. The message names the cause."""
+
+    def __init__(
+        self,
+        message: str,
+        *,
+        transient: bool = False,
+        general: bool = False,
+        too_long: bool = False,
+        maybe_billed: bool = False,
+        retry_after: float | None = None,
+    ) -> None:
+        super().__init__(message)
+        self.transient = transient  # trying again may work
+        self.general = general  # every other page would meet it too
+        self.too_long = too_long
+        self.maybe_billed = maybe_billed
+        self.retry_after = retry_after
+
+
+def estimate_tokens(text: str) -> int:
+    """On the high side for any tokenizer: a local server cuts an over-long prompt without a word."""
+    data = text.encode("utf-8", "replace")
+    others = len(data.translate(None, b"abcdefghijklmnopqrstuvwxyz "))
+    return others + (len(data) - others) * 2 // 7 + 1
