@@ -1,0 +1,1 @@
+"""Adding, capturing and listing pages."""

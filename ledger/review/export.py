@@ -1,0 +1,106 @@
+"""Writes the rows in force to files: an export for people, and the mirror for git."""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import func
+from sqlmodel import select
+
+from core.files.text import write_atomically
+from ledger.errors import Refusal
+from ledger.review.listing import rows_json
+from ledger.store.tables import Decision
+from ledger.workspace.lock import files_locked
+from ledger.workspace.workspace import Workspace
+
+MIRROR = "ledger/rows.jsonl"
+COLUMNS = (
+    *("id", "reviewer", "product", "job", "stance", "reasons", "date", "url", "source"),
+    *("disclosed_interest", "disclosure", "evidence", "model", "checked_by", "checked_at"),
+)
+_FORMULA_START = re.compile(r"\s*[=+\-@＝＋－＠]")
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_LONGEST_CELL = 32_767
+
+
+def export_rows(workspace: Workspace, path: Path) -> int:
+    """Write CSV, XLSX or JSON Lines, by the file's ending. Returns the number of rows."""
+    writer = _WRITERS.get(path.suffix.lower())
+    if writer is None:
+        raise Refusal(f"The file's name must end in one of: {', '.join(_WRITERS)}.")
+    rows = list(rows_json(workspace))
+    try:
+        write_atomically(path, writer(rows, workspace.manifest.sample))
+    except OSError as error:
+        raise Refusal(f"{path} could not be written: {error.strerror}.") from error
+    return len(rows)
+
+
+def last_decision(workspace: Workspace) -> int:
+    with workspace.database.read() as session:
+        return session.exec(select(func.max(Decision.id))).one() or 0
+
+
+def update_mirror(workspace: Workspace) -> None:
+    """Rewrite the mirror if it is missing, or a decision has been made since it was written."""
+    written_at = workspace.local / "mirrored-decision"
+    with files_locked(workspace.root):
+        latest = last_decision(workspace)
+        current = written_at.exists() and written_at.read_bytes() == b"%d" % latest
+        if latest and not (current and (workspace.root / MIRROR).exists()):
+            write_atomically(workspace.root / MIRROR, _json_lines(rows_json(workspace), False))
+            write_atomically(written_at, str(latest))
+
+
+def _json_lines(rows: Iterable[dict[str, Any]], _sample: bool) -> str:
+    lines = "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
+    return lines.replace("\u2028", "\\u2028").replace("\u2029", "\\u2029")  # some readers take these for line ends
+
+
+def _cells(rows: Iterable[dict[str, Any]], sample: bool) -> Iterator[list[str]]:
+    columns = ["sample", *COLUMNS] if sample else list(COLUMNS)
+    yield columns
+    for row in rows:
+        passage = " ".join(quote["text"] for quote in row["evidence"] if quote["field"] == "stance")
+        flat = row | {"reasons": "; ".join(row["reasons"]), "evidence": passage}
+        yield ["" if flat[column] is None else str(flat[column]) for column in columns]
+
+
+def _csv(rows: Iterable[dict[str, Any]], sample: bool) -> str:
+    text = io.StringIO()
+    text.write("\ufeff")  # without it Excel reads UTF-8 as Windows-1252
+    # Every cell in quotes, or a spreadsheet that splits on semicolons could find a formula inside one.
+    writer = csv.writer(text, quoting=csv.QUOTE_ALL)
+    writer.writerows([f"'{c}" if _FORMULA_START.match(c) else c for c in cells] for cells in _cells(rows, sample))
+    return text.getvalue()
+
+
+def _xlsx(rows: Iterable[dict[str, Any]], sample: bool) -> bytes:
+    from openpyxl import Workbook
+    from openpyxl.cell import WriteOnlyCell
+
+    book = Workbook(write_only=True)
+    sheet = book.create_sheet("SAMPLE rows" if sample else "Rows")
+    sheet.freeze_panes = "A2"
+    for letter in "BCDEFGHIJKLMNOP":
+        sheet.column_dimensions[letter].width = 24
+    for texts in _cells(rows, sample):
+        cells = [WriteOnlyCell(sheet, _NOT_IN_XML.sub("", text)[:_LONGEST_CELL]) for text in texts]
+        for cell in cells:
+            cell.data_type, cell.number_format = "s", "@"  # openpyxl takes a leading = for a formula
+        sheet.append(cells)
+    content = io.BytesIO()
+    book.save(content)
+    return content.getvalue()
+
+
+_WRITERS: dict[str, Callable[[Iterable[dict[str, Any]], bool], str | bytes]] = {
+    ".csv": _csv,
+    ".xlsx": _xlsx,
+    ".jsonl": _json_lines,
+}

@@ -1,0 +1,110 @@
+"""What the catalogue can tell a checker: possible misses on a page, and near matches for a name."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from sqlmodel import Session, col, select
+
+from ledger.catalogue.entries import Kind, family, look_up, main_name, row_column
+from ledger.catalogue.index import NameIndex
+from ledger.catalogue.names import find_all, name_key
+from ledger.extraction.proposals import same_product
+from ledger.reading.document import Document, Span
+from ledger.review.fields import Fields
+from ledger.review.sheet import Sheet
+from ledger.store.tables import Capture, Name, Row
+from ledger.workspace.workspace import Workspace
+
+
+@dataclass
+class Miss:
+    name: str
+    why: str
+    spans: list[Span] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Known:
+    """What the catalogue holds about a proposal."""
+
+    spellings: tuple[str, ...]  # every name of its product, the main one first
+    near: tuple[tuple[Kind, str, str], ...]  # kind, the proposal's spelling, and the entry that may be the same
+    job_board: str | None
+
+
+class Hints:
+    """Keeps the catalogue's names in memory. Use it from one thread."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._indexes = {kind: NameIndex() for kind in ("product", "job", "reviewer")}
+        self._last_name_id = 0
+
+    def misses(self, sheet: Sheet, capture_id: int, document: Document, on_boards: Iterable[str] = ()) -> list[Miss]:
+        """Products that the page names, and that no proposal or row of it accounts for."""
+        with self._workspace.database.read() as session:
+            self._catch_up(session)
+            built_in = session.exec(select(Capture.second_opinion).where(Capture.id == capture_id)).one()
+            in_rows = session.exec(select(Row.product).where(Row.page_id == sheet.page.id, Row.in_force)).all()
+            covered = {*in_rows, *(item.proposal.product for item in sheet.items)}
+            covered |= {row.evidence[0]["text"] for row in sheet.added}
+            covered = {spelling for name in covered for spelling in _spellings(session, name)}
+        sources = {
+            "found by the built-in reader": NameIndex(built_in),
+            "in the catalogue": self._indexes["product"],
+            "on a board": NameIndex(on_boards),
+        }
+        misses: dict[str, Miss] = {}
+        for block in document.article:
+            found = [(*span, why) for why, index in sources.items() for span in index.mentions(block.text)]
+            taken = [span for name in covered for span in find_all(block.text, name)] if found else []
+            for start, end, why in sorted(found, key=lambda mention: mention[0] - mention[1]):  # longest first
+                name = block.text[start:end]
+                if any(low <= start and end <= high for low, high in taken):
+                    continue
+                taken.append((start, end))
+                if not any(same_product(known, name) for known in covered):
+                    misses.setdefault(name_key(name), Miss(name, why)).spans.append(Span(block.number, start, end))
+        return list(misses.values())
+
+    def known(self, fields: Fields) -> Known:
+        named: dict[Kind, str | None] = {"product": fields.product, "job": fields.job, "reviewer": fields.reviewer}
+        with self._workspace.database.read() as session:
+            self._catch_up(session)
+            near = [
+                (kind, spelling, match)
+                for kind, spelling in named.items()
+                if spelling
+                for match in self._near(session, kind, spelling)
+            ]
+            job = look_up(session, "job", fields.job)
+            job_board = main_name(session, job).board if job else None
+            return Known(_spellings(session, fields.product), tuple(near), job_board)
+
+    def near_matches(self, kind: Kind, spelling: str) -> list[str]:
+        with self._workspace.database.read() as session:
+            self._catch_up(session)
+            return self._near(session, kind, spelling)
+
+    def _near(self, session: Session, kind: Kind, spelling: str) -> list[str]:
+        own = look_up(session, kind, spelling)
+        own_id = main_name(session, own).id if own else None
+        matches = filter(None, (look_up(session, kind, near) for near in self._indexes[kind].near_matches(spelling)))
+        entries = (family(session, match) for match in matches)
+        others = (names[0].spelling for names in entries if names[0].id != own_id and _in_use(session, kind, names))
+        return list(dict.fromkeys(others))
+
+    def _catch_up(self, session: Session) -> None:
+        new = select(Name.id, Name.kind, Name.spelling, Name.key).where(Name.id > self._last_name_id)
+        for self._last_name_id, kind, spelling, key in session.exec(new.order_by(col(Name.id))):
+            self._indexes[kind].add(spelling, key)
+
+
+def _spellings(session: Session, product: str) -> tuple[str, ...]:
+    name = look_up(session, "product", product)
+    return tuple(member.spelling for member in family(session, name)) if name else (product,)
+
+
+def _in_use(session: Session, kind: Kind, names: list[Name]) -> bool:
+    rows = select(Row.id).where(row_column(kind).in_([name.id for name in names]), Row.in_force)
+    return len(names) > 1 or session.exec(rows.limit(1)).first() is not None

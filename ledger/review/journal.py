@@ -1,0 +1,114 @@
+"""Makes decisions and undoes them.
+
+A decision changes other tables only through `Entry.set`, which logs each value before and after.
+So one undo serves every kind of decision, and works as well after a restart.
+"""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any
+
+from sqlalchemy import exists
+from sqlalchemy.orm import aliased
+from sqlmodel import Session, col, select
+
+from ledger.errors import Refusal
+from ledger.store import log
+from ledger.store.tables import UNDECIDED, Decision, Name, Note, Numbered, Page, Proposal, Row, SecondCheck
+from ledger.text import one_line
+from ledger.workspace.workspace import Workspace
+
+_LONGEST_CHECKER = 100
+_DECIDABLE = {table.__tablename__: table for table in (Name, Note, Page, Proposal, Row, SecondCheck)}
+
+
+@dataclass
+class Entry:
+    """A decision being made."""
+
+    session: Session
+    checker: str
+    kind: str
+    summary: str = ""
+    page_id: int | None = None
+    proposal_id: int | None = None
+    facts: dict[str, object] = field(default_factory=dict)  # what was decided, for the hash to cover
+    changes: list[dict[str, Any]] = field(default_factory=list)
+
+    def set(self, record: Numbered, **values: object) -> None:
+        before = {name: getattr(record, name) for name in values}
+        if before != values:
+            self.changes.append({"table": record.__tablename__, "id": record.id, "before": before, "after": values})
+            for name, value in values.items():
+                setattr(record, name, value)
+
+
+@contextmanager
+def deciding(workspace: Workspace, checker: str, kind: str) -> Iterator[Entry]:
+    """One decision in one transaction. It is on disk when the block ends; a Refusal leaves no trace."""
+    checker = _checked_name(checker)
+    with workspace.database.write() as session:
+        entry = Entry(session, checker, kind)
+        yield entry
+        log.append(
+            session,
+            checker=checker,
+            kind=entry.kind,
+            summary=entry.summary,
+            page_id=entry.page_id,
+            proposal_id=entry.proposal_id,
+            detail={**entry.facts, "changes": entry.changes},
+        )
+
+
+def undo(workspace: Workspace, checker: str) -> Decision:
+    """Reverse this checker's latest decision that still stands, and return that decision."""
+    checker = _checked_name(checker)
+    reversal = aliased(Decision)
+    standing = select(Decision).where(
+        Decision.checker == checker, Decision.kind != "undo", ~exists().where(col(reversal.undoes) == Decision.id)
+    )
+    with workspace.database.write() as session:
+        decision = session.exec(standing.order_by(col(Decision.id).desc()).limit(1)).first()
+        if decision is None:
+            raise Refusal(f"{checker} has no decision to undo.")
+        for change in reversed(json.loads(decision.detail)["changes"]):
+            _reverse(session, change, decision)
+        _retire_questions_about_vanished_rows(session, decision.page_id)
+        log.append(
+            session,
+            checker=checker,
+            kind="undo",
+            summary=f"Undid: {decision.summary}",
+            page_id=decision.page_id,
+            proposal_id=decision.proposal_id,
+            undoes=decision.id,
+            detail={},
+        )
+    return decision
+
+
+def _reverse(session: Session, change: dict[str, Any], decision: Decision) -> None:
+    record = session.get_one(_DECIDABLE[change["table"]], change["id"])
+    for name, before in change["before"].items():
+        # A value that is already back, as when a new reading reopens a signed-off page, is no obstacle.
+        if getattr(record, name) not in (change["after"][name], before):
+            raise Refusal(f"“{decision.summary}” cannot be undone: a colleague has built on it since.")
+        setattr(record, name, before)
+
+
+def _retire_questions_about_vanished_rows(session: Session, page_id: int | None) -> None:
+    asking = select(Proposal).join(Row, col(Row.id) == Proposal.row_id).where(Proposal.page_id == page_id)
+    for proposal in session.exec(asking.where(col(Proposal.state).in_(UNDECIDED), ~col(Row.in_force))):
+        proposal.state = "retired"
+
+
+def _checked_name(checker: str) -> str:
+    checker = one_line(checker)
+    if not checker or len(checker) > _LONGEST_CHECKER:
+        raise Refusal(
+            f"A decision needs the name of the person who makes it, in at most {_LONGEST_CHECKER} characters."
+        )
+    return checker

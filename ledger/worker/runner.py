@@ -1,0 +1,125 @@
+"""Takes jobs from the queue and runs them in threads."""
+
+import logging
+import threading
+import time
+import uuid
+from collections.abc import Callable, Collection
+from contextlib import suppress
+
+from filelock import FileLock, Timeout
+
+from ledger import jobs
+from ledger.errors import Cancelled, Refusal
+from ledger.store.tables import Job
+from ledger.text import one_line, shortened
+from ledger.worker.handlers import Handlers
+from ledger.workspace.workspace import Workspace
+
+_AT_ONCE = {"fetch": 6, "feed": 2, "read": 1, "extract": 4}
+_POLL_SECONDS = 0.2
+_UPKEEP_SECONDS = 5.0
+
+log = logging.getLogger(__name__)
+
+
+class Worker:
+    """Several may serve one workspace, as when a command runs while the window is open."""
+
+    def __init__(self, workspace: Workspace, kinds: Collection[str] = jobs.KINDS) -> None:
+        self._workspace = workspace
+        self._kinds = kinds
+        self._name = uuid.uuid4().hex
+        self._handlers = Handlers(workspace)
+        self._running: dict[int, Job] = {}
+        self._woken = threading.Event()
+        self._stopped = threading.Event()
+        self._trouble: Refusal | None = None
+        self._presences = workspace.local / "workers"
+
+    def drain(self, progress: Callable[[int], None] = lambda _left: None) -> None:
+        """Work until no job of these kinds is left, whoever runs it."""
+
+        def is_done() -> bool:
+            waiting = jobs.outstanding(self._workspace.database)
+            left = sum(waiting.get(kind, 0) for kind in self._kinds)
+            progress(left)
+            return not left and not self._running
+
+        self.run_until(is_done)
+
+    def run_until(self, is_done: Callable[[], bool]) -> None:
+        self._presences.mkdir(exist_ok=True)
+        presence = self._presences / f"{self._name}.lock"
+        try:
+            with FileLock(presence):
+                self._work(is_done)
+        finally:
+            self._stopped.set()
+            self._handlers.close()
+        presence.unlink(missing_ok=True)
+
+    def _work(self, is_done: Callable[[], bool]) -> None:
+        next_upkeep = 0.0
+        try:
+            while not is_done():
+                if self._trouble:
+                    raise self._trouble
+                if time.monotonic() >= next_upkeep:
+                    self._upkeep()
+                    next_upkeep = time.monotonic() + _UPKEEP_SECONDS
+                self._woken.clear()
+                while job := self._claim():
+                    self._running[job.id] = job
+                    # A daemon, so that closing the window never waits for a slow model.
+                    threading.Thread(target=self._run, args=(job,), daemon=True).start()
+                self._woken.wait(_POLL_SECONDS)
+        finally:
+            self._stopped.set()
+            jobs.end_leases(self._workspace.database, self._name, crashed=False)
+
+    def _claim(self) -> Job | None:
+        running = list(self._running.values())
+        if any(job.interruptions for job in running):
+            return None  # it runs alone, so that a second crash is known to be its own
+        kinds = [kind for kind in self._kinds if sum(job.kind == kind for job in running) < _AT_ONCE[kind]]
+        return jobs.claim(self._workspace.database, self._name, kinds, idle=not running)
+
+    def _run(self, job: Job) -> None:
+        try:
+            self._attempt(job)
+        except Refusal as trouble:  # the database itself: the job stays queued, and the worker stops
+            self._trouble = trouble
+        finally:
+            del self._running[job.id]
+            self._woken.set()
+
+    def _attempt(self, job: Job) -> None:
+        try:
+            if job.interruptions >= jobs.MAX_ATTEMPTS:
+                self._handlers.give_up(job, f"Work on this stopped the program {job.interruptions} times.")
+            else:
+                self._handlers.run(job)
+        except jobs.TryLater as later:
+            if not self._stopped.is_set():
+                jobs.postpone(self._workspace.database, job, later.seconds)
+            return
+        except Cancelled:
+            return
+        except Refusal:
+            raise
+        except Exception as error:  # one bad page must not block the rest
+            log.exception("The %s job for %s failed", job.kind, job.subject)
+            self._handlers.give_up(job, f"An unexpected error: {shortened(one_line(repr(error)), 200)}")
+        jobs.finish(self._workspace.database, job)
+
+    def _upkeep(self) -> None:
+        if self._running:
+            jobs.renew_leases(self._workspace.database, self._name)
+        # The system frees a dead worker's lock at once, so its jobs need not wait for their leases to run out.
+        for presence in self._presences.glob("*.lock"):
+            if presence.stem != self._name:
+                with suppress(Timeout):
+                    with FileLock(presence, timeout=0):
+                        jobs.end_leases(self._workspace.database, presence.stem, crashed=True)
+                    presence.unlink(missing_ok=True)
