@@ -39,6 +39,11 @@ def opened(context: typer.Context) -> Iterator["Workspace"]:
         yield workspace
 
 
+def mark_sample(workspace: "Workspace") -> None:
+    if workspace.manifest.sample:
+        say("SAMPLE: not buying advice.")
+
+
 def say(text: str) -> None:
     print(_UNSAFE.sub("", text))
 
@@ -62,4 +67,6 @@ def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> Non
     for row in rows:
         # Text, not str: Rich would read a product called "[red]" as markup.
         table.add_row(*(Text("" if cell is None else _UNSAFE.sub("", str(cell))) for cell in row))
-    Console(width=None if sys.stdout.isatty() else 200).print(table)
+    console = Console(width=None if sys.stdout.isatty() else 200)
+    for line in console.render_lines(table, pad=False):
+        print("".join(segment.text for segment in line).rstrip())

@@ -1,0 +1,68 @@
+"""The entry point: lists the commands, and turns what goes wrong into a message and an exit status."""
+
+import io
+import os
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from desktop.cli import boards, pages, processes, review, workspace
+from desktop.cli.common import warn
+from ledger.errors import Refusal
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+
+for command in (
+    *(workspace.demo, workspace.init, workspace.check),
+    *(pages.allow, pages.add, pages.extract, pages.refresh, pages.pages),
+    *(review.queue, review.accept, review.reject, review.undo, review.rows, review.export),
+    *(boards.boards, boards.board),
+):
+    app.command()(command)
+app.command("_work", hidden=True)(processes.work)
+app.command("_score", hidden=True)(processes.score)
+
+
+@app.callback(invoke_without_command=True)
+def recledger(
+    context: typer.Context,
+    folder: Annotated[
+        Path | None,
+        typer.Option(
+            "--workspace", "-w", metavar="DIR", help="Default: the current folder if it is one, else the last opened."
+        ),
+    ] = None,
+    version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+) -> None:
+    """Who recommends what, beside what measurements support. With no command, opens the window."""
+    context.obj = folder
+    if version:
+        from ledger.version import application_version
+
+        print(f"recledger {application_version()}")
+        raise typer.Exit
+    if context.invoked_subcommand is None:
+        workspace.open_window(folder)
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")  # a legacy console cannot show every title
+    try:
+        app(prog_name="recledger")
+    except Refusal as refusal:
+        _fail(str(refusal))
+    except OSError as error:
+        _fail(f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror or error}.")
+    except Exception as error:
+        if os.environ.get("RECLEDGER_DEBUG"):
+            raise
+        _fail(f"An unexpected error: {error!r}. Set RECLEDGER_DEBUG=1 to see where it happened.")
+
+
+def _fail(message: str) -> None:
+    warn(message)
+    sys.exit(1)

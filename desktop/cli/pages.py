@@ -1,0 +1,148 @@
+"""Commands that bring pages in and read them."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from core.records.source import RightsStatus
+from desktop.cli.common import AsJson, mark_sample, opened, print_json, print_table, warn, workspace_root
+from ledger.text import counted
+
+
+def allow(
+    context: typer.Context,
+    urls: Annotated[list[str], typer.Argument(metavar="URL...", help="A site, or a path within one.")],
+    source: Annotated[str, typer.Option(metavar="ID", help="Its entry in the rights register.")],
+    rights: Annotated[RightsStatus, typer.Option(case_sensitive=False, help="The status of a new source.")],
+    subdomains: Annotated[bool, typer.Option("--subdomains", help="Allow the host's subdomains too.")] = False,
+    private_network: Annotated[
+        bool, typer.Option("--private-network", help="Let the name resolve to a private address.")
+    ] = False,
+) -> None:
+    """Add sites to the allowlist, and their source if it is new."""
+    from ledger.workspace import sites
+
+    root = workspace_root(context)
+    stored = sites.allow(
+        root, urls, source=source, rights=rights, subdomains=subdomains, private_network=private_network
+    )
+    warn(f"Listed {counted(len(urls), 'site')} under the source {stored.id} ({stored.status}).")
+    if stored.status != rights:
+        warn(f"That source was already registered, and stays {stored.status}. Change it on the Sources screen.")
+        raise typer.Exit(1)
+
+
+def add(
+    context: typer.Context,
+    urls: Annotated[list[str] | None, typer.Argument(metavar="[URL]...")] = None,
+    saved: Annotated[Path | None, typer.Option(metavar="FILE", help="A page saved from a browser.")] = None,
+    url: Annotated[str | None, typer.Option("--url", metavar="URL", help="Where the saved page came from.")] = None,
+    list_file: Annotated[
+        Path | None, typer.Option("--list", metavar="FILE", help="One URL a line, or a CSV with columns url and file.")
+    ] = None,
+    feed: Annotated[str | None, typer.Option(metavar="URL", help="Follow this RSS or Atom feed.")] = None,
+) -> None:
+    """Fetch pages, or take copies saved from a browser."""
+    if (saved is None) != (url is None):
+        raise typer.BadParameter("--saved and --url go together.")
+    if not (urls or saved or list_file or feed):
+        raise typer.BadParameter("Give URLs, --saved FILE --url URL, --list FILE or --feed URL.")
+    from desktop.cli.working import fetch_with_feeds, report_problems
+    from ledger.pages.add import add_pages
+    from ledger.pages.feeds import follow_feed
+    from ledger.pages.lists import PageList, Wanted, read_list
+
+    listed = read_list(list_file) if list_file else PageList()
+    wanted = [*map(Wanted, urls or []), *([Wanted(url, saved)] if url else []), *listed.pages]
+    with opened(context) as workspace:
+        if feed:
+            follow_feed(workspace, feed)
+        added = add_pages(workspace, wanted)
+        problems = [*listed.problems, *added.problems]
+        problems += [
+            f"{page.url} is not on the allowlist. `recledger allow` adds a site." for page in added.not_allowed
+        ]
+        brought, feed_problems = fetch_with_feeds(workspace)
+        page_ids = {*added.page_ids, *brought}
+        sound = report_problems(workspace, page_ids)
+    known = f" {counted(len(added.known), 'page was', 'pages were')} already here." if added.known else ""
+    _close(f"Added {counted(len(sound), 'page')}.{known}", problems + feed_problems, len(sound) == len(page_ids))
+
+
+def extract(
+    context: typer.Context,
+    model: Annotated[
+        str | None, typer.Option(metavar="NAME", help="A litellm name, or rules. Default: as in Settings.")
+    ] = None,
+    api_base: Annotated[str | None, typer.Option(metavar="URL", help="The address of the model's server.")] = None,
+    again: Annotated[bool, typer.Option("--again", help="Also read pages that have been read.")] = False,
+    spend_cap: Annotated[float | None, typer.Option(min=0, metavar="USD", help="Today's cap, for this run.")] = None,
+    token_cap: Annotated[
+        int | None, typer.Option(min=0, metavar="N", help="The same, if the price is unknown.")
+    ] = None,
+) -> None:
+    """Propose rows for the pages that have not been read."""
+    from desktop.cli.working import FETCHING, report_problems, run_jobs
+    from ledger.extraction.requests import request_extraction
+    from ledger.pages.listing import count_proposals
+
+    with opened(context) as workspace:
+        given = {"api_base": api_base, "spend_cap": spend_cap, "token_cap": token_cap}
+        settings = workspace.settings.for_model(model)
+        settings = settings.changed(**{name: value for name, value in given.items() if value is not None})
+        run_jobs(workspace, FETCHING, "Fetching")  # what an interrupted `add` left
+        page_ids = request_extraction(workspace, settings, again=again)
+        run_jobs(workspace, ["extract"], "Reading")
+        sound = report_problems(workspace, page_ids)
+        waiting = counted(sum(count_proposals(workspace, page_ids).values()), "proposal")
+    done = f"Read {counted(len(sound), 'page')} with {settings.reader}: {waiting} to check."
+    _close(done if page_ids else "No page is waiting to be read.", [], len(sound) == len(page_ids))
+
+
+def refresh(
+    context: typer.Context,
+    saved: Annotated[bool, typer.Option("--saved", help="Also fetch pages that were added as saved copies.")] = False,
+) -> None:
+    """Fetch pages and feeds again, and find which rows have changed."""
+    from desktop.cli.working import fetch_with_feeds, report_problems
+    from ledger.pages.refresh import request_feeds, request_refresh
+    from ledger.review.recheck import standing_of_rows
+    from ledger.sample.build import serving_if_sample
+
+    with opened(context) as workspace, serving_if_sample(workspace):
+        page_ids = request_refresh(workspace, saved_too=saved)
+        request_feeds(workspace)
+        brought, problems = fetch_with_feeds(workspace)
+        page_ids += brought
+        sound = report_problems(workspace, page_ids)
+        standing = standing_of_rows(workspace, [page.id for page in sound])
+    done = f"Refreshed {counted(len(sound), 'page')}. Rows: {', '.join(f'{n} {how}' for how, n in standing.items())}."
+    if unread := sum(page.status == "fetched" for page in sound):
+        done += f" `recledger extract` will read {counted(unread, 'new or changed page')}."
+    _close(done, problems, len(sound) == len(page_ids))
+
+
+def pages(context: typer.Context, as_json: AsJson = False) -> None:
+    """List the pages, with their status and any problem."""
+    from ledger.pages.listing import list_pages, page_json
+
+    with opened(context) as workspace:
+        listed = list_pages(workspace)
+        if as_json:
+            print_json([page_json(page) | workspace.manifest.mark for page in listed])
+        elif listed:
+            mark_sample(workspace)
+            print_table(
+                ["Id", "Status", "URL", "Title or problem"],
+                [(p.id, p.status, p.url, p.problem or p.title) for p in listed],
+            )
+        else:
+            warn("There are no pages yet. `recledger add URL` adds one.")
+
+
+def _close(summary: str, problems: list[str], all_pages_sound: bool) -> None:
+    for line in (*problems, summary):
+        warn(line)
+    if problems or not all_pages_sound:
+        raise typer.Exit(1)

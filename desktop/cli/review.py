@@ -1,0 +1,131 @@
+"""Commands that list and decide proposals and rows."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+import typer
+
+from desktop.cli.common import AsJson, mark_sample, opened, print_json, print_table, warn
+from ledger.errors import Refusal
+from ledger.text import counted
+
+if TYPE_CHECKING:
+    from ledger.workspace.workspace import Workspace
+
+Checker = Annotated[str, typer.Option("--as", metavar="NAME", help="Who is deciding.")]
+ProposalId = Annotated[str, typer.Argument(metavar="ID", help="From `recledger queue`.")]
+RejectCode = Literal[
+    "not_a_recommendation", "wrong_product", "wrong_reviewer", "outdated", "advert", "duplicate", "other"
+]
+
+
+def queue(context: typer.Context, as_json: AsJson = False) -> None:
+    """List the undecided proposals."""
+    from ledger.review.listing import queue_json
+
+    with opened(context) as workspace:
+        if as_json:
+            print_json(list(queue_json(workspace)))
+        else:
+            print_queue(workspace)
+
+
+def rows(context: typer.Context, as_json: AsJson = False) -> None:
+    """List the ledger's rows in force."""
+    from ledger.review.listing import rows_json
+
+    with opened(context) as workspace:
+        listed = list(rows_json(workspace))
+        if as_json:
+            print_json(listed)
+        elif listed:
+            mark_sample(workspace)
+            print_table([*_HEADERS, "Checked by"], [(*_cells(row), row["checked_by"]) for row in listed])
+        else:
+            warn("The ledger has no rows yet. `recledger queue` lists what can be accepted.")
+
+
+def accept(context: typer.Context, proposal: ProposalId, checker: Checker) -> None:
+    """Make a proposal a row of the ledger."""
+    from ledger.review import decide
+
+    with _deciding(context) as workspace:
+        warn(f"{decide.accept(workspace, _number(proposal), checker)}.")
+
+
+def reject(
+    context: typer.Context, proposal: ProposalId, reason: Annotated[RejectCode, typer.Option()], checker: Checker
+) -> None:
+    """Reject a proposal."""
+    from ledger.review import decide
+
+    with _deciding(context) as workspace:
+        warn(f"{decide.reject(workspace, _number(proposal), checker, reason)}.")
+
+
+def undo(context: typer.Context, checker: Checker) -> None:
+    """Reverse your latest decision."""
+    from ledger.review import journal
+
+    with _deciding(context) as workspace:
+        warn(f"Undid: {journal.undo(workspace, checker).summary}.")
+
+
+def export(
+    context: typer.Context, file: Annotated[Path, typer.Argument(help="Ends in .csv, .xlsx or .jsonl.")]
+) -> None:
+    """Write the rows in force to a file."""
+    from ledger.review.export import export_rows
+
+    with opened(context) as workspace:
+        warn(f"Exported {counted(export_rows(workspace, file), 'row')} to {file}.")
+
+
+def print_queue(workspace: "Workspace") -> None:
+    from ledger.review.listing import queue_json
+
+    listed = list(queue_json(workspace))
+    if not listed:
+        warn("Nothing is waiting to be checked.")
+        return
+    mark_sample(workspace)
+    print_table([*_HEADERS, "Warnings"], [(*_cells(entry), " ".join(_notices(entry))) for entry in listed])
+
+
+_HEADERS = ("Id", "Product", "Job", "Stance", "Recommended by")
+_CHANGES = {
+    "reworded": "Reworded: accept keeps the row, reject withdraws it.",
+    "gone": "Gone from the page: accept withdraws the row, reject keeps it.",
+}
+
+
+def _cells(entry: dict[str, Any]) -> list[object]:
+    return [entry[key] for key in ("id", "product", "job", "stance", "reviewer")]
+
+
+def _notices(entry: dict[str, Any]) -> list[str]:
+    return [
+        *([_CHANGES[entry["change"]]] if entry["change"] else []),
+        *["Parked."] * entry["parked"],
+        *entry["warnings"],
+    ]
+
+
+def _number(proposal: str) -> int:
+    if not proposal.isdecimal() or len(proposal) > 20:
+        raise Refusal(f"There is no proposal {proposal}. `recledger queue` lists the ids.")
+    return int(proposal)
+
+
+@contextmanager
+def _deciding(context: typer.Context) -> Iterator["Workspace"]:
+    from ledger.review.export import MIRROR, update_mirror
+
+    with opened(context) as workspace:
+        yield workspace
+        try:
+            update_mirror(workspace)
+        except OSError as error:
+            warn(f"The decision is stored, but {MIRROR} could not be written: {error.strerror}.")

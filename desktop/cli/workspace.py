@@ -1,0 +1,78 @@
+"""Commands about a workspace as a whole."""
+
+import os
+import sys
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from desktop.cli.common import say, warn, workspace_root
+from ledger.errors import Refusal
+from ledger.text import counted
+
+
+def demo(context: typer.Context) -> None:
+    """Build the sample, fetch and read its pages, and open the window. With no display, print the results."""
+    from ledger.sample.build import create_sample, default_folder, serving
+    from ledger.workspace.locate import find_workspace
+
+    folder, today = context.obj or default_folder(), datetime.now(UTC).date()
+    create_sample(folder, today)
+    if _has_display():
+        open_window(folder)
+        return
+    from desktop.cli.boards import print_boards
+    from desktop.cli.review import print_queue
+    from desktop.cli.working import run_jobs
+    from ledger import jobs
+    from ledger.workspace.workspace import Workspace
+
+    with Workspace(find_workspace(folder)) as workspace, serving(workspace, today):
+        warn(f"There is no display, so here is the sample as text. It is kept in {workspace.root}.")
+        run_jobs(workspace, jobs.KINDS, "Fetching and reading")
+        print_queue(workspace)
+        say("")
+        print_boards(workspace.root)
+
+
+def init(
+    context: typer.Context,
+    name: Annotated[str | None, typer.Option(help="Default: the folder's name.")] = None,
+    sample: Annotated[bool, typer.Option("--sample", help="Mark everything in it as SAMPLE.")] = False,
+) -> None:
+    """Make a workspace, in the folder given by -w or else the current one."""
+    from ledger.workspace.locate import find_workspace
+    from ledger.workspace.manifest import create_workspace
+
+    folder = context.obj or Path.cwd()
+    made = create_workspace(folder, name=name, sample=sample)
+    root = find_workspace(folder)
+    warn(f"Made a workspace in {root}." if made else f"{root} is already a workspace; nothing was changed.")
+
+
+def check(context: typer.Context) -> None:
+    """Validate every file, and list all faults."""
+    from ledger.scoring import Scorer
+    from ledger.workspace.workspace import workspace_faults
+
+    root = workspace_root(context)
+    faults = dict.fromkeys([*workspace_faults(root), *Scorer(root).faults()])
+    for fault in faults:
+        warn(str(fault))
+    if faults:
+        raise Refusal(f"{counted(len(faults), 'fault')} found.")
+    warn("No faults found.")
+
+
+def open_window(folder: Path | None) -> None:
+    if not _has_display() and not os.environ.get("QT_QPA_PLATFORM"):
+        raise Refusal("There is no display for the window. `recledger --help` lists the commands that need none.")
+    from desktop.application import run_window
+
+    run_window(folder)
+
+
+def _has_display() -> bool:
+    return sys.platform in ("win32", "darwin") or bool(os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))

@@ -1,0 +1,1 @@
+"""Builds and serves the sample workspace. Everything in it is invented."""
