@@ -12,7 +12,7 @@ from pathlib import Path
 from core.files.faults import Fault, quoted
 from core.files.text import MEGABYTE, decode, read_bytes
 from core.records.evidence import Observations
-from core.records.fields import LARGEST_NUMBER
+from core.records.fields import LARGEST_NUMBER, as_typed
 from core.stats.sample import Sample
 
 MAX_FILE_BYTES = 64 * MEGABYTE
@@ -54,7 +54,7 @@ class Table:
 
     def select(self, wanted: Observations) -> Sample:
         """Raises ValueError if the row asks for what is not here, and BadCells for numbers that cannot be read."""
-        where = {_heading(name): value.strip() for name, value in wanted.where.items()}
+        where = {_heading(name): as_typed(value) for name, value in wanted.where.items()}
         if wanted.clusters is None:
             clusters = [name for name in DEFAULT_CLUSTERS if name in self._columns]
         else:
@@ -95,7 +95,7 @@ class Table:
                     continue
                 self._line_numbers.append(header_line + reader.line_num)
                 for place, column in places:
-                    column.append(sys.intern(cells[place].strip()))
+                    column.append(sys.intern(as_typed(cells[place])))
         except csv.Error as error:
             faults.append(Fault(self._name, header_line + reader.line_num, None, f"this is not valid CSV: {error}"))
         if faults:
@@ -127,7 +127,7 @@ class Table:
 
 
 def _heading(cell: str) -> str:
-    return cell.strip().casefold()
+    return as_typed(cell).casefold()
 
 
 def _find_header(stream: io.StringIO) -> tuple[int, str, list[str]]:

@@ -16,6 +16,7 @@ from core.files.sources import json_complaint
 from core.files.text import MEGABYTE, decode, read_bytes
 from core.records.board import Board
 from core.records.evidence import Evidence
+from core.records.fields import as_typed
 from core.records.price import Price
 
 MAX_FILE_BYTES = 128 * MEGABYTE
@@ -142,7 +143,7 @@ def _broken_line(name: str, number: int, text: str, error: Exception, narrowed_b
 
     def legible(key: str) -> str | None:
         value = fields.get(key) if isinstance(fields, dict) else _salvage(text, key)
-        return str(value).strip() or None if type(value) in (str, int) else None
+        return as_typed(str(value)) or None if type(value) in (str, int) else None
 
     narrowing = {narrowed_by: legible(narrowed_by)}
     subject = Subject(product=legible("product"), source_id=legible("source_id"), **narrowing)

@@ -10,6 +10,7 @@ from pydantic import ValidationError
 from core.files.faults import Fault, FieldPath, quoted, validation_faults
 from core.files.lines import LineFinder
 from core.files.text import MEGABYTE, decode, read_bytes, write_atomically
+from core.records.fields import as_typed
 from core.records.source import Source
 
 REGISTER = "rights/sources.json"
@@ -106,7 +107,7 @@ def _admit(register: Register, entry: object, lines: LineFinder, place: FieldPat
 
 def _id_of(entry: object) -> str | None:
     given = entry.get("id") if isinstance(entry, dict) else None
-    return str(given).strip() or None if isinstance(given, str | int) else None
+    return as_typed(str(given)) or None if isinstance(given, str | int) else None
 
 
 def _unreadable(message: str, line: int | None = None) -> Register:

@@ -45,6 +45,8 @@ def _syntax_fault(name: str, text: str, complaint: str) -> Fault:
     cause = cause[0].lower() + cause[1:]
     if re.search("[“”‘’]", lines[line - 1]):
         cause += '; use straight quotes ("), not curly ones'
+    elif "\u00a0" in lines[line - 1]:
+        cause += "; the line holds a no-break space, so type its spaces again"
     elif cause == "invalid value":
         cause += '; text needs "quotes", and true and false are lower case'
     elif cause.startswith("cannot overwrite"):

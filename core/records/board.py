@@ -30,7 +30,7 @@ class Workload(BaseModel):
 
     model_config = RECORD
 
-    unit: Text
+    unit: Name
     low: Amount
     base: Amount
 
@@ -46,13 +46,13 @@ class Metric(BaseModel):
     model_config = RECORD
 
     id: Name
-    unit: Text
+    unit: Name
     unacceptable: Number
     sufficient: Number
     weight: Annotated[Number, Field(ge=0)]
     critical: bool = False
     protocols: tuple[Name, ...] | None = None
-    convert: dict[str, Annotated[Number, Field(gt=0)]] = Field(default_factory=dict)
+    convert: dict[Name, Annotated[Number, Field(gt=0)]] = Field(default_factory=dict)
     rationale: str | None = None
     yields: str | None = None
 

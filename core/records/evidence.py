@@ -61,7 +61,7 @@ class Evidence:
     product: Name
     version: Name
     metric: Name
-    unit: Text
+    unit: Name
     value: Number | None = None
     uncertainty: Uncertainty | None = None
     sample_units: Count | None = None

@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Iterable
 from datetime import UTC, date, datetime
 from decimal import Decimal
@@ -21,6 +22,9 @@ EPSILON = 1e-9
 LARGEST_AMOUNT = 10**18
 LARGEST_NUMBER = 1e100
 _YEARS = range(1900, 9000)
+_UNUSUAL_SPACE = re.compile(r"[^\S\x00-\x7f]")
+# With the halves of surrogate pairs, which JSON can spell but nothing can print.
+_INVISIBLE = re.compile(r"[\u00ad\u200b\u200e\u200f\ufeff\ud800-\udfff]")
 
 
 class BrokenRule(ValueError):
@@ -44,7 +48,16 @@ def _not_a_flag(value: Any) -> Any:
     return value
 
 
-def _whole_number_as_text(value: Any) -> Any:
+def as_typed(text: str) -> str:
+    """Names that look alike must match: pasting brings no-break spaces, and macOS splits off accents."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", _UNUSUAL_SPACE.sub(" ", _INVISIBLE.sub("", text)))
+    return text.strip()
+
+
+def _name(value: Any) -> Any:
+    if type(value) is str:
+        return as_typed(value)
     # `version = 3` can only mean "3". `version = 3.10` has already lost its zero, so it stays a fault.
     return str(value) if type(value) is int else value
 
@@ -76,11 +89,13 @@ def _parse_moment(value: object) -> datetime:
 
 
 def _plain_facts(facts: dict[str, Any]) -> dict[str, Any]:
-    return {name: _plain(value, name) for name, value in facts.items()}
+    return {as_typed(name): _plain(value, name) for name, value in facts.items()}
 
 
 def _plain(value: Any, name: str) -> Any:
     """TOML and JSON spell some values differently; conditions and features are compared across the two."""
+    if isinstance(value, str):
+        return as_typed(value)
     if isinstance(value, float | Decimal):
         if not math.isfinite(value):
             raise BrokenRule("must be a finite number", name)
@@ -99,7 +114,7 @@ def _absent_if_blank(value: Any) -> Any:
 BlankIsAbsent = BeforeValidator(_absent_if_blank)
 NullIsEmpty = BeforeValidator(lambda value: {} if value is None else value)
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
-Name = Annotated[Text, BeforeValidator(_whole_number_as_text)]
+Name = Annotated[Text, BeforeValidator(_name)]
 OptionalName = Annotated[Name | None, BlankIsAbsent]
 Currency = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, to_upper=True)]
 Number = Annotated[

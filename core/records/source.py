@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field, field_validator, model_validator
 
-from core.records.fields import RECORD, Name, Number, Text
+from core.records.fields import RECORD, Name, Number
 
 RightsStatus = Literal["cleared", "attribution", "facts-only", "private", "forbidden"]
 ProtocolGrade = Literal["auditable", "documented", "unsupported"]
@@ -15,7 +15,7 @@ class Tolerance(BaseModel):
     model_config = RECORD
 
     plus_minus: Annotated[Number, Field(ge=0)]
-    unit: Text
+    unit: Name
     url: str | None = None
 
 
@@ -50,7 +50,7 @@ class Source(BaseModel):
     attribution: str | None = None
     supplies: str | list[str] | None = None
     protocol_grade: ProtocolGrade = "unsupported"
-    tolerances: dict[str, Tolerance] = Field(default_factory=dict)
+    tolerances: dict[Name, Tolerance] = Field(default_factory=dict)
     own_test: bool = False
     safeguards: Safeguards = Field(default_factory=Safeguards)
 

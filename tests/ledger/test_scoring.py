@@ -149,6 +149,13 @@ def test_an_unreadable_register_stops_every_board_that_has_rows(root):
     assert stopped(root) == {"one", "two"}
 
 
+def test_names_that_look_alike_match(root):
+    write(root, "boards/one.toml", board(["Caf\u00e9 2"]))
+    write(root, "evidence/new.jsonl", two_origins("Cafe\u0301 2", 70, 80))
+    write(root, "prices/new.jsonl", [price(product="\u200bCaf\u00e9\u00a02 ")])
+    assert Scorer(root).score("one", NOW).verdict.best == "Caf\u00e9 2"
+
+
 def test_money_is_read_exactly(root):
     write(root, "prices/new.jsonl", [json.dumps(price()).replace('"10"', "1.00499999999999999990")])
     chosen = Scorer(root).score("one", NOW).products[0].pricing.chosen
