@@ -7,3 +7,9 @@ class Refusal(Exception):
 
 class Cancelled(Exception):
     """A person stopped the work."""
+
+
+def explain(error: Refusal | OSError) -> str:
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror}."
+    return str(error)

@@ -10,7 +10,7 @@ import typer
 
 from desktop.cli import boards, pages, processes, review, workspace
 from desktop.cli.common import warn
-from ledger.errors import Refusal
+from ledger.errors import Refusal, explain
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
@@ -53,10 +53,8 @@ def main() -> None:
             stream.reconfigure(errors="replace")  # a legacy console cannot show every title
     try:
         app(prog_name="recledger")
-    except Refusal as refusal:
-        _fail(str(refusal))
-    except OSError as error:
-        _fail(f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror or error}.")
+    except (Refusal, OSError) as error:
+        _fail(explain(error))
     except Exception as error:
         if os.environ.get("RECLEDGER_DEBUG"):
             raise

@@ -48,7 +48,7 @@ class Entry:
 @contextmanager
 def deciding(workspace: Workspace, checker: str, kind: str) -> Iterator[Entry]:
     """One decision in one transaction. It is on disk when the block ends; a Refusal leaves no trace."""
-    checker = _checked_name(checker)
+    checker = checker_name(checker)
     with workspace.database.write() as session:
         entry = Entry(session, checker, kind)
         yield entry
@@ -65,7 +65,7 @@ def deciding(workspace: Workspace, checker: str, kind: str) -> Iterator[Entry]:
 
 def undo(workspace: Workspace, checker: str) -> Decision:
     """Reverse this checker's latest decision that still stands, and return that decision."""
-    checker = _checked_name(checker)
+    checker = checker_name(checker)
     reversal = aliased(Decision)
     standing = select(Decision).where(
         Decision.checker == checker, Decision.kind != "undo", ~exists().where(col(reversal.undoes) == Decision.id)
@@ -105,7 +105,7 @@ def _retire_questions_about_vanished_rows(session: Session, page_id: int | None)
         proposal.state = "retired"
 
 
-def _checked_name(checker: str) -> str:
+def checker_name(checker: str) -> str:
     checker = one_line(checker)
     if not checker or len(checker) > _LONGEST_CHECKER:
         raise Refusal(

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass, replace
+from typing import Any
 
 from sqlalchemy import func
 from sqlmodel import Session, col, select
@@ -87,6 +88,7 @@ def _record(session: Session, row: Row, comparison: _Comparison, capture: Captur
 
 
 def _question(row: Row, outcome: str, finding: Finding | None, capture: Capture, document: Document) -> Proposal:
+    values: dict[str, Any]
     if finding is None:  # the new capture has nothing to show, so the entry stands on the old one
         kept = Finding(row.product, row.job, row.stance, row.reasons, row.evidence, [])
         values = proposal_values(kept, capture, Document(blocks=()), row.model) | {"capture_id": row.capture_id}

@@ -67,7 +67,7 @@ def serving(workspace: Workspace, today: date) -> Iterator[None]:
     except ValueError:
         state = _State(pages_written_on=today)
     if state.boards_written_on != today:
-        from ledger.sample.boards import write_sample_boards
+        from ledger.sample.boards import write_sample_boards  # slow to import, and needed once a day
 
         write_sample_boards(root, today)
     try:

@@ -1,0 +1,1 @@
+"""The Catalogue screen."""

@@ -1,0 +1,102 @@
+"""What every screen is given: the workspace, the person at the desk, and ways to act and to report."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtWidgets import QWidget
+
+from desktop.background import Background
+from desktop.live_boards import LiveBoards
+from desktop.processes import WorkerProcess
+from desktop.widgets.controls import line_edit
+from desktop.widgets.dialog import Dialog
+from desktop.widgets.text import Label
+from ledger.errors import Refusal, explain
+from ledger.review.journal import checker_name
+from ledger.workspace.preferences import read_preferences, remember
+from ledger.workspace.workspace import Workspace
+
+_POLL_MS = 300
+
+
+class Context(QObject):
+    changed = Signal()  # the database or a plain file has changed: screens should look again
+    told = Signal(str)
+    warned = Signal(str)
+    screen_wanted = Signal(str, object)  # a screen's name, and what it should show
+
+    def __init__(self, workspace: Workspace, window: QWidget) -> None:
+        super().__init__(window)
+        self.workspace = workspace
+        self.checker = read_preferences().checker
+        self.background = Background(self)
+        self.background.refused.connect(self.warned)
+        self.boards = LiveBoards(workspace.root, self)
+        self.worker = WorkerProcess(workspace.root)
+        self._window = window
+        self._seen = self._state()
+        self._poll = QTimer(self, interval=_POLL_MS)
+        self._poll.timeout.connect(self._look)
+        self._poll.start()
+
+    def act(self, action: Callable[[], object]) -> bool:
+        """Run a user action, show its summary or why it was refused, and have the screens look again."""
+        done = self.attempt(action)
+        self.changed.emit()
+        return done
+
+    def attempt(self, action: Callable[[], object]) -> bool:
+        """As `act`, for a screen that updates itself."""
+        try:
+            summary = action()
+        except (Refusal, OSError) as error:
+            self.warned.emit(explain(error))
+            return False
+        self.told.emit(summary if isinstance(summary, str) else "")
+        return True
+
+    def done(self, summary: str) -> None:
+        """Report an action that a dialog has carried out."""
+        self.act(lambda: summary)
+
+    def with_checker(self, then: Callable[[], object]) -> None:
+        """Go on at once if the checker's name is known; otherwise ask for it first."""
+        if self.checker:
+            then()
+        else:
+            self.ask_checker(then)
+
+    def ask_checker(self, then: Callable[[], object] = lambda: None) -> None:
+        dialog, name = Dialog(self._window, "Who is checking?", 26), line_edit("Your name", self.checker)
+        name.setAccessibleName("Your name")
+        why = Label("Every decision is stored under the name of the person who made it.", tone="muted", wrap=True)
+        dialog.lay_out(why, name, verb="Continue", action=lambda: self.set_checker(name.text()))
+        dialog.accepted.connect(then)
+        dialog.open()
+
+    def set_checker(self, name: str) -> None:
+        self.checker = checker_name(name)
+        remember(checker=self.checker)
+        self.changed.emit()
+
+    def close(self) -> None:
+        self._poll.stop()
+        self.background.close()
+        self.boards.stop()
+        self.worker.stop()
+
+    def _look(self) -> None:
+        # The helpers start on the first poll, so that they never compete with the window's first paint.
+        self.worker.keep_running()
+        self.boards.keep_running()
+        try:
+            seen, self._seen = self._seen, self._state()
+        except Refusal as trouble:
+            self.warned.emit(str(trouble))
+            return
+        if seen != self._seen:
+            self.changed.emit()
+
+    def _state(self) -> tuple[object, ...]:
+        database = self.workspace.database
+        return database.revision() - database.own_revisions, self.workspace.permissions, self.workspace.manifest

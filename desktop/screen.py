@@ -1,0 +1,39 @@
+"""The base of every screen."""
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from desktop.context import Context
+from desktop.theme import MARGIN
+from desktop.widgets.layout import Part, column, row
+from desktop.widgets.text import Label, Line
+
+
+class Screen(QWidget):
+    """It is refreshed when it comes into view, and on every change while it is in view."""
+
+    def __init__(self, context: Context, title: str) -> None:
+        super().__init__()
+        self.context = context
+        self.workspace = context.workspace
+        self.setAccessibleName(title)
+        self.summary = Line(tone="muted")
+        context.changed.connect(self._refresh_if_shown)
+
+    def lay_out(self, *body: Part, tools: tuple[Part, ...] = ()) -> None:
+        header = row(Label(self.accessibleName(), "title"), (self.summary, 1), row(*tools), gap=MARGIN)
+        self.setLayout(column(header, *body, gap=12, margin=MARGIN))
+
+    def refresh(self) -> None:
+        raise NotImplementedError
+
+    def reveal(self, subject: object) -> None:
+        """Show what another screen has asked for."""
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self.refresh()
+
+    def _refresh_if_shown(self) -> None:
+        if self.isVisible():
+            self.refresh()

@@ -1,0 +1,1 @@
+"""The Sources screen: allowlist and rights register."""

@@ -1,0 +1,1 @@
+"""Parts that every screen uses. Whatever text they are given is shown as text, never as markup."""

@@ -1,0 +1,149 @@
+"""The one window: a sidebar of screens above a status bar."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, QSize, Qt, QTimer, Signal
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QFrame, QListWidget, QStackedWidget, QWidget
+
+from desktop import theme
+from desktop.context import Context
+from desktop.screen import Screen
+from desktop.screens import SCREENS, make_screen
+from desktop.status_bar import StatusBar
+from desktop.theme import GAP, MARGIN, em
+from desktop.widgets.controls import button, shortcut
+from desktop.widgets.layout import column, panel, row
+from desktop.widgets.text import Chip, Line, Notice, set_tooltip, without_mnemonics
+from ledger.review.journal import undo
+from ledger.text import shortened
+from ledger.workspace.workspace import Workspace, workspace_faults
+
+_MOST_FAULTS_SHOWN = 4
+
+
+class Sidebar(QFrame):
+    def __init__(self, context: Context, switch_workspace: Callable[[], object]) -> None:
+        super().__init__()
+        self.name = Line(size="strong")
+        self.sample = Chip("SAMPLE", "warn")
+        set_tooltip(self.sample, "This workspace is for trying things out. Nothing in it is buying advice.")
+        self.screens = QListWidget()
+        self.screens.setAccessibleName("Screens")
+        self.screens.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.screens.setIconSize(QSize(em(1.4), em(1.4)))
+        self.screens.addItems(list(SCREENS))
+        for position in range(len(SCREENS)):
+            self.screens.item(position).setToolTip(f"Ctrl+{position + 1}")
+        self.checker = button("", context.ask_checker, "quiet")
+        set_tooltip(self.checker, "Decisions are stored under this name")
+        heading = column(self.name, self.sample, gap=4, margin=6)
+        switch = button("Workspaces…", switch_workspace, "quiet")
+        self.setLayout(column(heading, (self.screens, 1), self.checker, switch, gap=4, margin=GAP))
+        self.setFixedWidth(em(10.5))
+        self._paint_icons()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.StyleChange:
+            self._paint_icons()
+        super().changeEvent(event)
+
+    def _paint_icons(self) -> None:
+        for position, name in enumerate(SCREENS):
+            self.screens.item(position).setIcon(theme.icon(name.lower()))
+
+
+class Window(QWidget):
+    switch_wanted = Signal()
+    closed = Signal()
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self.context = Context(workspace, self)
+        self.sidebar = Sidebar(self.context, self.switch_wanted.emit)
+        self.status = StatusBar(self.context)
+        self.problem = Notice(tone="bad")
+        self.faults = Notice(tone="warn")
+        self._dismiss = button("Dismiss", lambda: self._warn(""), "quiet")
+        self._notices = panel(column(self.faults, row((self.problem, 1), self._dismiss)))
+        self._notices.setContentsMargins(MARGIN, 12, MARGIN, 0)
+        self._stack = QStackedWidget()
+        self._screens: dict[str, Screen] = {}
+        body = row(self.sidebar, (column(self._notices, (self._stack, 1), gap=0), 1), gap=0)
+        self.setLayout(column((body, 1), self.status, gap=0))
+        self.setWindowIcon(theme.icon("recledger"))
+        self.setAcceptDrops(True)
+        self.resize(QSize(em(102), em(54)).boundedTo(self.screen().availableSize()))
+
+        self.sidebar.screens.currentTextChanged.connect(self._show_screen)
+        self.context.screen_wanted.connect(self.go_to)
+        self.context.warned.connect(self._warn)
+        self.context.told.connect(lambda: self._warn(""))
+        self.context.changed.connect(self._refresh)
+        for number, name in enumerate(SCREENS, start=1):
+            shortcut(self, f"Ctrl+{number}", lambda name=name: self.go_to(name))  # type: ignore[misc]
+        shortcut(self, "Ctrl+Z", lambda: self.context.with_checker(self._undo))
+        shortcut(self, "Ctrl+Q", self.close)
+        self._refresh()
+        self._warn("")
+        self.go_to("Review")
+        QTimer.singleShot(0, self, self.status.refresh)
+
+    def go_to(self, name: str, subject: object = None) -> Screen:
+        self.sidebar.screens.setCurrentRow(SCREENS.index(name))
+        screen = self._screens[name]
+        screen.setFocus()
+        if subject is not None:
+            screen.reveal(subject)
+        return screen
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if event.source() is None and (event.mimeData().hasUrls() or event.mimeData().hasText()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.go_to("Pages", event.mimeData())
+        event.acceptProposedAction()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.hide()
+        self.context.close()
+        self.closed.emit()
+        super().closeEvent(event)
+
+    def _show_screen(self, name: str) -> None:
+        if name not in self._screens:
+            self._screens[name] = make_screen(name, self.context)
+            self._stack.addWidget(self._screens[name])
+        self._stack.setCurrentWidget(self._screens[name])
+        self._warn("")
+        if not self.sidebar.screens.hasFocus():
+            self._screens[name].setFocus()
+
+    def _undo(self) -> None:
+        self.context.act(lambda: f"Undid: {undo(self.context.workspace, self.context.checker).summary}")
+
+    def _refresh(self) -> None:
+        workspace = self.context.workspace
+        manifest = workspace.manifest
+        self.setWindowTitle(f"{manifest.name}{' (SAMPLE)' if manifest.sample else ''} – recledger")
+        self.sidebar.name.setText(manifest.name)
+        self.sidebar.sample.setVisible(manifest.sample)
+        self.sidebar.checker.setText(without_mnemonics(shortened(self.context.checker, 14) or "Your name…"))
+        self.context.background.run(lambda: _faults_in_words(workspace.root), self._show_faults, replaces="faults")
+
+    def _show_faults(self, faults: str) -> None:
+        self.faults.show_text(faults)
+        self._warn(self.problem.text())
+
+    def _warn(self, problem: str) -> None:
+        self.problem.show_text(problem and f"✕  {problem.removeprefix('✕  ')}")
+        self._dismiss.setVisible(bool(problem))
+        self._notices.setVisible(bool(problem or self.faults.text()))
+
+
+def _faults_in_words(root: Path) -> str:
+    lines = [f"⚠  {fault}" for fault in workspace_faults(root)]
+    more = len(lines) - _MOST_FAULTS_SHOWN
+    return "\n".join([*lines[:_MOST_FAULTS_SHOWN], *([f"…and {more} more."] if more > 0 else [])])
