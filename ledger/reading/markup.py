@@ -10,8 +10,9 @@ from ledger.reading.document import Unreadable
 Element: TypeAlias = etree._Element
 
 MOST_TAGS = 300_000
+MOST_CHARACTERS = 2_000_000  # of visible text: several novels
 EMPTY_PAGE = "The page is empty: it has no text to read."
-TOO_LARGE = "The page is too large to read: it has far more parts than any article."
+TOO_LARGE = "The page is too large to read: it is far longer than any article."
 
 # Browsers read on past these; libxml2 puts what follows outside the body, or drops it.
 _EARLY_END = re.compile(r"</(?:body|html)\s*>", re.IGNORECASE)

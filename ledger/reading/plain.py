@@ -3,6 +3,9 @@
 import html
 import re
 
+from ledger.reading.document import Unreadable
+from ledger.reading.markup import MOST_TAGS, TOO_LARGE
+
 _HEADING = re.compile(r"(#{1,6}) +(.+)")
 _BULLET = re.compile(r"[-*•] +(.+)")
 _NUMBERED = re.compile(r"\d{1,3}[.)] ")
@@ -10,6 +13,8 @@ _WRAP_WIDTH = 55  # a shorter line was ended on purpose
 
 
 def as_html(text: str) -> str:
+    if text.count("\n") > MOST_TAGS:
+        raise Unreadable(TOO_LARGE)
     pieces: list[str] = []
     may_continue = False
     for raw in text.splitlines():

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice
 
-from ledger.reading.markup import Element
+from ledger.reading.document import Unreadable
+from ledger.reading.markup import TOO_LARGE, Element
 
 Style = dict[str, str]
 
@@ -21,6 +22,7 @@ _COMPOUND = re.compile(r"(?:[a-zA-Z][\w-]*+|\*)?(?:[.#](?:[\w-]|\\.)++)*+")
 _KEY = re.compile(r"[.#]?(?:[\w-]|\\.)+")
 _WIDTH_CONDITION = re.compile(r"\(\s*(min|max)-width\s*:\s*(\d{1,5}(?:\.\d+)?)(px|r?em)\s*\)")
 _SCREEN_WIDTH = 1366
+_MOST_RULES = 150_000
 # Bounds the work for each element. The latest rules are kept, as they win ties.
 _MOST_RULES_FOR_A_KEY = 32
 
@@ -84,6 +86,8 @@ def stylesheet_of(root: Element, saved: tuple[str, ...]) -> Stylesheet:
         needs_scripts_off = any(parent.tag == "noscript" for parent in islice(style.iterancestors(), 3))
         if style.text and applies_to_screen(style.get("media", "")) and not needs_scripts_off:
             sheets.append(style.text)
+    if sum(css.count("{") for css in sheets) > _MOST_RULES:
+        raise Unreadable(TOO_LARGE)
     kinds = {(e.tag, e.get("class", ""), e.get("id", "")) for e in root.iter()} if sheets else set()
     is_linked = any("stylesheet" in link.get("rel", "").lower() for link in root.iter("link"))
     keys = {key for kind in kinds for key in selector_keys(*kind)}

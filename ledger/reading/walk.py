@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 from lxml import etree
 
-from ledger.reading.document import BlockKind
+from ledger.reading.document import BlockKind, Unreadable
 from ledger.reading.furniture import settle_zones
 from ledger.reading.layout import Layout, Passage, Region
-from ledger.reading.markup import Element, text_of
+from ledger.reading.markup import MOST_CHARACTERS, TOO_LARGE, Element, text_of
 from ledger.reading.stylesheet import Stylesheet, parse_declarations, selector_keys, stylesheet_of
 from ledger.reading.text import lowered, one_line, raised, smuggled, word_count
 from ledger.reading.visibility import WHITE, Look, is_white, look_of
@@ -76,6 +76,7 @@ class _Walk:
         self.ancestors: Counter[str] = Counter()  # how many open elements answer to each key that a rule asks about
         self.pieces: list[str] = []
         self.hidden_pieces: list[str] = []
+        self.length = 0
         self.linked_length = 0
         self.is_bold = True
         self.after_element = False
@@ -192,6 +193,9 @@ class _Walk:
         cells = [one_line(cell) for cell in "".join(self.pieces).split(_CELL_BREAK)]
         if any(cells):
             text = " | ".join(cells[1:] if len(cells) > 1 and not cells[0] else cells).strip()
+            self.length += len(text)
+            if self.length > MOST_CHARACTERS:
+                raise Unreadable(TOO_LARGE)
             linked = min(1, self.linked_length / len(text))
             self.layout.passages.append(Passage(frame.kind, text, frame.level, linked, self.is_bold))
         self.pieces, self.linked_length, self.is_bold = [], 0, True

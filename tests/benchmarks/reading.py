@@ -2,13 +2,9 @@
 
 import time
 from collections.abc import Callable
-from contextlib import suppress
-
-import trafilatura
 
 from ledger.extraction.rules.reader import read_claims
 from ledger.reading.capture import read_capture
-from ledger.reading.document import Unreadable
 
 PRODUCTS = 15
 
@@ -26,15 +22,21 @@ stayed cool throughout, and the base did not slide about on a wet worktop.</p>
 
 
 def measure() -> list[tuple[str, str, str]]:
+    import trafilatura  # after our reader, which silences the warning that this import gives
+
     page, tenfold = _round_up(PRODUCTS), _round_up(PRODUCTS * 10)
     ours = _fastest(lambda: _read(page))
     theirs = _fastest(lambda: trafilatura.extract(page, include_comments=False))
     growth = _fastest(lambda: _read(tenfold)) / ours
-    huge = _round_up(10_000_000 * PRODUCTS // len(page))
+    longest = _round_up(PRODUCTS * 200)
     return [
         ("reading and built-in claims, against trafilatura", f"{ours / theirs:.1f} times", "at most 3 times"),
         ("reading a page ten times the size", f"{growth:.1f} times", "at most 12 times"),
-        ("reading or refusing a 10 MB page", f"{_fastest(lambda: _read(huge), runs=1):.1f} s", "a few seconds"),
+        (
+            f"reading a page of {len(longest) / 1e6:.0f} MB",
+            f"{_fastest(lambda: _read(longest), runs=1):.1f} s",
+            "a few seconds",
+        ),
     ]
 
 
@@ -48,8 +50,7 @@ def _round_up(products: int) -> bytes:
 
 
 def _read(page: bytes) -> None:
-    with suppress(Unreadable):
-        read_claims(read_capture(page, "text/html", "https://notes.example/kettles"))
+    read_claims(read_capture(page, "text/html", "https://notes.example/kettles"))
 
 
 def _fastest(work: Callable[[], object], runs: int = 7) -> float:

@@ -15,6 +15,7 @@ _WE_DO_NOT = r"(?:we|i) (?:do not|don['’]t|cannot|can['’]t|would not|wouldn[
 _PICK = r"(?:[\w-]+ ){0,2}(?:pick|choice|favou?rite|recommendation|winner)"
 _IS = r"(?:is|are|remains?)(?: still| easily| simply| also| now| by far)?"
 _CLAUSE_END = r"(?=[,.;:!]| (?:we|i|you|that|because|and|thanks|this year)\b|$)"
+_NOUN = r"(?: \w+)?"  # as in "the Aster K1 kettle is"
 _THING = r"(?: [\w$€£'’-]+){0,8}?"
 
 
@@ -22,6 +23,7 @@ _THING = r"(?: [\w$€£'’-]+){0,8}?"
 class _Formula:
     """A way of recommending, with the name where the template has NAME."""
 
+    cue: re.Pattern[str]  # its fixed words, which are far cheaper to look for than a name
     pattern: re.Pattern[str]
     stance: Stance
     is_explicit: bool  # said in the reviewer's own person, and so trusted on any page
@@ -32,7 +34,8 @@ def _formulas(stance: Stance, *templates: str, is_explicit: bool = True) -> Iter
     for template in templates:
         before, _, after = template.partition("NAME")
         name = rf"{determiner}(?P<name>{NAME_IN_PROSE})(?: \([^()]{{1,40}}\))?"
-        yield _Formula(re.compile(rf"(?<!\w)(?i:{before}){name}(?i:{after})"), stance, is_explicit)
+        cue = re.compile(before or after.removeprefix(_NOUN), re.IGNORECASE)
+        yield _Formula(cue, re.compile(rf"(?<!\w)(?i:{before}){name}(?i:{after})"), stance, is_explicit)
 
 
 _FORMULAS = (
@@ -48,7 +51,7 @@ _FORMULAS = (
         "pick",
         rf"{_WE} (?:recommend|suggest|pick|go with|go for)(?: buying| getting| using)? NAME",
         rf"(?:our|my) (?P<label>{_PICK}{_THING}) {_IS}:? NAME",
-        rf"NAME(?: \w+)? {_IS} (?:our|my) (?P<label>{_PICK}{_THING}){_CLAUSE_END}",
+        rf"NAME{_NOUN} {_IS} (?:our|my) (?P<label>{_PICK}{_THING}){_CLAUSE_END}",
         rf"NAME {_IS} (?:the one|what|the \w+) (?:{_WE} (?:recommend|buy)|to (?:buy|get))",
         r"(?:wir empfehlen|ich empfehle|empfehlen wir|(?:testsieger|unser favorit|unsere empfehlung) ist) NAME",
         r"NAME ist (?:unser|mein|der)e? (?:favorit|empfehlung|testsieger)",
@@ -58,7 +61,7 @@ _FORMULAS = (
     ),
     *_formulas(
         "pick",
-        rf"NAME(?: \w+)? {_IS} the (?P<label>(?:best|top|clear winner|winner)\b{_THING}){_CLAUSE_END}",
+        rf"NAME{_NOUN} {_IS} the (?P<label>(?:best|top|clear winner|winner)\b{_THING}){_CLAUSE_END}",
         rf"the (?P<label>(?:best|winner)\b{_THING}) {_IS} NAME",
         r"NAME is an? (?:great|excellent|good|solid|strong|better) (?:[\w-]+ )?(?:choice|pick|buy|option|alternative)",
         r"(?:^|(?<=, ))(?:get|buy|choose|pick|go with|go for|consider|try|opt for) NAME",
@@ -95,7 +98,7 @@ def in_sentences(outline: Outline, *, only_explicit: bool) -> Iterator[Finding]:
             if len(sentence) > _LONGEST_SENTENCE or sentence.endswith("?") or not _HINT.search(sentence.lower()):
                 continue
             for formula in _FORMULAS:
-                if formula.is_explicit or not only_explicit:
+                if (formula.is_explicit or not only_explicit) and formula.cue.search(sentence):
                     for match in formula.pattern.finditer(sentence):
                         if finding := _finding(outline, position, formula, match):
                             yield finding

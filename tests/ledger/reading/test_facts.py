@@ -90,6 +90,8 @@ def test_a_time_element_dates_a_relative_line():
     [
         "We may earn a commission when you buy through our links.",
         "If you purchase through links on this site, Kettle Notes may be paid.",
+        "Kettle Notes may receive a percentage of any sale.",
+        "We don’t accept payment from brands, although we may earn a commission.",
         "At no extra cost to you, I get a small commission.",
         "We do not run adverts, but this page has affiliate links.",
         "Aster provided a review unit for this guide.",
@@ -115,6 +117,7 @@ def test_a_disclosure_in_the_footer_is_kept_outside_the_article(sentence):
         ("This review is not sponsored.", "declares_none"),
         ("We bought every kettle with our own money.", "declares_none"),
         ("Kettle Notes is a trademark of this company and its affiliates.", "none_found"),
+        ("This tool lets sales staff receive commissions.", "none_found"),
         ("With this scheme you can earn a commission.", "none_found"),
         ("We took water samples, provided that the kettle had cooled.", "none_found"),
         ('<a href="/policy">Our affiliate links policy</a>', "none_found"),

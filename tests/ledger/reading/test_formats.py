@@ -5,7 +5,7 @@ import pytest
 
 from ledger.reading.capture import read_capture
 from ledger.reading.document import Unreadable
-from ledger.reading.markup import MOST_TAGS
+from ledger.reading.markup import MOST_CHARACTERS, MOST_TAGS
 from tests.ledger.reading.pages import PROSE, URL, all_text, page, read, texts
 
 POLISH = "Ten czajnik gotuje wodę szybciej niż pozostałe, a jego rączka się nie nagrzewa. Właśnie dlatego go polecamy."
@@ -89,6 +89,9 @@ def test_other_files_are_named(body, content_type, named):
         ('<div id="root"></div><noscript>Turn on JavaScript.</noscript><script src="a.js"></script>', "script-only"),
         ('<nav><a href="/">Home</a></nav><main>Loading…</main><script src="a.js"></script>', "script-only"),
         ("<div>" * 5000 + "Kettles", "nested too deeply"),
+        ("<p>" + "a" * (MOST_CHARACTERS + 1), "too large"),
+        ("<style>" + "p{}" * 200_000, "too large"),
+        ("a\n" * (MOST_TAGS + 1), "too large"),
         ("<br>" * (MOST_TAGS + 1), "too large"),
         ("<p " + " ".join(f"a{number}=1" for number in range(5000)) + ">Kettles", "too large"),
     ],
