@@ -1,12 +1,13 @@
-"""All that a board is scored from. A what-if, or a run without one origin, is a `dataclasses.replace` of this."""
+"""All that a board is scored from, and changes to try on it."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 from core.records.board import Board
 from core.records.evidence import Evidence
 from core.records.price import Price
 from core.records.source import Source
+from core.stats.sample import Sample
 
 # A row's interval from its observations, in the row's unit, for a seed. Handed in: it is slow, and so is cached.
 Bootstrap = Callable[[Evidence, int], tuple[float, float] | None]
@@ -21,3 +22,30 @@ class Inputs:
     prices: Mapping[str, Sequence[Price]]  # by product
     bootstrap: Bootstrap
     include_private: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Changes:
+    """What is not in the files: a what-if, or an import that is still to be written."""
+
+    board: Board | None = None
+    evidence: Sequence[Evidence] = ()  # further rows, which may supersede those in the files
+    prices: Sequence[Price] = ()
+    sources: Sequence[Source] = ()  # new, or in place of the one with the same id
+    samples: Mapping[str, Sample] = field(default_factory=dict)  # by row id, observations that have no file yet
+
+    def applied_to(self, inputs: Inputs) -> Inputs:
+        evidence: dict[tuple[str, str], list[Evidence]] = {}
+        for row in self.evidence:
+            subject = row.product, row.metric
+            evidence.setdefault(subject, list(inputs.evidence.get(subject, ()))).append(row)
+        prices: dict[str, list[Price]] = {}
+        for price in self.prices:
+            prices.setdefault(price.product, list(inputs.prices.get(price.product, ()))).append(price)
+        return replace(
+            inputs,
+            board=self.board or inputs.board,
+            sources={**inputs.sources, **{source.id: source for source in self.sources}},
+            evidence={**inputs.evidence, **evidence} if evidence else inputs.evidence,
+            prices={**inputs.prices, **prices} if prices else inputs.prices,
+        )

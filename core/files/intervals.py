@@ -47,11 +47,7 @@ class ObservationFiles:
             return None
         known, key = self._load(_name(wanted)).intervals, (seed, line.row.id)
         if key not in known or known[key][0] != wanted:
-            sample = self._sample(line, wanted)
-            from core.stats.bootstrap import bootstrap_interval  # numpy and scipy load only for boards that need them
-
-            ends, scale = bootstrap_interval(sample, seed, line.row.id), wanted.scale or 1
-            known[key] = wanted, (ends[0] * scale, ends[1] * scale) if ends else None
+            known[key] = wanted, bootstrapped(self._sample(line, wanted), line.row, seed)
         return known[key][1]
 
     def _sample(self, line: Line[Evidence], wanted: Observations) -> Sample:
@@ -97,6 +93,14 @@ class ObservationFiles:
             if path.is_relative_to(self._root.resolve()):
                 return path
         raise ValueError("the file must be inside the workspace, and named relative to it")
+
+
+def bootstrapped(sample: Sample, row: Evidence, seed: int) -> Ends:
+    """In the row's unit."""
+    from core.stats.bootstrap import bootstrap_interval  # numpy and scipy load only for boards that need them
+
+    ends, scale = bootstrap_interval(sample, seed, row.id), (row.observations and row.observations.scale) or 1
+    return (ends[0] * scale, ends[1] * scale) if ends else None
 
 
 def _name(wanted: Observations) -> str:

@@ -1,9 +1,33 @@
 """Messages between a window and the scoring process that it started: pickles, each led by its length."""
 
 import pickle
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 _HEADER = 8
+
+
+class Call(NamedTuple):
+    number: int
+    function: Callable[..., object]
+    arguments: tuple[object, ...]
+
+
+class Answer(NamedTuple):
+    number: int
+    value: object
+
+
+class Failure(NamedTuple):
+    number: int
+    message: str
+
+
+class Progress(NamedTuple):
+    number: int | None  # None for the scoring that nobody asked for
+    text: str
+    done: int
+    total: int
 
 
 def frame(message: object) -> bytes:
