@@ -4,7 +4,7 @@ import re
 
 from ledger.extraction.rules.names import tokens
 from ledger.extraction.rules.outline import Outline
-from ledger.extraction.rules.wording import ARTICLE, BEST, FUNCTION_WORDS, REVIEW_TITLE
+from ledger.extraction.rules.wording import ARTICLE, BEST, FUNCTION_WORDS, REVIEW_TITLE, SECTION_WORDS
 from ledger.reading.text import any_of
 
 UNSTATED = "general use"
@@ -62,6 +62,8 @@ def job_for(label: str, topic: str, outline: Outline) -> str:
     subject = _PURPOSE_OPENS.split(topic, maxsplit=1)[0].strip() if purpose else topic
     if not kind or (_QUALIFIER.fullmatch(kind) and _stems(kind).isdisjoint(_stems(subject))):
         kind = f"{kind} {subject}"
+    elif subject and not purpose and SECTION_WORDS.issuperset(tokens(kind)):
+        return f"{subject} for {kind}"  # "Best battery life" praises a quality, and names no kind of product
     return f"{kind.strip()} {purpose}".strip() or UNSTATED
 
 

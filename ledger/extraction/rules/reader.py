@@ -40,18 +40,20 @@ def _claim(outline: Outline, group: list[Finding], topic: str, owners: dict[int,
     named = max((finding for finding in agreeing if finding.name.endswith(main.name)), key=lambda f: len(f.name))
     labelled = next((finding for finding in agreeing if finding.label), main)
     positions = (named.position, main.position, main.support, labelled.position, labelled.support)
-    cited = tuple(dict.fromkeys(outline.blocks[position].number for position in positions if position is not None))
+    cited = [outline.blocks[position].number for position in positions if position is not None]
 
     if is_reviewed:
         nearby = [outline.blocks[main.support or main.position], *outline.blocks]
     else:
         nearby = [block for finding in agreeing[:2] for block in _about(outline, finding, owners, id(group))]
+        # A heading alone cannot show that its pick is a past or a borrowed one; the first words about it can.
+        cited += [block.number for block in nearby[:4] if not block.level and main.name in block.text][:1]
     reasons: tuple[Reason, ...]
     if main.stance == "against":
         reasons = find_faults(main.name, nearby)
     else:
         reasons = find_reasons(main.name, nearby, outline.language)
-    return Claim(named.name, job_for(labelled.label, topic, outline), main.stance, cited, reasons)
+    return Claim(named.name, job_for(labelled.label, topic, outline), main.stance, tuple(dict.fromkeys(cited)), reasons)
 
 
 def _about(outline: Outline, finding: Finding, owners: dict[int, int], owner: int) -> list[Block]:

@@ -83,7 +83,7 @@ SECTION_WORDS = frozenset(
     battery life size weight warranty availability benefits drawbacks limitations integrations security and of
     customer user users testing results test criteria considerations alternatives alternative editor bonus update
     disclosure author about step product products name model brand type free yes no total overall budget premium
-    capacity speed noise level material materials durability comfort safety maintenance compatibility
+    sound capacity speed noise level material materials durability comfort safety maintenance compatibility
     fazit preis vorteile nachteile prix avis precio conclusión conclusioni prezzo produkt modell""".split()  # noqa: SIM905
 )
 # A name does not open with one of these, nor does a reason run on through one.

@@ -29,6 +29,7 @@ def sections(*headings: str, text: str = "It boiled a litre in three minutes.") 
         ("Budget pick – Aster K1", "budget electric kettles"),
         ("3. Aster K1 — Best for Travel", "electric kettles for travel"),
         ("Aster K1 (Best for tea)", "electric kettles for tea"),
+        ("Best battery life: Aster K1", "electric kettles for battery life"),
         ("#2 Aster K1 review", "electric kettles"),
         ("Runner-up: the Aster K1", "electric kettles"),
     ],
@@ -72,6 +73,11 @@ def test_headings_that_pick_nothing(article):
 def test_a_card_cites_its_name_and_its_award():
     card = '<div><p>Best for travel</p><a href="/x">See price at Potshop</a><h3>Aster K1</h3></div>'
     assert claims(card) == [Claim("Aster K1", "electric kettles for travel", "pick", (8, 6))]
+
+
+def test_the_first_words_about_a_pick_are_cited_with_its_heading():
+    (claim,) = claims(sections("Also great: Aster K1", text="We used to recommend the Aster K1."))
+    assert claim.blocks == (6, 7)
 
 
 def test_an_award_under_a_name_belongs_to_that_name():
