@@ -41,7 +41,7 @@ class Launcher:
             opening.enter_context(serving_if_sample(workspace))
             self.window = Window(workspace)
             held = opening.pop_all()
-        self.window.closed.connect(held.close)
+        self.window.closed.connect(lambda: held.close())  # Qt would not keep `held` alive for a bound method
         self.window.switch_wanted.connect(self.choose)
         self.window.show()
         if earlier:

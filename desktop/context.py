@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, QProcess, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
 from desktop.background import Background
 from desktop.live_boards import LiveBoards
-from desktop.processes import WorkerProcess
+from desktop.processes import WorkerProcess, own_command
 from desktop.widgets.controls import line_edit
 from desktop.widgets.dialog import Dialog
 from desktop.widgets.text import Label
@@ -59,6 +59,18 @@ class Context(QObject):
         """Report an action that a dialog has carried out."""
         self.act(lambda: summary)
 
+    def run_command(self, *arguments: str) -> None:
+        """Run one of our own commands in a process of its own, and show what it says."""
+        process, command = QProcess(self), own_command(self.workspace.root, *arguments)
+
+        def report(status: int) -> None:
+            said = bytes(process.readAllStandardError().data()).decode("utf-8", "replace").strip()
+            (self.warned if status else self.told).emit(said)
+            process.deleteLater()
+
+        process.finished.connect(report)
+        process.start(command[0], command[1:])
+
     def with_checker(self, then: Callable[[], object]) -> None:
         """Go on at once if the checker's name is known; otherwise ask for it first."""
         if self.checker:
@@ -84,6 +96,8 @@ class Context(QObject):
         self.background.close()
         self.boards.stop()
         self.worker.stop()
+        for command in self.findChildren(QProcess):
+            command.waitForFinished(-1)
 
     def _look(self) -> None:
         # The helpers start on the first poll, so that they never compete with the window's first paint.

@@ -7,6 +7,7 @@ from desktop.context import Context
 from desktop.theme import MARGIN
 from desktop.widgets.layout import Part, column, row
 from desktop.widgets.text import Label, Line
+from ledger.review.journal import undo
 
 
 class Screen(QWidget):
@@ -29,6 +30,10 @@ class Screen(QWidget):
 
     def reveal(self, subject: object) -> None:
         """Show what another screen has asked for."""
+
+    def undo(self) -> None:
+        context = self.context
+        context.with_checker(lambda: context.act(lambda: f"Undid: {undo(self.workspace, context.checker).summary}"))
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)

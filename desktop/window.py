@@ -16,7 +16,6 @@ from desktop.theme import GAP, MARGIN, em
 from desktop.widgets.controls import button, shortcut
 from desktop.widgets.layout import column, panel, row
 from desktop.widgets.text import Chip, Line, Notice, set_tooltip, without_mnemonics
-from ledger.review.journal import undo
 from ledger.text import shortened
 from ledger.workspace.workspace import Workspace, workspace_faults
 
@@ -83,12 +82,16 @@ class Window(QWidget):
         self.context.changed.connect(self._refresh)
         for number, name in enumerate(SCREENS, start=1):
             shortcut(self, f"Ctrl+{number}", lambda name=name: self.go_to(name))  # type: ignore[misc]
-        shortcut(self, "Ctrl+Z", lambda: self.context.with_checker(self._undo))
+        shortcut(self, "Ctrl+Z", lambda: self.current.undo())
         shortcut(self, "Ctrl+Q", self.close)
         self._refresh()
         self._warn("")
         self.go_to("Review")
         QTimer.singleShot(0, self, self.status.refresh)
+
+    @property
+    def current(self) -> Screen:
+        return self._screens[SCREENS[self.sidebar.screens.currentRow()]]
 
     def go_to(self, name: str, subject: object = None) -> Screen:
         self.sidebar.screens.setCurrentRow(SCREENS.index(name))
@@ -103,7 +106,11 @@ class Window(QWidget):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        self.go_to("Pages", event.mimeData())
+        files = [url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()]
+        if files and self.current is self._screens.get("Boards"):
+            self.current.reveal(Path(files[0]))
+        else:
+            self.go_to("Pages", event.mimeData())
         event.acceptProposedAction()
 
     def closeEvent(self, event: QCloseEvent) -> None:
@@ -120,9 +127,6 @@ class Window(QWidget):
         self._warn("")
         if not self.sidebar.screens.hasFocus():
             self._screens[name].setFocus()
-
-    def _undo(self) -> None:
-        self.context.act(lambda: f"Undid: {undo(self.context.workspace, self.context.checker).summary}")
 
     def _refresh(self) -> None:
         workspace = self.context.workspace

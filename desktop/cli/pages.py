@@ -24,9 +24,8 @@ def allow(
     from ledger.workspace import sites
 
     root = workspace_root(context)
-    stored = sites.allow(
-        root, urls, source=source, rights=rights, subdomains=subdomains, private_network=private_network
-    )
+    sites.allow_all(root, [sites.Allowance(url, source, rights, subdomains, private_network) for url in urls])
+    stored = sites.read_permissions(root).sources[source.strip()]
     warn(f"Listed {counted(len(urls), 'site')} under the source {stored.id} ({stored.status}).")
     if stored.status != rights:
         warn(f"That source was already registered, and stays {stored.status}. Change it on the Sources screen.")
@@ -66,8 +65,7 @@ def add(
         brought, feed_problems = fetch_with_feeds(workspace)
         page_ids = {*added.page_ids, *brought}
         sound = report_problems(workspace, page_ids)
-    known = f" {counted(len(added.known), 'page was', 'pages were')} already here." if added.known else ""
-    _close(f"Added {counted(len(sound), 'page')}.{known}", problems + feed_problems, len(sound) == len(page_ids))
+    _close(added.summary(len(sound)), problems + feed_problems, len(sound) == len(page_ids))
 
 
 def extract(

@@ -5,7 +5,7 @@ from typing import Generic, Literal, TypeVar
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QComboBox, QLineEdit, QPushButton, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QPushButton, QWidget
 
 from desktop.widgets.text import without_mnemonics
 
@@ -37,6 +37,15 @@ def line_edit(placeholder: str = "", text: str = "") -> QLineEdit:
     field = QLineEdit(text)
     field.setPlaceholderText(placeholder)
     return field
+
+
+def check_box(text: str, checked: bool = False, toggled: Callable[[], object] | None = None) -> QCheckBox:
+    box = QCheckBox(without_mnemonics(text))
+    box.setChecked(checked)
+    box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    if toggled:
+        box.clicked.connect(lambda: toggled())
+    return box
 
 
 def search_box(name: str, search: Callable[[], object]) -> QLineEdit:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Generic, TypeVar, overload
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QRect, Qt, Signal
-from PySide6.QtGui import QFontMetrics, QPainter
+from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QStyle, QStyledItemDelegate, QTableView
 
 from desktop import theme
@@ -107,6 +107,7 @@ class Table(QTableView, Generic[R]):
         self._model = _Model(self, columns)
         self._keys: Sequence[Hashable] = ()
         self._quiet = False
+        self.placeholder = ""  # shown while there are no records
         self.setModel(self._model)
         self.setAccessibleName(name)
         self.setShowGrid(False)
@@ -163,6 +164,14 @@ class Table(QTableView, Generic[R]):
 
     def selected(self) -> list[R]:
         return [self.records[position] for position in sorted(i.row() for i in self.selectionModel().selectedRows())]
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if self.placeholder and not self.records:
+            with QPainter(self.viewport()) as painter:
+                painter.setPen(theme.colours().ink("muted"))
+                box = self.viewport().rect().adjusted(GAP, GAP, -GAP, -GAP)
+                painter.drawText(box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, self.placeholder)
 
     def _selection_changed(self) -> None:
         if not self._quiet:

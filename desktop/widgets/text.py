@@ -1,6 +1,7 @@
 """Labels. Qt's own guess at whether a string is HTML is never used."""
 
 import html
+from datetime import datetime
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
@@ -74,6 +75,10 @@ class Notice(Label):
         self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.show_text(text)
+
+
+def local_time(instant: datetime) -> str:
+    return f"{instant.astimezone():%Y-%m-%d %H:%M}"
 
 
 def tooltip(text: str) -> str:

@@ -19,7 +19,7 @@ Kind = Literal["product", "job", "reviewer"]
 class CatalogueEntry:
     id: int
     name: str
-    aliases: tuple[tuple[int, str], ...]  # id and spelling
+    aliases: tuple[str, ...]
     board: str | None
     rows: int
 
@@ -67,5 +67,5 @@ def list_entries(workspace: Workspace, kind: Kind) -> list[CatalogueEntry]:
         own = aliases.get(name_id, [])
         rows = counts.get(name_id, 0) + sum(counts.get(alias_id, 0) for alias_id, _ in own)
         if not alias_of and (rows or own or board):
-            entries.append(CatalogueEntry(name_id, spelling, tuple(own), board, rows))
+            entries.append(CatalogueEntry(name_id, spelling, tuple(alias for _, alias in own), board, rows))
     return sorted(entries, key=lambda entry: entry.name.casefold())

@@ -65,7 +65,9 @@ def wording_cautions(passage: str, stance: str) -> list[Caution]:
 def page_cautions(document: Document) -> list[Caution]:
     cautions = []
     if block := next((block for block in document.article if gives_orders(block.text)), None):
-        cautions.append(Caution(f"The page gives orders to an AI model, in block {block.number}.", 2))
+        cautions.append(
+            Caution(f"The page gives orders to an AI model: “{shortened(block.text, _MOST_QUOTED // 2)}”", 2)
+        )
     if hidden := document.hidden_text:
         worst = next(filter(gives_orders, hidden), hidden[0])
         text = f"{counted(len(hidden), 'passage')} hidden from readers, and kept from the model"

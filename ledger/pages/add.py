@@ -13,7 +13,7 @@ from ledger import jobs
 from ledger.pages import bodies
 from ledger.pages.lists import Wanted
 from ledger.store.tables import Body, Capture, Page
-from ledger.text import one_line
+from ledger.text import counted, one_line
 from ledger.workspace.workspace import Workspace
 
 
@@ -23,6 +23,10 @@ class Added:
     known: list[Wanted] = field(default_factory=list)
     not_allowed: list[Wanted] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
+
+    def summary(self, pages: int) -> str:
+        known = f" {counted(len(self.known), 'page was', 'pages were')} already here." if self.known else ""
+        return f"Added {counted(pages, 'page')}.{known}"
 
 
 def add_pages(workspace: Workspace, wanted: Iterable[Wanted], *, then_extract: bool = False) -> Added:

@@ -6,9 +6,10 @@ from sqlmodel import Session, col, select
 
 from allowlist.fetcher import Fetcher
 from ledger.pages import bodies
+from ledger.pages.listing import document_of
 from ledger.reading.capture import read_capture
 from ledger.reading.document import Document, Unreadable
-from ledger.reading.stored import from_json, to_json
+from ledger.reading.stored import to_json
 from ledger.store.tables import Capture, Page, now
 from ledger.workspace.workspace import Workspace
 
@@ -71,7 +72,7 @@ def _read(content: bytes, content_type: str | None, url: str) -> Document | Unre
 def _says_the_same(session: Session, page: Page, reading: Document | Unreadable) -> bool:
     if page.capture_id is None or isinstance(reading, Unreadable):
         return False
-    current = from_json(session.get_one(Capture, page.capture_id).document or "")
+    current = document_of(session, page.capture_id)
     return replace(current, hidden_text=()) == replace(reading, hidden_text=())
 
 

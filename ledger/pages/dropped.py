@@ -39,13 +39,13 @@ def gather(paths: Iterable[Path]) -> PageList:
     """Saved pages, folders of them, and lists. A saved page that does not say where it came from gets no URL."""
     gathered = PageList()
     for path in paths:
-        if path.is_dir():
-            saved = sorted(file for file in path.iterdir() if file.suffix.lower() in SAVED_SUFFIXES)
-            gathered.pages += [Wanted(stated_url(file), file) for file in saved]
+        if path.is_dir() or path.suffix.lower() in SAVED_SUFFIXES:
+            files = sorted(path.iterdir()) if path.is_dir() else [path]
+            saved = [Wanted(stated_url(file), file) for file in files if file.suffix.lower() in SAVED_SUFFIXES]
+            gathered.pages += saved
+            gathered.guessed += saved
             if not saved:
                 gathered.problems.append(f"The folder {path.name} holds no saved pages.")
-        elif path.suffix.lower() in SAVED_SUFFIXES:
-            gathered.pages.append(Wanted(stated_url(path), path))
         else:
             try:
                 listed = read_list(path)

@@ -1,11 +1,13 @@
-"""Pages as lists show them. No query here touches a capture."""
+"""Reads pages from the database. Lists never touch a capture."""
 
 from collections.abc import Collection
 
 from sqlalchemy import ColumnElement, func, or_
-from sqlmodel import col, select
+from sqlmodel import Session, col, select
 
-from ledger.store.tables import UNDECIDED, Page, Proposal
+from ledger.reading.document import Document
+from ledger.reading.stored import from_json
+from ledger.store.tables import UNDECIDED, Capture, Page, Proposal
 from ledger.workspace.workspace import Workspace
 
 STATUS_WORDS = {
@@ -21,6 +23,26 @@ def list_pages(workspace: Workspace, ids: Collection[int] | None = None) -> list
     query = select(Page).order_by(col(Page.id))
     with workspace.database.read() as session:
         return list(session.exec(query if ids is None else query.where(col(Page.id).in_(ids))))
+
+
+def page_headings(workspace: Workspace, ids: Collection[int]) -> list[tuple[int, str | None, str]]:
+    """Each page's id, title and address."""
+    with workspace.database.read() as session:
+        return list(session.exec(select(Page.id, Page.title, Page.address).where(col(Page.id).in_(ids))))
+
+
+def current_capture(workspace: Workspace, page_id: int) -> int | None:
+    with workspace.database.read() as session:
+        return session.exec(select(Page.capture_id).where(Page.id == page_id)).one()
+
+
+def read_document(workspace: Workspace, capture_id: int) -> Document:
+    with workspace.database.read() as session:
+        return document_of(session, capture_id)
+
+
+def document_of(session: Session, capture_id: int) -> Document:
+    return from_json(session.exec(select(Capture.document).where(Capture.id == capture_id)).one() or "")
 
 
 def count_proposals(workspace: Workspace, ids: Collection[int]) -> dict[int, int]:

@@ -30,6 +30,7 @@ class Wanted:
 class PageList:
     pages: list[Wanted] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
+    guessed: list[Wanted] = field(default_factory=list)  # pages whose URL a person should confirm
 
 
 def read_list(path: Path) -> PageList:

@@ -8,10 +8,11 @@ from sqlmodel import Session, col, select
 from ledger.catalogue.names import name_key
 from ledger.errors import Refusal
 from ledger.extraction.evidence import page_quotes, quote, quote_name, quote_sentence
+from ledger.pages.listing import document_of
 from ledger.reading.document import Span
 from ledger.review.fields import REJECT_WORDS, Fields, check_reject_reason
 from ledger.review.journal import Entry, deciding
-from ledger.review.rows import document_of, end_row, enter_row, row_in_force, set_page_fields
+from ledger.review.rows import end_row, enter_row, row_in_force, set_page_fields
 from ledger.review.second_checks import maybe_draw
 from ledger.store.tables import UNDECIDED, Page, Proposal, Recommendation, Row
 from ledger.text import counted

@@ -1,9 +1,6 @@
 """Writes the rows in force to files: an export for people, and the mirror for git."""
 
-import csv
-import io
 import json
-import re
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
@@ -11,6 +8,7 @@ from typing import Any
 from sqlalchemy import func
 from sqlmodel import select
 
+from core.files.inert import inert_csv, inert_xlsx
 from core.files.text import write_atomically
 from ledger.errors import Refusal
 from ledger.review.listing import rows_json
@@ -23,9 +21,6 @@ COLUMNS = (
     *("id", "reviewer", "product", "job", "stance", "reasons", "date", "url", "source"),
     *("disclosed_interest", "disclosure", "evidence", "model", "checked_by", "checked_at"),
 )
-_FORMULA_START = re.compile(r"\s*[=+\-@＝＋－＠]")
-_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
-_LONGEST_CELL = 32_767
 
 
 def export_rows(workspace: Workspace, path: Path) -> int:
@@ -71,36 +66,8 @@ def _cells(rows: Iterable[dict[str, Any]], sample: bool) -> Iterator[list[str]]:
         yield ["" if flat[column] is None else str(flat[column]) for column in columns]
 
 
-def _csv(rows: Iterable[dict[str, Any]], sample: bool) -> str:
-    text = io.StringIO()
-    text.write("\ufeff")  # without it Excel reads UTF-8 as Windows-1252
-    # Every cell in quotes, or a spreadsheet that splits on semicolons could find a formula inside one.
-    writer = csv.writer(text, quoting=csv.QUOTE_ALL)
-    writer.writerows([f"'{c}" if _FORMULA_START.match(c) else c for c in cells] for cells in _cells(rows, sample))
-    return text.getvalue()
-
-
-def _xlsx(rows: Iterable[dict[str, Any]], sample: bool) -> bytes:
-    from openpyxl import Workbook
-    from openpyxl.cell import WriteOnlyCell
-
-    book = Workbook(write_only=True)
-    sheet = book.create_sheet("SAMPLE rows" if sample else "Rows")
-    sheet.freeze_panes = "A2"
-    for letter in "BCDEFGHIJKLMNOP":
-        sheet.column_dimensions[letter].width = 24
-    for texts in _cells(rows, sample):
-        cells = [WriteOnlyCell(sheet, _NOT_IN_XML.sub("", text)[:_LONGEST_CELL]) for text in texts]
-        for cell in cells:
-            cell.data_type, cell.number_format = "s", "@"  # openpyxl takes a leading = for a formula
-        sheet.append(cells)
-    content = io.BytesIO()
-    book.save(content)
-    return content.getvalue()
-
-
 _WRITERS: dict[str, Callable[[Iterable[dict[str, Any]], bool], str | bytes]] = {
-    ".csv": _csv,
-    ".xlsx": _xlsx,
+    ".csv": lambda rows, sample: inert_csv(_cells(rows, sample)),
+    ".xlsx": lambda rows, sample: inert_xlsx(_cells(rows, sample), "SAMPLE rows" if sample else "Rows"),
     ".jsonl": _json_lines,
 }

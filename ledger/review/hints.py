@@ -1,6 +1,5 @@
 """What the catalogue can tell a checker: possible misses on a page, and near matches for a name."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from sqlmodel import Session, col, select
@@ -9,11 +8,13 @@ from ledger.catalogue.entries import Kind, family, look_up, main_name, row_colum
 from ledger.catalogue.index import NameIndex
 from ledger.catalogue.names import find_all, name_key
 from ledger.extraction.proposals import same_product
-from ledger.reading.document import Document, Span
+from ledger.reading.document import Block, Document, Span
 from ledger.review.fields import Fields
 from ledger.review.sheet import Sheet
 from ledger.store.tables import Capture, Name, Row
 from ledger.workspace.workspace import Workspace
+
+Mentions = list[tuple[Block, list[tuple[int, int, str]]]]  # start, end and why it is known; longest first
 
 
 @dataclass
@@ -39,8 +40,11 @@ class Hints:
         self._workspace = workspace
         self._indexes = {kind: NameIndex() for kind in ("product", "job", "reviewer")}
         self._last_name_id = 0
+        self._mentions: tuple[object, Mentions] = (None, [])
 
-    def misses(self, sheet: Sheet, capture_id: int, document: Document, on_boards: Iterable[str] = ()) -> list[Miss]:
+    def misses(
+        self, sheet: Sheet, capture_id: int, document: Document, on_boards: frozenset[str] = frozenset()
+    ) -> list[Miss]:
         """Products that the page names, and that no proposal or row of it accounts for."""
         with self._workspace.database.read() as session:
             self._catch_up(session)
@@ -49,16 +53,13 @@ class Hints:
             covered = {*in_rows, *(item.proposal.product for item in sheet.items)}
             covered |= {row.evidence[0]["text"] for row in sheet.added}
             covered = {spelling for name in covered for spelling in _spellings(session, name)}
-        sources = {
-            "found by the built-in reader": NameIndex(built_in),
-            "in the catalogue": self._indexes["product"],
-            "on a board": NameIndex(on_boards),
-        }
+        question = (capture_id, self._last_name_id, on_boards, tuple(built_in))
+        if self._mentions[0] != question:  # the same page is asked about after each of its decisions
+            self._mentions = (question, self._find_mentions(document, list(built_in), on_boards))
         misses: dict[str, Miss] = {}
-        for block in document.article:
-            found = [(*span, why) for why, index in sources.items() for span in index.mentions(block.text)]
-            taken = [span for name in covered for span in find_all(block.text, name)] if found else []
-            for start, end, why in sorted(found, key=lambda mention: mention[0] - mention[1]):  # longest first
+        for block, mentions in self._mentions[1]:
+            taken = [span for name in covered for span in find_all(block.text, name)]
+            for start, end, why in mentions:
                 name = block.text[start:end]
                 if any(low <= start and end <= high for low, high in taken):
                     continue
@@ -66,6 +67,19 @@ class Hints:
                 if not any(same_product(known, name) for known in covered):
                     misses.setdefault(name_key(name), Miss(name, why)).spans.append(Span(block.number, start, end))
         return list(misses.values())
+
+    def _find_mentions(self, document: Document, built_in: list[str], on_boards: frozenset[str]) -> Mentions:
+        sources = {
+            "found by the built-in reader": NameIndex(built_in),
+            "in the catalogue": self._indexes["product"],
+            "on a board": NameIndex(on_boards),
+        }
+        mentions = []
+        for block in document.article:
+            found = [(*span, why) for why, index in sources.items() for span in index.mentions(block.text)]
+            if found:
+                mentions.append((block, sorted(found, key=lambda mention: mention[0] - mention[1])))
+        return mentions
 
     def known(self, fields: Fields) -> Known:
         named: dict[Kind, str | None] = {"product": fields.product, "job": fields.job, "reviewer": fields.reviewer}

@@ -14,8 +14,8 @@ from ledger.extraction.checks import Finding, check
 from ledger.extraction.claims import Claim, Reason
 from ledger.extraction.evidence import quote_sentence, sentences, terms
 from ledger.extraction.proposals import proposal_values
+from ledger.pages.listing import document_of
 from ledger.reading.document import Block, Document
-from ledger.review.rows import document_of
 from ledger.store.tables import UNDECIDED, Capture, Page, Proposal, Recheck, Row
 from ledger.workspace.workspace import Workspace
 

@@ -8,11 +8,10 @@ from ledger.catalogue.entries import Kind, name_for
 from ledger.catalogue.names import name_key
 from ledger.errors import Refusal
 from ledger.extraction.evidence import quote_name, quote_support
-from ledger.reading.document import Document
-from ledger.reading.stored import from_json
+from ledger.pages.listing import document_of
 from ledger.review.fields import Fields
 from ledger.review.journal import Entry, deciding
-from ledger.store.tables import UNDECIDED, Capture, Page, Proposal, Quote, Recommendation, Row, RowText
+from ledger.store.tables import UNDECIDED, Page, Proposal, Quote, Recommendation, Row, RowText
 from ledger.workspace.workspace import Workspace
 
 
@@ -26,11 +25,12 @@ def correct_row(workspace: Workspace, row_id: int, checker: str, fields: Fields)
         return enter_row(entry, row, fields.tidied(), supersedes=row)
 
 
-def withdraw_row(workspace: Workspace, row_id: int, checker: str) -> None:
+def withdraw_row(workspace: Workspace, row_id: int, checker: str) -> str:
     with deciding(workspace, checker, "withdraw") as entry:
         row = row_in_force(entry.session, row_id)
         entry.page_id, entry.summary = row.page_id, f"Withdrew {row.product}"
         end_row(entry, row, "withdrawn")
+        return entry.summary
 
 
 def correct_page(workspace: Workspace, page_id: int, checker: str, fields: Fields) -> None:
@@ -95,10 +95,6 @@ def row_in_force(session: Session, row_id: int | None) -> Row:
     if row is None or not row.in_force:
         raise Refusal("That row is no longer in force.")
     return row
-
-
-def document_of(session: Session, capture_id: int) -> Document:
-    return from_json(session.exec(select(Capture.document).where(Capture.id == capture_id)).one() or "")
 
 
 def search_text(fields: Fields, evidence: list[Quote]) -> str:

@@ -1,5 +1,6 @@
 """One page on the checker's desk: its proposals, what each asks, and the verdicts that answer them."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -16,10 +17,11 @@ from ledger.workspace.workspace import Workspace
 Task = Literal["decide", "second_check", "settle"]
 Publication = Literal["full", "facts", "none"]
 
-PUBLICATION_WORDS: dict[Publication, str] = {
-    "full": "Rows can be published in full",
-    "facts": "Rows can be published as facts and a link, without quotation",
-    "none": "Rows from this source cannot be published",
+PUBLICATION_WORDS: dict[Publication, str] = {"full": "Publishable", "facts": "Facts only", "none": "Not publishable"}
+PUBLICATION_MEANINGS: dict[Publication, str] = {
+    "full": "Rows from this source can be published in full.",
+    "facts": "Rows from this source can be published as facts and a link, with no quotation.",
+    "none": "Rows from this source stay inside the team.",
 }
 
 
@@ -56,6 +58,12 @@ class Sheet:
     @property
     def asked(self) -> list[Item]:
         return [item for item in self.items if item.asked]
+
+    @property
+    def usual_job(self) -> str:
+        """A first guess for a missed row: the job that this page's proposals share, if several do."""
+        jobs = Counter(item.proposal.job for item in self.items).most_common(1)
+        return jobs[0][0] if jobs and (jobs[0][1] > 1 or len(self.items) == 1) else ""
 
     @property
     def awaits_sign_off(self) -> bool:

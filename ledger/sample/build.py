@@ -18,7 +18,7 @@ from ledger.sample.site import BARRED_BY_ROBOTS, PAGES, SampleSite
 from ledger.store.tables import Capture, Page, now
 from ledger.workspace.manifest import LOCAL, create_workspace
 from ledger.workspace.preferences import home
-from ledger.workspace.sites import allow, disallow
+from ledger.workspace.sites import Allowance, allow_all, disallow
 from ledger.workspace.workspace import Workspace
 
 _STATE = f"{LOCAL}/sample.json"
@@ -77,8 +77,7 @@ def serving(workspace: Workspace, today: date) -> Iterator[None]:
     with site:
         port = site.server_address[1]
         if (state.port, state.boards_written_on) != (port, today):
-            for path, (source, rights) in _SITES.items():
-                allow(root, [site.origin + path], source=source, rights=rights)
+            allow_all(root, [Allowance(site.origin + path, *source) for path, source in _SITES.items()])
             if not state.port:
                 add_pages(workspace, [Wanted(site.origin + p) for p in (*PAGES, BARRED_BY_ROBOTS)], then_extract=True)
             elif state.port != port:

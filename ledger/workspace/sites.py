@@ -1,7 +1,7 @@
 """allowlist.toml and the rights register, read together: what may be fetched, and what may be published."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field, StrictBool, field_validator
 
 from allowlist.errors import Refused
 from allowlist.policy import Policy, Site
-from allowlist.urls import host_of, normalise
+from allowlist.urls import normalise
 from core.files.faults import Fault
 from core.files.sources import read_sources, save_source
 from core.files.toml import read_toml
@@ -57,6 +57,12 @@ class Permissions:
     def _policy(self) -> Policy:
         return Policy(self.sites, [source.id for source in self.sources.values() if source.status == "forbidden"])
 
+    @property
+    def listed_sources(self) -> list[Source]:
+        """The register, and the sources that only the allowlist names. Those are as good as private."""
+        unregistered = {site.source for site in self.sites} - self.sources.keys()
+        return [*self.sources.values(), *(Source(id=source, status="private") for source in unregistered)]
+
     def source_of(self, url: str) -> Source | None:
         """None where the page's site has left the allowlist, or its source is not registered."""
         try:
@@ -75,34 +81,46 @@ def read_permissions(root: Path) -> Permissions:
     return Permissions(sites, sources, (*site_faults, *source_faults))
 
 
-def allow(
-    root: Path,
-    urls: Sequence[str],
-    *,
-    source: str,
-    rights: RightsStatus,
-    subdomains: bool = False,
-    private_network: bool = False,
-) -> Source:
-    """Add sites, and their source if it is new. A known source keeps its rights, and is returned as it stands."""
-    source = source.strip()
-    try:
-        sites = [Site(normalise(url), source, subdomains, private_network) for url in urls]
-    except Refused as error:
-        raise Refusal(str(error)) from error
-    if not source:
-        raise Refusal("A site needs a source: a short name for its publisher.")
+@dataclass(frozen=True)
+class Allowance:
+    url: str
+    source: str
+    rights: RightsStatus  # for a source that is new
+    subdomains: bool = False
+    private_network: bool = False
+
+
+def allow_all(root: Path, allowances: Sequence[Allowance]) -> None:
+    """Add sites, and their sources where new. A known source keeps its rights."""
+    sites = [_normalised(Site(a.url, a.source, a.subdomains, a.private_network)) for a in allowances]
     with files_locked(root):
         permissions = _sound(read_permissions(root))
-        owners = {site.url: site.source for site in permissions.sites}
+        owners, registered = {site.url: site.source for site in permissions.sites}, set(permissions.sources)
         for site in sites:
-            if owners.get(site.url, source) != source:
-                raise Refusal(f'{site.url} is already allowed, under the source "{owners[site.url]}".')
-        # The source first: a crash between the two writes must not leave a forbidden site fetchable.
-        if source not in permissions.sources:
-            save_source(root, {"id": source, "name": host_of(sites[0].url), "url": sites[0].url, "status": rights})
-        _write_sites(root, put=[site for site in sites if site.url not in owners or subdomains or private_network])
-        return read_sources(root)[0][source]
+            _refuse_second_owner(site, owners)
+        # Sources first: a crash between the writes must not leave a forbidden site fetchable.
+        for site, allowance in zip(sites, allowances, strict=True):
+            if site.source not in registered:
+                save_source(root, {"id": site.source, "url": site.url, "status": allowance.rights})
+                registered.add(site.source)
+        _write_sites(root, put=[s for s in sites if s.url not in owners or s.subdomains or s.private_network])
+
+
+def add_source(root: Path, source: str, rights: RightsStatus, site: str | None = None) -> None:
+    if source.strip() in read_sources(root)[0]:
+        raise Refusal(f'There is already a source "{source.strip()}".')
+    if site:
+        allow_all(root, [Allowance(site, source, rights)])
+    else:
+        update_source(root, {"id": source.strip(), "status": rights})
+
+
+def save_site(root: Path, site: Site, *, in_place_of: str | None = None) -> None:
+    site = _normalised(site)
+    with files_locked(root):
+        others = {s.url: s.source for s in _sound(read_permissions(root)).sites if s.url != in_place_of}
+        _refuse_second_owner(site, others)
+        _write_sites(root, put=[site], remove=[in_place_of] if in_place_of and in_place_of != site.url else [])
 
 
 def disallow(root: Path, urls: Sequence[str]) -> None:
@@ -121,10 +139,18 @@ def update_source(root: Path, fields: dict[str, object]) -> None:
             raise Refusal(str(error)) from error
 
 
-def update_site(root: Path, site: Site) -> None:
-    with files_locked(root):
-        _sound(read_permissions(root))
-        _write_sites(root, put=[site])
+def _normalised(site: Site) -> Site:
+    if not site.source.strip():
+        raise Refusal("A site needs a source: a short name for its publisher.")
+    try:
+        return replace(site, url=normalise(site.url), source=site.source.strip())
+    except Refused as error:
+        raise Refusal(str(error)) from error
+
+
+def _refuse_second_owner(site: Site, owners: dict[str, str]) -> None:
+    if owners.get(site.url, site.source) != site.source:
+        raise Refusal(f'{site.url} is already allowed, under the source "{owners[site.url]}".')
 
 
 def _sound(permissions: Permissions) -> Permissions:

@@ -1,0 +1,96 @@
+"""Where the checker is in the queue: which page, and which of its proposals."""
+
+from dataclasses import replace
+
+from ledger.review.queue import Filter
+from ledger.review.sheet import Item, Sheet, open_sheet
+from ledger.workspace.workspace import Workspace
+
+
+class Desk:
+    """With a sheet but no item, the checker is at the page's last step: looking for what was missed."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self.wanted = Filter()
+        self.counts: dict[int, int] = {}  # questions, by page
+        self.order: list[int] = []
+        self.position = -1
+        self.sheet: Sheet | None = None
+        self.item: Item | None = None
+        self._decided_meanwhile: dict[int, int | None] = {}
+
+    def expect_pages(self) -> None:
+        """A list is being read. What the checker does from now on may be missing from it."""
+        self._decided_meanwhile = {}
+
+    def take_pages(self, wanted: Filter, counts: dict[int, int]) -> None:
+        """With the same filter, the checker stays where they are."""
+        staying = self.sheet is not None and replace(wanted, checker=self.wanted.checker) == self.wanted
+        for page_id, count in self._decided_meanwhile.items() if staying else ():
+            if count is None:
+                counts.pop(page_id, None)
+            elif page_id in counts:
+                counts[page_id] = count
+        self.wanted, self.counts, self.order = wanted, counts, list(counts)
+        if staying:
+            self.stay()
+        else:
+            self._open_position(0)
+
+    def open(self, page_id: int, proposal_id: int | None = None) -> None:
+        """Show this proposal, or else the page's first question. The page joins the list if it is not there."""
+        self.sheet = open_sheet(self._workspace, page_id, self.wanted)
+        if page_id not in self.counts:
+            self.order = [*self.order[: max(self.position, 0)], page_id, *self.order[max(self.position, 0) :]]
+        self.position = self.order.index(page_id)
+        self.counts[page_id] = self._decided_meanwhile[page_id] = len(self.sheet.asked)
+        named = next((item for item in self.sheet.items if item.proposal.id == proposal_id), None)
+        self.item = named or next(iter(self.sheet.asked), None)
+
+    def stay(self) -> None:
+        """Read the page again without moving."""
+        if self.sheet:
+            item = self.item
+            self.open(self.sheet.page.id, item.proposal.id if item else None)
+            self.item = self.item if item else None
+
+    def advance(self) -> None:
+        """After a decision: the page's next question, then its sign-off, then the next page."""
+        if self.sheet is None:
+            return
+        earlier = [item.proposal.id for item in self.sheet.items]
+        passed = earlier[: earlier.index(self.item.proposal.id) + 1] if self.item else []
+        page_id = self.sheet.page.id
+        self.open(page_id)
+        self.item = next((item for item in self.sheet.asked if item.proposal.id not in passed), self.item)
+        if self.item is None and not (self.wanted.view == "open" and self.sheet.awaits_sign_off):
+            self.order = [*self.order[: self.position], *self.order[self.position + 1 :]]
+            self._decided_meanwhile[page_id] = None
+            del self.counts[page_id]
+            self._open_position(self.position)
+
+    def step(self, steps: int) -> None:
+        """Along the page's proposals and its last step, then on to the neighbouring page."""
+        if self.sheet is None:
+            return
+        stops = [*self.sheet.items, None]
+        to = next(at for at, stop in enumerate(stops) if stop is self.item) + steps
+        if 0 <= to < len(stops):
+            self.item = stops[to]
+        else:
+            self.turn(steps)
+
+    def turn(self, pages: int) -> None:
+        if 0 <= self.position + pages < len(self.order):
+            self._open_position(self.position + pages)
+
+    @property
+    def next_page_id(self) -> int | None:
+        return next(iter(self.order[self.position + 1 : self.position + 2]), None)
+
+    def _open_position(self, position: int) -> None:
+        if self.order:
+            self.open(self.order[position % len(self.order)])
+        else:
+            self.position, self.sheet, self.item = -1, None, None

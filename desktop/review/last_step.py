@@ -1,0 +1,52 @@
+"""How every page ends: a look for what was missed, and a signature."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QWidget
+
+from desktop.widgets.controls import button
+from desktop.widgets.layout import STRETCH, column, row, scrolling
+from desktop.widgets.text import Label, Notice
+from ledger.extraction.cautions import page_cautions
+from ledger.reading.document import Document
+from ledger.review.hints import Miss
+from ledger.review.sheet import Sheet
+from ledger.text import counted
+
+_MOST_LISTED = 12
+
+
+class LastStep(QWidget):
+    def __init__(
+        self, sign_off: Callable[[], object], add_missed: Callable[[], object], next_miss: Callable[[], object]
+    ) -> None:
+        super().__init__()
+        self.advice = Label(wrap=True)
+        self.warnings = Notice()
+        self.misses = Notice(tone="accent")
+        self.added = Notice(tone="good")
+        self.next_miss = button("Next underlined  O", next_miss)
+        self.sign_off = button("Read, nothing missed  S", sign_off, "primary")
+        details = scrolling(column(self.advice, self.misses, self.added, self.warnings, STRETCH, gap=12))
+        adding = row(self.next_miss, button("Add a row  M", add_missed), gap=4)
+        self.setLayout(column(Label("Anything missed?", "heading"), (details, 1), adding, self.sign_off))
+
+    def show_sheet(self, sheet: Sheet, document: Document) -> None:
+        still_open = sum(item.proposal.state == "open" for item in sheet.items)
+        if sheet.page.signed_off_by:
+            standing = f"{sheet.page.signed_off_by} has signed this page off."
+        elif still_open:
+            standing = f"Decide {counted(still_open, 'more proposal')} before signing this page off."
+        else:
+            standing = "" if sheet.items else "No recommendation was found here, so it needs your eyes all the more."
+        how = "Skim the page. If it recommends something that has no row, select the name and press M."
+        self.advice.setText("\n\n".join(filter(None, (standing, how))))
+        self.added.show_text("\n".join(f"+  {row.product}, added by {row.checked_by}" for row in sheet.added))
+        self.warnings.show_text("\n".join(f"⚠  {caution.text}" for caution in page_cautions(document)))
+        self.sign_off.setEnabled(sheet.awaits_sign_off)
+
+    def show_misses(self, misses: list[Miss]) -> None:
+        lines = [f"• {miss.name} ({miss.why})" for miss in misses[:_MOST_LISTED]]
+        lines += [f"…and {len(misses) - _MOST_LISTED} more"] * (len(misses) > _MOST_LISTED)
+        self.misses.show_text("\n".join(["Underlined, as possible misses:", *lines]) if lines else "")
+        self.next_miss.setEnabled(bool(misses))

@@ -1,0 +1,29 @@
+"""How states look on the desk. Each has a sign or a word as well as its colour."""
+
+from desktop.theme import Tone
+from desktop.widgets.tables import Entry
+from ledger.review.sheet import Item, Publication
+
+PUBLICATION_TONES: dict[Publication, Tone] = {"full": "good", "facts": "muted", "none": "warn"}
+STANCE_TONES: dict[str, Tone] = {"pick": "good", "conditional": "warn", "against": "bad"}
+_SIGNS: dict[str, tuple[str, Tone]] = {"accepted": ("✓", "good"), "rejected": ("✕", "bad"), "parked": ("P", "warn")}
+_CHANGES = {"reworded": "Reworded on the page", "gone": "Gone from the page"}
+
+
+def mark_for(item: Item) -> tuple[str, Tone]:
+    return _SIGNS.get(item.state, ("●", "muted"))
+
+
+def heading_for(item: Item) -> tuple[str, Tone]:
+    if item.task == "second_check":
+        return "Second check", "accent"
+    if item.task == "settle":
+        return "Checkers disagree", "warn"
+    if item.state == "open":
+        return (_CHANGES[item.proposal.change], "warn") if item.proposal.change else ("To check", "accent")
+    return item.outcome, _SIGNS[item.state][1]
+
+
+def entry_for(item: Item) -> Entry:
+    badge, tone = _SIGNS.get(item.state, ("⚠" if item.proposal.risk or item.proposal.change else "", "warn"))
+    return Entry(item.fields.product, badge=badge, tone=tone, faded=not item.asked)

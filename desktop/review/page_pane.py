@@ -1,0 +1,94 @@
+"""The middle of the desk: what is known of the page, above the page itself."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QWidget
+
+from desktop.review.looks import PUBLICATION_TONES, mark_for
+from desktop.review.page_text import PageText
+from desktop.review.page_view import Mark, PageView
+from desktop.widgets.controls import button, line_edit, shortcut
+from desktop.widgets.layout import column, row
+from desktop.widgets.text import Chip, Line, Notice, set_tooltip
+from ledger.pages.listing import read_document
+from ledger.reading.document import Span
+from ledger.review.sheet import PUBLICATION_MEANINGS, PUBLICATION_WORDS, Item, Sheet
+from ledger.store.tables import Quote
+from ledger.workspace.workspace import Workspace
+
+_TEXTS_KEPT = 4
+
+
+def span_of(quote: Quote) -> Span:
+    return Span(quote["block"], quote["start"], quote["end"])
+
+
+class PagePane(QWidget):
+    def __init__(self, workspace: Workspace, leave: Callable[[], object]) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self._texts: dict[int, PageText] = {}
+        self._address = ""
+        self.capture_id = 0
+        self.view = PageView()
+        self.address = Line(size="small", tone="muted")
+        self.signals = Line(size="small", tone="muted")
+        self.publication = Chip()
+        self.problem = Notice()
+        self.finder = line_edit("Find in the page. Enter: next. Esc: keep it selected.")
+        self.finder.setAccessibleName("Find in the page")
+        self.finder.hide()
+        self.finder.textEdited.connect(lambda text: self.view.find_next(text, from_selection_start=True))
+        self.finder.returnPressed.connect(lambda: self.view.find_next(self.finder.text()))
+        original = button("Open original", lambda: QDesktopServices.openUrl(QUrl(self._address)), "quiet")
+        facts = column(row(self.publication, (self.address, 1), original), self.signals, gap=2)
+        self.setLayout(column(facts, self.problem, self.finder, (self.view, 1), gap=6))
+        self._leave = leave
+        self.escape = shortcut(self, "Esc", self._close_finder)
+
+    def show_page(self, sheet: Sheet, item: Item | None) -> None:
+        page = sheet.page
+        # A proposal is shown against the capture that it came from, even if the page has a newer one.
+        self.capture_id = item.proposal.capture_id if item else page.capture_id or 0
+        self.view.show_text(self.prepare(self.capture_id))
+        self._address = page.address
+        self.address.setText(page.url)
+        self.signals.setText("  ·  ".join(signal["text"] for signal in page.signals) or "No signals found on this page")
+        self.publication.show_text(PUBLICATION_WORDS[sheet.publication], PUBLICATION_TONES[sheet.publication])
+        set_tooltip(self.publication, PUBLICATION_MEANINGS[sheet.publication])
+        older = "This is the page as it was. It has changed since." if self.capture_id != page.capture_id else ""
+        unread = "Part of this page has not been read. " if page.status == "incomplete" else ""
+        self.problem.show_text(older or (f"⚠  {unread}{page.problem}" if page.problem else ""))
+        marks = [
+            Mark(span_of(other.proposal.evidence[0]), *mark_for(other), other.proposal.id, other is item)
+            for other in sheet.items
+            if other.proposal.capture_id == self.capture_id
+        ]
+        added = [row for row in sheet.added if row.capture_id == self.capture_id]
+        self.view.mark([*marks, *(Mark(span_of(row.evidence[0]), "+", "good", None) for row in added)])
+
+    def light(self, item: Item | None, field: str) -> bool:
+        """Light one field's evidence, and the rest of the proposal's faintly. False if the field has none."""
+        evidence = item.proposal.evidence if item else []
+        lit = [span_of(quote) for quote in evidence if quote["field"] == field]
+        self.view.light(lit, [span_of(quote) for quote in evidence if quote["field"] in ("stance", "reasons")])
+        return bool(lit)
+
+    def prepare(self, capture_id: int) -> PageText:
+        """Call it in a quiet moment for the page that comes next."""
+        text = self._texts.pop(capture_id, None) or PageText(read_document(self._workspace, capture_id))
+        self._texts[capture_id] = text
+        if len(self._texts) > _TEXTS_KEPT:
+            del self._texts[next(old for old, kept in self._texts.items() if kept is not self.view.text)]
+        return text
+
+    def open_finder(self) -> None:
+        self.finder.show()
+        self.finder.selectAll()
+        self.finder.setFocus()
+
+    def _close_finder(self) -> None:
+        self._leave()
+        self.finder.hide()

@@ -1,0 +1,67 @@
+"""The left of the desk: the pages that have work, and the open page's proposals."""
+
+from collections.abc import Callable, Sequence
+
+from PySide6.QtWidgets import QWidget
+
+from allowlist.urls import host_of
+from desktop.review.desk import Desk
+from desktop.review.looks import entry_for
+from desktop.widgets.layout import column
+from desktop.widgets.tables import Entry, EntryList, Paged
+from desktop.widgets.text import Label
+from ledger.pages.listing import page_headings
+from ledger.review.sheet import Item
+from ledger.workspace.workspace import Workspace
+
+Heading = tuple[int, str, str]  # a page's id, title and host
+
+
+class QueuePane(QWidget):
+    def __init__(self, workspace: Workspace, desk: Desk, moved: Callable[[], object]) -> None:
+        super().__init__()
+        self._workspace, self._desk, self._moved = workspace, desk, moved
+        self._headings = Paged[Heading]([], self._load)
+        self.pages = EntryList[Heading]("Pages", self._page_entry)
+        self.proposals = EntryList[Item | None]("On this page", self._proposal_entry, lines=1)
+        self.pages.moved.connect(self._page_chosen)
+        self.proposals.moved.connect(self._proposal_chosen)
+        captions = Label("Pages", "small", "muted"), Label("On this page", "small", "muted")
+        self.setLayout(column(captions[0], (self.pages, 5), captions[1], (self.proposals, 4), gap=6))
+
+    def show_desk(self) -> None:
+        desk = self._desk
+        if self._headings.ids is not desk.order:
+            self._headings.ids = desk.order
+            self.pages.show_records(self._headings, desk.order)
+        self.pages.select(desk.position)
+        self.pages.viewport().update()
+        stops = [*desk.sheet.items, None] if desk.sheet else []
+        self.proposals.show_records(stops)
+        self.proposals.select(next((at for at, item in enumerate(stops) if item is desk.item), -1))
+
+    def forget_titles(self) -> None:
+        self._headings = Paged([], self._load)
+
+    def _load(self, ids: Sequence[int]) -> dict[int, Heading]:
+        return {i: (i, title or address, host_of(address)) for i, title, address in page_headings(self._workspace, ids)}
+
+    def _page_entry(self, heading: Heading) -> Entry:
+        page_id, title, host = heading
+        count = self._desk.counts.get(page_id, 0)
+        return Entry(title, host.removeprefix("www."), str(count or ""), "accent")
+
+    def _proposal_entry(self, item: Item | None) -> Entry:
+        if item:
+            return entry_for(item)
+        signed = self._desk.sheet and self._desk.sheet.page.signed_off_by
+        return Entry("Anything missed?", badge="✓" if signed else "", tone="good", faded=bool(signed))
+
+    def _page_chosen(self) -> None:
+        if heading := self.pages.current():
+            self._desk.open(heading[0])
+            self._moved()
+
+    def _proposal_chosen(self) -> None:
+        self._desk.item = self.proposals.current()
+        self._moved()

@@ -1,0 +1,251 @@
+"""Lays the desk out, and keeps its three panes showing the same proposal."""
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QStackedWidget
+
+from desktop.context import Context
+from desktop.review import dialogs
+from desktop.review.actions import Actions
+from desktop.review.card import FIELD_TITLES, ProposalCard
+from desktop.review.desk import Desk
+from desktop.review.editor import Editor
+from desktop.review.keys import bind_keys, show_keys
+from desktop.review.last_step import LastStep
+from desktop.review.page_pane import PagePane
+from desktop.review.queue_pane import QueuePane
+from desktop.review.surroundings import Surroundings, look_around
+from desktop.screen import Screen
+from desktop.theme import em
+from desktop.widgets.controls import Choice, button, check_box, search_box
+from desktop.widgets.empty import OrEmpty
+from desktop.widgets.layout import Card, split
+from ledger.pages.listing import current_capture
+from ledger.review.hints import Hints
+from ledger.review.queue import VIEW_WORDS, Filter, View, count_views, pages_to_check
+from ledger.text import counted
+
+_QUIET_MS = 30  # extras wait this long, so that they never delay the next proposal
+_ARROWS = {Qt.Key.Key_Down: (1, 0), Qt.Key.Key_Up: (-1, 0), Qt.Key.Key_Right: (0, 1), Qt.Key.Key_Left: (0, -1)}
+_NOTHING: dict[View, tuple[str, str]] = {
+    "open": ("Nothing to check", "Proposals appear here as soon as a page has been fetched and read."),
+    "warned": ("No warnings", "No undecided proposal has a warning."),
+    "changed": ("No changed rows", "When a refresh finds a row reworded or gone, it waits here."),
+    "parked": ("Nothing is parked", "Press P on a proposal to set it aside for later."),
+    "second_checks": ("No second checks for you", "A random share of your colleagues' decisions comes here, unmarked."),
+    "disagreements": ("No disagreements", "Where a second checker decides differently, it is settled here."),
+    "signed_off": ("No page is signed off", "Pages come here once someone has read them for missed rows."),
+}
+
+
+class ReviewScreen(Screen):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context, "Review")
+        self.desk = Desk(self.workspace)
+        self.actions_ = Actions(self)  # `actions` is Qt's
+        self.surroundings = Surroundings()
+        self._hints = Hints(self.workspace)
+        self._shown: tuple[int, int | None] | None = None  # capture and proposal
+
+        self.search = search_box("Search  /", self.refresh)
+        self.search.setFixedWidth(em(13))
+        self.view = Choice(VIEW_WORDS, "View", self.refresh)
+        self.view.setMinimumWidth(em(14))
+        self.riskiest_first = check_box("Riskiest first", toggled=self.refresh)
+        self.queue = QueuePane(self.workspace, self.desk, self.show_desk)
+        self.page = PagePane(self.workspace, self.setFocus)
+        self.card = ProposalCard(self.actions_)
+        self.last_step = LastStep(self.actions_.sign_off, self.actions_.add_missed, self.next_miss)
+        self.editor = Editor()
+        self._cards = QStackedWidget()
+        for card in (self.card, self.last_step, self.editor):
+            self._cards.addWidget(card)
+        self._add_pages = button("Add pages", lambda: context.screen_wanted.emit("Pages", "add"), "primary")
+        self.body = OrEmpty(
+            split((self.queue, 19), (self.page, 48), (Card(self._cards, margin=12), 33)), self._add_pages
+        )
+        self.body.show_empty("", "")
+        self._filters = (self.search, self.view, self.riskiest_first)
+        helps = (
+            button("Guidelines  G", lambda: dialogs.show_guidelines(context, self), "quiet"),
+            button("Keys  ?", lambda: show_keys(self), "quiet"),
+        )
+        self.lay_out((self.body, 1), tools=(*self._filters, *helps))
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+
+        self._keys = bind_keys(self)
+        self._quiet = QTimer(self, singleShot=True, interval=_QUIET_MS)
+        self._quiet.timeout.connect(self._use_quiet_moment)
+        self.search.returnPressed.connect(self.setFocus)
+        self.view.activated.connect(lambda: self.setFocus())
+        self.page.view.mark_chosen.connect(self._open_proposal)
+        self.card.fields.chosen.connect(self._light)
+        self.editor.form.entered.connect(self._light)
+        self.editor.saved.connect(self._stop_editing)
+        self.editor.cancelled.connect(self._stop_editing)
+        context.boards.changed.connect(self._quiet.start)
+
+    @property
+    def is_editing(self) -> bool:
+        return self._cards.currentWidget() is self.editor
+
+    def refresh(self) -> None:
+        if self.is_editing:  # nothing may move under what is being typed
+            return
+        wanted = Filter(self.context.checker, self.view.value(), self.search.text(), self.riskiest_first.isChecked())
+        self.desk.expect_pages()
+        run = self.context.background.run
+        run(lambda: pages_to_check(self.workspace, wanted), lambda pages: self._take(wanted, pages), replaces="queue")
+        run(lambda: count_views(self.workspace, wanted.checker), self._count_views, replaces="views")
+
+    def reveal(self, subject: object) -> None:
+        """A page's id, or the name of a view."""
+        if isinstance(subject, int):
+            self.context.background.run(lambda: subject, lambda page_id: self._open(page_id, None))
+        elif subject in VIEW_WORDS:
+            self.view.set_value(subject)
+            self.refresh()
+
+    def undo(self) -> None:
+        if not self.is_editing:
+            self.actions_.undo()
+
+    def show_desk(self) -> None:
+        sheet, item = self.desk.sheet, self.desk.item
+        self._summarise()
+        self.queue.show_desk()
+        if sheet is None:
+            self._show_nothing()
+            return
+        self.body.show_content()
+        self.page.show_page(sheet, item)
+        was, self._shown = self._shown, (self.page.capture_id, item.proposal.id if item else None)
+        if item:
+            self.card.show_item(item)
+        elif self.page.view.text:
+            self.last_step.show_sheet(sheet, self.page.view.text.document)
+        self._cards.setCurrentWidget(self.card if item else self.last_step)
+        if was != self._shown:
+            same_text = was is not None and was[0] == self.page.capture_id
+            self._show_surroundings(Surroundings(self.surroundings.misses if same_text else []))
+            self._light("product")
+            if item is None:
+                self.page.view.verticalScrollBar().setValue(0)
+        self._quiet.start()
+
+    def step(self, steps: int) -> None:
+        self.desk.step(steps)
+        self.show_desk()
+
+    def turn(self, pages: int) -> None:
+        self.desk.turn(pages)
+        self.show_desk()
+
+    def step_field(self, steps: int) -> None:
+        names = list(FIELD_TITLES)
+        self._light(names[(names.index(self.card.fields.selected) + steps) % len(names)])
+
+    def next_view(self) -> None:
+        self.view.setCurrentIndex((self.view.currentIndex() + 1) % self.view.count())
+        self.refresh()
+
+    def next_miss(self) -> None:
+        firsts, selected = [miss.spans[0] for miss in self.surroundings.misses], self.page.view.selected_span()
+        if firsts:
+            self.page.view.select(firsts[(firsts.index(selected) + 1) % len(firsts) if selected in firsts else 0])
+        else:
+            self.context.told.emit("No possible miss is underlined on this page.")
+
+    def start_editing(self, field: str | None = None) -> None:
+        self._set_editing(True)
+        self._cards.setCurrentWidget(self.editor)
+        self.editor.form.focus(field or self.card.fields.selected)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        in_control = any(control.hasFocus() for control in (*self._filters, self.page.view, self.page.finder))
+        if event.key() == Qt.Key.Key_Escape:
+            self._stop_editing() if self.is_editing else self.setFocus()
+        elif event.key() in _ARROWS and not (self.is_editing or in_control):
+            proposals, pages = _ARROWS[Qt.Key(event.key())]
+            self.step(proposals) if proposals else self.turn(pages)
+        else:
+            super().keyPressEvent(event)
+
+    def _take(self, wanted: Filter, pages: dict[int, int]) -> None:
+        if not self.is_editing:
+            self.desk.take_pages(wanted, pages)
+            self.queue.forget_titles()
+            self.show_desk()
+
+    def _open(self, page_id: int, proposal_id: int | None) -> None:
+        if not self.is_editing:
+            self.desk.open(page_id, proposal_id)
+            self.show_desk()
+
+    def _open_proposal(self, proposal_id: int) -> None:
+        if self.desk.sheet:
+            self._open(self.desk.sheet.page.id, proposal_id)
+
+    def _light(self, field: str) -> None:
+        self.card.fields.select(field)
+        if self.page.light(self.desk.item, field):
+            self.page.view.bring_into_view(self.page.view.lit[0])
+        elif self.desk.item and not self.is_editing:
+            self.context.told.emit(f"{FIELD_TITLES[field]}: nothing in the page's visible text says so.")
+
+    def _stop_editing(self, summary: str = "") -> None:
+        self.setFocus()
+        self._set_editing(False)
+        self._cards.setCurrentWidget(self.card)
+        self.context.told.emit(summary)
+        self.show_desk()
+        self.refresh()
+
+    def _set_editing(self, editing: bool) -> None:
+        for key in (*self._keys, self.page.escape):
+            key.setEnabled(not editing)
+        for control in (self.queue, *self._filters):
+            control.setEnabled(not editing)
+
+    def _use_quiet_moment(self) -> None:
+        sheet, item, text = self.desk.sheet, self.desk.item, self.page.view.text
+        if sheet is None or text is None or not self.isVisible():
+            return
+        shown, capture, boards = self._shown, (self.page.capture_id, text.document), self.context.boards.results or []
+        self.context.background.run(
+            lambda: look_around(self._hints, sheet, item, capture, boards),
+            lambda found: self._show_surroundings(found) if shown == self._shown else None,
+            replaces="surroundings",
+        )
+        if self.desk.next_page_id and (capture_id := current_capture(self.workspace, self.desk.next_page_id)):
+            self.page.prepare(capture_id)
+
+    def _show_surroundings(self, found: Surroundings) -> None:
+        self.surroundings = found
+        self.page.view.underline([span for miss in found.misses for span in miss.spans])
+        self.card.show_surroundings(found.near_match_text, found.boards)
+        self.last_step.show_misses(found.misses)
+
+    def _summarise(self) -> None:
+        total, view = sum(self.desk.counts.values()), self.desk.wanted.view
+        pages = counted(len(self.desk.order), "page")
+        self.summary.setText(
+            pages if view == "signed_off" else f"{total:,} to check on {pages}" if self.desk.order else ""
+        )
+        if not self.desk.wanted.search:
+            self._count_views({view: total})
+
+    def _count_views(self, counts: dict[View, int]) -> None:
+        for view, count in counts.items():
+            words = VIEW_WORDS[view]
+            self.view.setItemText(list(VIEW_WORDS).index(view), f"{words} ({count:,})" if count else words)
+
+    def _show_nothing(self) -> None:
+        wanted, self._shown = self.desk.wanted, None
+        had_focus = self.body.isAncestorOf(self.focusWidget() or self)
+        self.body.show_empty(
+            *(("No match", "Try fewer words, or another view.") if wanted.search else _NOTHING[wanted.view])
+        )
+        self._add_pages.setVisible(wanted.view == "open" and not wanted.search)
+        if had_focus:
+            self.setFocus()
