@@ -1,0 +1,174 @@
+"""Products, jobs and reviewers: their aliases, near matches, merges and splits."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QTabBar
+
+from desktop.context import Context
+from desktop.screen import Screen
+from desktop.theme import em
+from desktop.widgets.controls import Choice, button, line_edit, search_box, shortcut
+from desktop.widgets.dialog import Dialog
+from desktop.widgets.empty import OrEmpty
+from desktop.widgets.layout import STRETCH, Card, column, form, panel, row, split
+from desktop.widgets.tables import Entry, EntryList
+from desktop.widgets.text import Label, Line
+from ledger.catalogue.entries import CatalogueEntry, Kind, list_entries
+from ledger.errors import Refusal
+from ledger.review import merges
+from ledger.review.hints import Hints
+from ledger.text import counted
+
+_KINDS: dict[Kind, str] = {"product": "Products", "job": "Jobs", "reviewer": "Reviewers"}
+
+
+def _entry(entry: CatalogueEntry) -> Entry:
+    aliases = f", {counted(len(entry.aliases), 'alias', 'aliases')}" if entry.aliases else ""
+    return Entry(entry.name, badge=counted(entry.rows, "row") + aliases)
+
+
+def _matching(entries: list[CatalogueEntry], search: str) -> list[CatalogueEntry]:
+    words = search.casefold().split()
+    return (
+        [e for e in entries if all(word in " ".join((e.name, *e.aliases)).casefold() for word in words)]
+        if words
+        else entries
+    )
+
+
+class CatalogueScreen(Screen):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context, "Catalogue")
+        self._hints = Hints(self.workspace)
+        self._all: list[CatalogueEntry] = []
+        self.tabs = QTabBar(expanding=False)
+        self.tabs.setAccessibleName("Kind of entry")
+        for title in _KINDS.values():
+            self.tabs.addTab(title)
+        self.search = search_box("Search names", self._filter)
+        self.search.setFixedWidth(em(16))
+        self.entries = EntryList("Entries", _entry, lines=1)
+        self.name = Line(size="heading")
+        self.aliases = EntryList[str]("Aliases", Entry, lines=1)
+        self.near = EntryList[str]("Near matches", Entry, lines=1)
+        self.aliases.placeholder = "It has no other names."
+        self.near.placeholder = "No other entry looks like it."
+        self.board = Choice[str | None]({}, "Board", lambda: self._decide(self._tie))
+        self._board_panel = panel(form({"Its board": self.board}))
+        self.split = button("Split off", lambda: self._on(self.aliases, merges.split), "quiet")
+        self.make_main = button("Make it the main name", lambda: self._on(self.aliases, merges.make_main), "quiet")
+        self.merge_near = button("Same: merge into this entry", lambda: self._decide(self._merge_near), "quiet")
+        add_alias = button("Add an alias…", lambda: context.with_checker(self._ask_alias), "quiet")
+        self.merge = button("Merge into…", lambda: context.with_checker(self._ask_merge))
+        details = Card(
+            row((self.name, 1), self.merge),
+            self._board_panel,
+            row(Label("Aliases", "strong"), STRETCH, add_alias, self.make_main, self.split),
+            (self.aliases, 1),
+            row(Label("Near matches", "strong"), STRETCH, self.merge_near),
+            (self.near, 1),
+            Label(
+                "Nothing is merged unless you say so, and Ctrl+Z undoes it. Rows keep their own spelling.",
+                "small",
+                "muted",
+                wrap=True,
+            ),
+        )
+        self.body = OrEmpty(split((self.entries, 2), (details, 3)))
+        self.lay_out((column(row(self.tabs, STRETCH), (self.body, 1), gap=0), 1), tools=(self.search,))
+        self.setFocusProxy(self.entries)
+        self.tabs.currentChanged.connect(lambda: self.refresh())
+        self.entries.moved.connect(self._show_entry)
+        context.boards.changed.connect(self._show_entry)
+        shortcut(self, "Ctrl+F", self.search.setFocus)
+        self.kind: Kind = "product"  # of the entries shown, which follow the tab a moment later
+
+    def refresh(self) -> None:
+        kind = list(_KINDS)[self.tabs.currentIndex()]
+        self.context.background.run(
+            lambda: list_entries(self.workspace, kind), lambda found: self._take(kind, found), replaces="entries"
+        )
+
+    def _take(self, kind: Kind, entries: list[CatalogueEntry]) -> None:
+        self.kind, self._all = kind, entries
+        self.summary.setText(counted(len(entries), kind))
+        self._filter()
+
+    def _filter(self) -> None:
+        shown = _matching(self._all, self.search.text())
+        self.entries.show_records(shown, [entry.id for entry in shown])
+        self._show_entry()
+        if shown:
+            self.body.show_content()
+        elif self._all:
+            self.body.show_empty("No match", "No name or alias holds all of those words.")
+        else:
+            self.body.show_empty(
+                f"No {_KINDS[self.kind].lower()} yet", "Names come into the catalogue as rows are accepted."
+            )
+
+    def _show_entry(self) -> None:
+        if (entry := self.entries.current()) is None:
+            return
+        self.name.setText(entry.name)
+        self.aliases.show_records(entry.aliases, entry.aliases)
+        for action in (self.split, self.make_main):
+            action.setEnabled(bool(entry.aliases))
+        self.merge.setEnabled(len(self._all) > 1)
+        boards: dict[str | None, str] = {result.board_id: result.title for result in self.context.boards.results or []}
+        self.board.set_options({None: "None", entry.board: entry.board or "None", **boards})
+        self.board.set_value(entry.board)
+        self._board_panel.setVisible(self.kind == "job")
+        self._show_near([])
+        kind = self.kind
+        self.context.background.run(
+            lambda: self._hints.near_matches(kind, entry.name), self._show_near, replaces="near"
+        )
+
+    def _show_near(self, names: list[str]) -> None:
+        self.near.show_records(names, names)
+        self.merge_near.setEnabled(bool(names))
+
+    def _decide(self, decision: Callable[[CatalogueEntry], str]) -> None:
+        if entry := self.entries.current():
+            self.context.with_checker(lambda: self.context.act(lambda: decision(entry)))
+
+    def _on(self, names: EntryList[str], decision: Callable[..., str]) -> None:
+        self._decide(lambda _: decision(self.workspace, self.kind, names.current(), self.context.checker))
+
+    def _tie(self, entry: CatalogueEntry) -> str:
+        return merges.tie_to_board(self.workspace, entry.name, self.board.value(), self.context.checker)
+
+    def _merge_near(self, entry: CatalogueEntry) -> str:
+        return self._merge(self.near.current() or "", entry.name)
+
+    def _merge(self, spelling: str, into: str) -> str:
+        return merges.merge(self.workspace, self.kind, spelling, into, self.context.checker)
+
+    def _ask_alias(self) -> None:
+        if entry := self.entries.current():
+            dialog, alias = Dialog(self, f"Another name for {entry.name}"), line_edit()
+            dialog.lay_out(
+                form({"Alias": alias}),
+                verb="Add",
+                action=lambda: self.context.done(self._merge(alias.text(), entry.name)),
+            )
+            dialog.open()
+
+    def _ask_merge(self) -> None:
+        if (entry := self.entries.current()) is None:
+            return
+        dialog, targets = Dialog(self, f"Merge {entry.name} into…"), EntryList("Entries", _entry, lines=1)
+        others, search = [other for other in self._all if other.id != entry.id], line_edit("Search names")
+        search.setAccessibleName("Search names")
+        search.textChanged.connect(lambda text: targets.show_records(_matching(others, text)))
+        targets.show_records(others)
+        targets.setMinimumHeight(em(18))
+
+        def merge() -> None:
+            if (target := targets.current()) is None:
+                raise Refusal("No entry matches. Try fewer words.")
+            self.context.done(self._merge(entry.name, target.name))
+
+        dialog.lay_out(search, (targets, 1), verb="Merge", action=merge)
+        dialog.open()

@@ -1,0 +1,170 @@
+"""Every page, how far it has come, and what went wrong; and the feeds that bring more."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from PySide6.QtCore import QMimeData
+from PySide6.QtWidgets import QApplication
+
+from desktop.context import Context
+from desktop.pages.adding import Adding
+from desktop.screen import Screen
+from desktop.theme import Tone, em
+from desktop.widgets.controls import button, check_box, search_box, shortcut
+from desktop.widgets.empty import OrEmpty
+from desktop.widgets.layout import STRETCH, Card, column, panel, row
+from desktop.widgets.tables import Column, Paged, Table
+from desktop.widgets.text import Label, Line, Notice, local_time
+from ledger.extraction.requests import request_extraction
+from ledger.pages.feeds import list_feeds, unfollow_feed
+from ledger.pages.listing import STATUS_WORDS, count_by_status, count_proposals, list_pages, page_ids
+from ledger.pages.refresh import request_feeds, request_refresh
+from ledger.store.tables import Feed, Page
+from ledger.text import counted
+
+Listed = tuple[Page, int]  # with its undecided proposals
+
+_STATUS_TONES: dict[str, Tone] = {"queued": "muted", "incomplete": "warn", "failed": "bad"}
+_COLUMNS = (
+    Column[Listed]("Status", lambda p: _status(p[0]), 8.5, lambda p: _STATUS_TONES.get(p[0].status, "plain")),
+    Column[Listed]("Page", lambda p: p[0].title or p[0].url),
+    Column[Listed]("Problem", lambda p: p[0].problem or "", tone=lambda _: "warn"),
+    Column[Listed]("Source", lambda p: p[0].source or "", 10),
+    Column[Listed]("To check", lambda p: str(p[1] or ""), 6, numeric=True),
+    Column[Listed]("Fetched", lambda p: "Saved copy" if p[0].saved else _when(p[0].fetched_at), 10.5),
+)
+_FEED_COLUMNS = (
+    Column[Feed]("Feed", lambda feed: feed.title or feed.url),
+    Column[Feed]("Problem", lambda feed: feed.problem or "", tone=lambda _: "warn"),
+    Column[Feed]("Last read", lambda feed: _when(feed.checked_at), 10.5),
+)
+
+
+class PagesScreen(Screen):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context, "Pages")
+        self.adding = Adding(context, self)
+        self.search = search_box("Search pages", self.refresh)
+        self.search.setFixedWidth(em(16))
+        self.problems_only = check_box("Only with a problem", toggled=self.refresh)
+        self.table = Table("Pages", _COLUMNS, many=True)
+        self.feeds = Table("Feeds", _FEED_COLUMNS)
+        self.feeds.setFixedHeight(em(7.5))
+        self.read_waiting = button("", lambda: self._read(None))
+        self.refresh_all = button("Refresh all", lambda: context.act(self._refresh_all))
+        self.address, self.facts, self.problem = Line(), Line(tone="muted"), Notice()
+        self.review = button("Review", self._review)
+        self.fetch_again = button("Fetch again", lambda: context.act(self._fetch_selected))
+        self.read_again = button("Read again", lambda: self._read(self._selected_ids()))
+        about = column(self.address, self.facts, gap=2)
+        self._details = Card(row((about, 1), self.review, self.fetch_again, self.read_again), self.problem, margin=12)
+        stop = button("Stop following", lambda: context.act(self._unfollow), "quiet")
+        self._feeds_panel = panel(column(row(Label("Feeds", "strong"), STRETCH, stop), self.feeds, gap=2))
+        filters = row(self.search, self.problems_only, STRETCH, self.read_waiting, self.refresh_all, gap=12)
+        self.body = OrEmpty(
+            panel(column(filters, (self.table, 1), self._details)), button("Add pages…", self.adding.ask)
+        )
+        tools = (button("Follow a feed…", self.adding.ask_feed), button("Add pages…", self.adding.ask, "primary"))
+        self.lay_out((self.body, 1), self._feeds_panel, tools=tools)
+        self._feeds_panel.hide()
+        self.setFocusProxy(self.table)
+        self.table.moved.connect(self._show_details)
+        self.table.activated.connect(lambda: self._review())
+        shortcut(self, "Ctrl+N", self.adding.ask)
+        shortcut(self, "Ctrl+F", self.search.setFocus)
+        shortcut(self, "Ctrl+V", lambda: self.adding.take_mime(QApplication.clipboard().mimeData()))
+        shortcut(self, "F5", self.refresh_all.click)
+
+    def refresh(self) -> None:
+        workspace, search, problems_only = self.workspace, self.search.text(), self.problems_only.isChecked()
+        self.context.background.run(
+            lambda: (
+                page_ids(workspace, problems_only=problems_only, search=search),
+                count_by_status(workspace),
+                list_feeds(workspace),
+            ),
+            lambda found: self._show(*found),
+            replaces="pages",
+        )
+
+    def reveal(self, subject: object) -> None:
+        """What was dropped on the window, or anything else to ask for URLs."""
+        if isinstance(subject, QMimeData):
+            self.adding.take_mime(subject)
+        else:
+            self.adding.ask()
+
+    def _show(self, ids: list[int], by_status: dict[str, int], feeds: list[Feed]) -> None:
+        self.feeds.show_records(feeds, [feed.id for feed in feeds])
+        self._feeds_panel.setVisible(bool(feeds))
+        counts = (
+            f"{by_status[status]:,} {words.lower()}" for status, words in STATUS_WORDS.items() if status in by_status
+        )
+        self.summary.setText("  ·  ".join(counts))
+        waiting = by_status.get("fetched", 0) + by_status.get("incomplete", 0)
+        self.read_waiting.setText(f"Read {counted(waiting, 'unread page')}")
+        self.read_waiting.setVisible(waiting > 0)
+        self.table.show_records(Paged(ids, self._load), ids)
+        self._show_details()
+        if by_status:
+            self.body.show_content()
+        else:
+            advice = "Paste URLs with Ctrl+V, or drop links, lists or pages saved from a browser on this window."
+            self.body.show_empty("No pages yet", advice)
+
+    def _load(self, ids: Sequence[int]) -> dict[int, Listed]:
+        undecided = count_proposals(self.workspace, ids)
+        return {page.id: (page, undecided.get(page.id, 0)) for page in list_pages(self.workspace, ids)}
+
+    def _show_details(self) -> None:
+        listed = self.table.current()
+        self._details.setVisible(listed is not None)
+        if listed is None:
+            return
+        page = listed[0]
+        self.address.setText(page.url)
+        byline = [f"By {page.reviewer}"] if page.reviewer else []
+        facts = [*byline, page.date, *(signal["text"] for signal in page.signals)]
+        self.facts.setText("  ·  ".join(filter(None, facts)))
+        self.problem.show_text(page.problem or "")
+        self.review.setEnabled(page.capture_id is not None)
+        self.read_again.setEnabled(page.capture_id is not None)
+
+    def _selected_ids(self) -> list[int]:
+        return [page.id for page, _ in self.table.selected()]
+
+    def _review(self) -> None:
+        if (listed := self.table.current()) and listed[0].capture_id:
+            self.context.screen_wanted.emit("Review", listed[0].id)
+
+    def _read(self, ids: list[int] | None) -> None:
+        def request() -> str:
+            queued = request_extraction(self.workspace, self.workspace.settings, again=ids is not None, page_ids=ids)
+            return f"Reading {counted(len(queued), 'page')} with {self.workspace.settings.reader}"
+
+        self.context.act(request)
+
+    def _fetch_selected(self) -> str:
+        queued = request_refresh(self.workspace, page_ids=self._selected_ids(), saved_too=True, then_extract=True)
+        return f"Fetching {counted(len(queued), 'page')}"
+
+    def _refresh_all(self) -> None:
+        def request() -> str:
+            request_feeds(self.workspace, then_extract=True)
+            queued = counted(len(request_refresh(self.workspace, then_extract=True)), "page")
+            return f"Refreshing {queued}; saved copies are skipped. Rows that changed will wait in Review."
+
+        self.context.background.run(request, self.context.done)
+
+    def _unfollow(self) -> str:
+        if feed := self.feeds.current():
+            unfollow_feed(self.workspace, feed.id)
+        return "Stopped following the feed. Its pages stay."
+
+
+def _status(page: Page) -> str:
+    return "✓ Signed off" if page.signed_off_by and page.status == "extracted" else STATUS_WORDS[page.status]
+
+
+def _when(instant: datetime | None) -> str:
+    return local_time(instant) if instant else ""
