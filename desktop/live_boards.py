@@ -1,14 +1,14 @@
 """The window's end of the scoring process: every board's present result, and calls that run there."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Generator
 from itertools import count
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
-from PySide6.QtCore import QObject, QProcess, Signal
+from PySide6.QtCore import QObject, QProcess, QTimer, Signal
 
 from desktop.processes import own_command
-from ledger.worker.frames import Answer, Call, Failure, Progress, frame, take_messages
+from ledger.worker.frames import AllScored, Answer, Call, Failure, Progress, Rescored, frame, take_messages
 
 if TYPE_CHECKING:
     from core.engine.results import BoardResult, StoppedBoard
@@ -25,14 +25,19 @@ class _Waiting(NamedTuple):
     then: Callable[[Any], object]
     failed: Callable[[str], object]
     progress: Callable[[str, int, int], object] | None
+    topic: str | None
 
 
 class LiveBoards(QObject):
-    changed = Signal()
+    changed = Signal()  # `results` is current again, after a change to a file or the passing of time
+    progressed = Signal(str, int, int)  # of the scoring that will end in `changed`
+    gave_up = Signal(str)
 
     def __init__(self, root: Path, parent: QObject) -> None:
         super().__init__(parent)
-        self.results: list[BoardResult | StoppedBoard] | None = None  # None until they are first scored
+        # The public view as of now, in brief: see `ledger.overview.view.in_brief`. None until first scored.
+        self.results: list[BoardResult | StoppedBoard] | None = None
+        self._latest: dict[str, BoardResult | StoppedBoard] = {}
         self._command = own_command(root, "_score")
         self._received = bytearray()
         self._numbers = count()
@@ -66,16 +71,26 @@ class LiveBoards(QObject):
         The function must be at module level, and its arguments and result must pickle. Whatever it passes to
         `scorer.progress(text, done, total)` reaches `progress`. The callbacks run on the window's thread.
         """
-        if self._stopped:
-            return
-        if self.has_given_up:
-            failed(_GAVE_UP)
-            return
-        number = next(self._numbers)
-        request = frame(Call(number, function, arguments))
-        self._waiting[number] = _Waiting(then, failed, progress)
-        self.keep_running()
-        self._process.write(request)
+        self._request(function, arguments, _Waiting(then, failed, progress, None))
+
+    def ask(
+        self,
+        topic: str,
+        function: Callable[..., Generator[None, None, T]] | Callable[..., T],
+        *arguments: object,
+        then: Callable[[T], object],
+        failed: Callable[[str], object],
+        progress: Callable[[str, int, int], object] | None = None,
+    ) -> None:
+        """As `call`, for reading. Only the last question on a topic is answered, and closing waits for none.
+
+        A generator function is run in steps, between which other calls go first.
+        """
+        self.forget(topic)
+        self._request(function, arguments, _Waiting(then, failed, progress, topic))
+
+    def forget(self, topic: str) -> None:
+        self._waiting = {number: waiting for number, waiting in self._waiting.items() if waiting.topic != topic}
 
     def keep_running(self) -> None:
         if self._process.state() == QProcess.ProcessState.NotRunning and not (self._stopped or self.has_given_up):
@@ -84,30 +99,52 @@ class LiveBoards(QObject):
 
     def stop(self) -> None:
         self._stopped = True
-        if self._waiting:  # a call may be writing files, so it is left to finish
-            self._waiting.clear()
+        may_be_writing = any(waiting.topic is None for waiting in self._waiting.values())
+        self._waiting.clear()
+        if may_be_writing:
             self._process.closeWriteChannel()
             self._process.waitForFinished(_PATIENCE_MS)
         self._process.kill()
         self._process.waitForFinished()
 
+    def _request(self, function: Callable[..., object], arguments: tuple[object, ...], waiting: _Waiting) -> None:
+        if self._stopped:
+            return
+        if self.has_given_up:
+            waiting.failed(_GAVE_UP)
+            return
+        number = next(self._numbers)
+        request = frame(Call(number, function, arguments, waiting.topic))
+        self._waiting[number] = waiting
+        self.keep_running()
+        self._process.write(request)
+
     def _receive(self) -> None:
         self._received += self._process.readAllStandardOutput().data()
-        for message in take_messages(self._received):
-            if not self._stopped:
-                self._deliver(message)
+        try:
+            for message in take_messages(self._received):
+                if not self._stopped:
+                    self._deliver(message)
+        except Exception:
+            QTimer.singleShot(0, self, self._receive)  # one callback's error must not strand the answers behind it
+            raise
 
     def _deliver(self, message: object) -> None:
         match message:
-            case Answer(number, value):
+            case Answer(number, value) if number in self._waiting:
                 self._waiting.pop(number).then(value)
-            case Failure(number, text):
+            case Failure(number, text) if number in self._waiting:
                 self._waiting.pop(number).failed(text)
-            case Progress(int(number), text, done, total):
+            case Progress(None, text, done, total):
+                self.progressed.emit(text, done, total)
+            case Progress(int(number), text, done, total) if number in self._waiting:
                 if report := self._waiting[number].progress:
                     report(text, done, total)
-            case _:
-                self.results = cast("list[BoardResult | StoppedBoard]", message)
+            case Rescored(result):
+                self._latest[result.board_id] = result
+            case AllScored(board_ids):
+                self._latest = {board_id: self._latest[board_id] for board_id in board_ids}
+                self.results = list(self._latest.values())
                 self.changed.emit()
 
     def _did_not_start(self, error: QProcess.ProcessError) -> None:
@@ -119,3 +156,5 @@ class LiveBoards(QObject):
         unanswered, self._waiting = self._waiting, {}
         for waiting in unanswered.values():
             waiting.failed(_DIED)
+        if self.has_given_up and not self._stopped:
+            self.gave_up.emit(_GAVE_UP)

@@ -19,10 +19,12 @@ def place_label(
     """The nearest place in `area` that is not `taken`, clear of `avoid` too if that costs little; None if none is."""
     width, fallback = font.width(text), None
     for ring in range(_RINGS):
-        for box in _places(point, NEAR + ring * font.line_height, width, font.line_height):
-            padded = Box(box.x - 3, box.y, box.width + 6, box.height)
-            if area.holds(box) and not any(map(padded.overlaps, taken)):
-                if not any(map(box.overlaps, avoid)):
+        distance = NEAR + ring * font.line_height
+        reach = Box.around(*point, distance).grown(width + 3, font.line_height)
+        names_near, lines_near = list(filter(reach.overlaps, taken)), list(filter(reach.overlaps, avoid))
+        for box in _places(point, distance, width, font.line_height):
+            if area.holds(box) and not any(map(box.grown(3, 0).overlaps, names_near)):
+                if not any(map(box.overlaps, lines_near)):
                     return box
                 fallback = fallback or box
         if fallback and ring >= _RINGS_TO_CLEAR_LINES:

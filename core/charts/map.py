@@ -8,12 +8,13 @@ from typing import NamedTuple
 
 from core.charts.axes import Axis, cost_axis, score_axis, tick_text
 from core.charts.labels import NEAR, place_label
-from core.charts.products import describe, standing_of
+from core.charts.products import LEGEND, describe, standing_of
 from core.charts.shapes import MARKER_RADIUS, Box, Chart, Font, Label, Line, Marker, Point, Target, text_box
 from core.engine.results import BoardResult, ProductResult
 
 _CAP = 3.0
 _GAP = 8.0
+_MOST_NAMES = 80  # more would hide the markers, and take long to place
 
 
 class _Plot(NamedTuple):
@@ -51,6 +52,7 @@ def map_chart(result: BoardResult, width: float, height: float, font: Font) -> C
         markers.append(Marker(x, y, standing))
         targets.append(Target(Box.around(x, y, NEAR), product.product, describe(result, product)))
     chart = Chart(width, height, tuple(lines), tuple(markers), tuple(labels), tuple(targets), omitted=omitted)
+    chart = _with_key(chart, font)
     return _with_names(chart, result, points, plot.area, font)
 
 
@@ -87,6 +89,25 @@ def _frame(result: BoardResult, plot: _Plot, font: Font) -> tuple[list[Line], li
     return lines, labels
 
 
+def _with_key(chart: Chart, font: Font) -> Chart:
+    """Along the top, from the right, for as far as there is room."""
+    drawn, y = {marker.standing for marker in chart.markers}, font.line_height / 2
+    entries = [(standing, words) for standing, words in LEGEND.items() if standing in drawn]
+    frontier = [(None, "Frontier")] if any(line.role == "frontier" for line in chart.lines) else []
+    x, key, labels, lines = chart.width, [], [], []
+    for standing, words in reversed([*entries, *frontier]):
+        box = text_box(font, words, x, y, 1)
+        x = box.x - (4 if standing else 5) * _GAP
+        if x < font.width("Score Q"):
+            break
+        labels.append(Label(words, box, "tick"))
+        if standing:
+            key.append(Marker(box.x - _GAP - 2, y, standing))
+        else:
+            lines.append(Line(((box.x - 3.3 * _GAP, y), (box.x - 4, y)), "key"))
+    return replace(chart, key=tuple(key), labels=(*chart.labels, *labels), lines=(*chart.lines, *lines))
+
+
 def _frontier(points: Sequence[Point]) -> list[Line]:
     """Steps, not slopes: no product exists between two on the frontier."""
     ordered = sorted(set(points))
@@ -110,7 +131,8 @@ def _with_names(
     shortlist = result.verdict.shortlist
     for product, point in sorted(points, key=lambda pair: (pair[0].product not in shortlist, not pair[0].on_frontier)):
         name = font.elide(product.product, area.width / 3)
-        box = place_label(font, name, point, area, taken, strokes)
+        has_turn = len(labels) + len(unlabelled) < _MOST_NAMES
+        box = place_label(font, name, point, area, taken, strokes) if has_turn else None
         if box is None:
             unlabelled.append(product.product)
             continue

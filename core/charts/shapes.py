@@ -1,8 +1,9 @@
 """What a chart is made of. Coordinates are pixels from the top left; a painter chooses a style for each role."""
 
+from bisect import bisect_right
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 Point = tuple[float, float]
 
@@ -29,14 +30,11 @@ class Font:
     def elide(self, text: str, room: float) -> str:
         if self.width(text) <= room:
             return text
-        text = text[:200]
-        while text and self.width(f"{text}…") > room:
-            text = text[:-1]
-        return f"{text.rstrip()}…"
+        fitting = bisect_right(range(1, min(len(text), 400)), room, key=lambda length: self.width(f"{text[:length]}…"))
+        return f"{text[:fitting].rstrip()}…"
 
 
-@dataclass(frozen=True)
-class Box:
+class Box(NamedTuple):
     x: float
     y: float
     width: float
@@ -55,7 +53,11 @@ class Box:
         return self.y + self.height
 
     def overlaps(self, other: "Box") -> bool:
-        return self.x < other.right and other.x < self.right and self.y < other.bottom and other.y < self.bottom
+        (x, y, width, height), (left, top, across, down) = self, other
+        return x < left + across and left < x + width and y < top + down and top < y + height
+
+    def grown(self, across: float, down: float) -> "Box":
+        return Box(self.x - across, self.y - down, self.width + 2 * across, self.height + 2 * down)
 
     def holds(self, other: "Box") -> bool:
         return self.x <= other.x and other.right <= self.right and self.y <= other.y and other.bottom <= self.bottom
@@ -66,10 +68,13 @@ class Box:
 
 @dataclass(frozen=True)
 class Line:
-    """A polyline. A `threshold` is the budget or the margin; a `pointer` joins a far label to its marker."""
+    """A polyline. A `threshold` is the budget or the margin; a `pointer` joins a far label to its marker.
+
+    A `key` is the sample of the frontier's line that explains it.
+    """
 
     points: tuple[Point, ...]
-    role: Literal["grid", "axis", "threshold", "frontier", "pointer"] | Standing  # a standing: that product's bounds
+    role: Literal["grid", "axis", "threshold", "frontier", "key", "pointer"] | Standing  # a standing: its bounds
 
 
 @dataclass(frozen=True)
@@ -90,7 +95,7 @@ class Label:
 
     text: str
     box: Box
-    role: Literal["tick", "title", "figure", "threshold"] | Standing
+    role: Literal["tick", "title", "figure", "threshold", "note"] | Standing
 
 
 @dataclass(frozen=True)
@@ -112,6 +117,7 @@ class Chart:
     markers: tuple[Marker, ...] = ()
     labels: tuple[Label, ...] = ()
     targets: tuple[Target, ...] = ()
+    key: tuple[Marker, ...] = ()  # markers that explain the shapes, and stand for no product
     unlabelled: tuple[str, ...] = ()  # drawn, but with no room for a name
     omitted: tuple[str, ...] = ()  # not drawn, for want of a cost or a Q
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from core.engine.inputs import Inputs
 from core.engine.results import LeftOutRow
-from core.engine.words import fact
+from core.engine.words import Reason, fact
 from core.records.board import Board, Metric
 from core.records.evidence import Evidence
 from core.records.fields import EPSILON
@@ -74,16 +74,18 @@ def _superseded(row: Evidence, successor: Evidence | None) -> LeftOutRow:
     return LeftOutRow(row, "superseded", f"{'Retracted' if successor.retracted else 'Corrected'} by {successor.id}.")
 
 
-def _try(inputs: Inputs, metric: Metric, version: str, row: Evidence, today: date) -> Admitted | LeftOutRow:
-    if first := next(objections(inputs, metric, version, row, today), None):
-        return LeftOutRow(row, *first)
+def _try(
+    inputs: Inputs, metric: Metric, version: str, row: Evidence, today: date, half_life: int
+) -> Admitted | LeftOutRow:
+    for reason, detail in objections(inputs, metric, version, row, today):
+        return LeftOutRow(row, reason, detail)
     source, factor = inputs.sources[row.source_id], metric.factor_from(row.unit)
     assert factor is not None
     assert row.value is not None
     assert row.tested_at is not None
     age = (today - row.tested_at).days
-    weight = _STARTING_WEIGHT[source.protocol_grade] * 2 ** (-age / inputs.board.half_life)
-    return Admitted(row, source, row.value, factor, row.tested_at, weight)
+    weight = _STARTING_WEIGHT[source.protocol_grade] * 2 ** (-age / half_life)
+    return Admitted(row, source, row.value, factor, row.tested_at, age, weight)
 
 
 def objections(
@@ -97,8 +99,9 @@ def objections(
         yield "other_version", f"It tested version {row.version}; the candidate is version {version}."
     if metric.factor_from(row.unit) is None:
         yield "not_comparable", f"It is in {row.unit}, which the board does not convert to {metric.unit}."
-    for difference in _other_test(board, metric, row):
-        yield "not_comparable", difference
+    if metric.protocols is not None or board.conditions:
+        for difference in _other_test(board, metric, row):
+            yield "not_comparable", difference
     if row.value is None or row.sample_units == 0:
         yield "no_value", "It gives no value." if row.value is None else "Nothing was sampled."
     if row.tested_at is None:

@@ -3,10 +3,10 @@
 from typing import Any
 
 from core.engine.instants import iso
-from core.engine.results import BoardResult, MetricResult, Pricing, ProductResult
+from core.engine.results import BoardResult, MetricResult, Outlook, Pricing, ProductResult, Robustness
 
 
-def board_json(result: BoardResult) -> dict[str, Any]:
+def board_json(result: BoardResult, outlook: Outlook, robustness: Robustness) -> dict[str, Any]:
     verdict = result.verdict
     return {
         "board": result.board_id,
@@ -17,8 +17,8 @@ def board_json(result: BoardResult) -> dict[str, Any]:
         "best": verdict.best,
         "shortlist": list(verdict.shortlist),
         "explanation": verdict.explanation,
-        "notes": list(verdict.notes),
-        "valid_until": iso(result.valid_until) if result.valid_until else None,
+        "notes": [*verdict.notes, *filter(None, [robustness.note])],
+        "valid_until": iso(outlook.valid_until) if outlook.valid_until else None,
         "to_settle": [
             {"kind": task.kind, "product": task.product, "metric": task.metric, "text": task.text}
             for task in verdict.to_settle

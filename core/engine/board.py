@@ -1,11 +1,10 @@
-"""Score one board as of one instant."""
+"""One board's verdict and ranking as of one instant. Its outlook and robustness cost more, and are asked for apart."""
 
 from datetime import datetime
 
 from core.engine.cost import price_product
 from core.engine.explain import explain
 from core.engine.inputs import Inputs
-from core.engine.outlook import lapses
 from core.engine.results import BoardResult, ProductResult
 from core.engine.scores import score_metric, score_product
 from core.engine.views import arrange
@@ -15,7 +14,7 @@ from core.records.fields import to_instant
 
 def score_board(board_id: str, inputs: Inputs, as_of: datetime) -> BoardResult:
     as_of = to_instant(as_of)
-    products = score_products(inputs, as_of)
+    products = arrange([_score_candidate(inputs, candidate, as_of) for candidate in inputs.board.candidates])
     return BoardResult(
         board_id=board_id,
         board=inputs.board,
@@ -23,13 +22,7 @@ def score_board(board_id: str, inputs: Inputs, as_of: datetime) -> BoardResult:
         include_private=inputs.include_private,
         verdict=explain(inputs.board, products),
         products=products,
-        outlook=tuple(lapses(inputs, products)),
     )
-
-
-def score_products(inputs: Inputs, as_of: datetime) -> tuple[ProductResult, ...]:
-    """The ranking alone, which with `decide` or `explain` is all that a trial run needs. `as_of` is in UTC."""
-    return arrange([_score_candidate(inputs, candidate, as_of) for candidate in inputs.board.candidates])
 
 
 def _score_candidate(inputs: Inputs, candidate: Candidate, as_of: datetime) -> ProductResult:

@@ -27,9 +27,10 @@ def price_product(inputs: Inputs, candidate: Candidate, prices: Sequence[Price],
     base, low = (board.workload.base, board.workload.low) if board.workload else (_ZERO, _ZERO)
     offers = tuple(_try_offer(board, candidate, price, base, as_of) for price in in_force)
     chosen = _choose(offers)
-    chosen_for_low = _choose([_try_offer(board, candidate, price, low, as_of) for price in in_force])
+    metered = low != base and any(price.unit is not None for price in in_force)
+    chosen_for_low = _choose([_try_offer(board, candidate, p, low, as_of) for p in in_force]) if metered else chosen
     eligibility, reason = _eligibility(board, candidate, offers, chosen)
-    return Pricing(eligibility, reason, offers, chosen, chosen_for_low.cost if chosen_for_low else None)
+    return Pricing(eligibility, reason, offers, chosen, chosen_for_low)
 
 
 def fresh_until(price: Price) -> datetime:
@@ -45,6 +46,29 @@ def rules_out(offer: Offer) -> bool:
 
 def offer_name(price: Price) -> str:
     return f"{price.plan} from {price.seller}"
+
+
+def prices_left_out(inputs: Inputs, prices: Sequence[Price], as_of: datetime) -> list[tuple[Price, str]]:
+    """One product's prices that are not in force, newest first, each with the reason."""
+    existing = [price for price in prices if price.verified_at <= as_of]
+    in_force = {price.id for price in _in_force(inputs, prices, as_of)}
+    successors = {price.supersedes: price for price in existing}
+
+    def reason(price: Price) -> str:
+        if successor := successors.get(price.id):
+            return f"{'Retracted' if successor.retracted else 'Corrected'} by {successor.id}."
+        if price.retracted:
+            return "This row is a retraction."
+        if not inputs.board.covers(price.region):
+            return f"It is for {price.region}, not {inputs.board.region}."
+        if not _rights_allow(inputs, price):
+            source = inputs.sources.get(price.source_id)
+            unlinked = ", and the price has no link" if source and source.status == "facts-only" else ""
+            return f"The source {price.source_id} is {source.status if source else 'not registered'}{unlinked}."
+        return "A later price for this plan and seller replaces it."
+
+    newest_first = sorted(existing, key=lambda price: (price.verified_at, price.id), reverse=True)
+    return [(price, reason(price)) for price in newest_first if price.id not in in_force]
 
 
 def _in_force(inputs: Inputs, prices: Sequence[Price], as_of: datetime) -> list[Price]:
@@ -71,14 +95,15 @@ def _try_offer(board: Board, candidate: Candidate, price: Price, workload: Decim
     problems = [*_requirement_problems(board, features), *_term_problems(board, price, workload)]
     failures = tuple(text for outcome, text in problems if outcome == "fails")
     cost = None if problems else _cost(board, price, workload)
+    lasts_until = fresh_until(price)
     return Offer(
         price=price,
         outcome="fails" if failures else "unknown" if problems else "qualifies",
         problems=failures or tuple(text for _, text in problems),
         cost=cost,
         within_budget=cost is not None and cost <= board.budget,
-        fresh=as_of <= fresh_until(price),
-        fresh_until=fresh_until(price),
+        fresh=as_of <= lasts_until,
+        fresh_until=lasts_until,
     )
 
 

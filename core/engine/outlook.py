@@ -1,14 +1,14 @@
 """What time alone will do to a verdict, if no new data arrives."""
 
 from collections.abc import Iterator, Sequence
-from datetime import datetime
+from datetime import date, datetime
 
 from core.engine.cost import price_product
 from core.engine.explain import headline
 from core.engine.inputs import Inputs
 from core.engine.instants import SECOND, end_of
 from core.engine.results import Decision, Lapse, MetricResult, ProductResult
-from core.engine.scores import score_metric, score_product
+from core.engine.scores import combine, score_metric, score_product
 from core.engine.verdict import decide
 from core.engine.words import listed
 from core.records.board import Candidate
@@ -37,9 +37,9 @@ def lapses(inputs: Inputs, products: Sequence[ProductResult]) -> Iterator[Lapse]
         after = decide(list(standing.values()))
         changes = not after.same_as(before)
         effect = _effect(before, after) if changes else "The verdict holds."
-        yield Lapse(
-            last_instant, tuple(evidence), tuple(prices), after, changes, f"{_cause(evidence, prices)} {effect}"
-        )
+        subjects = tuple(dict.fromkeys((row.product, row.metric) for row in evidence))
+        priced = tuple(dict.fromkeys(price.product for price in prices))
+        yield Lapse(last_instant, subjects, priced, after, changes, f"{_cause(evidence, prices)} {effect}")
         before = after
 
 
@@ -61,22 +61,23 @@ def _going_stale(product: ProductResult, last_instant: datetime) -> list[Price]:
 
 def _just_after(inputs: Inputs, candidate: Candidate, product: ProductResult, last_instant: datetime) -> ProductResult:
     moment = last_instant + SECOND
-    metrics = tuple(
-        score_metric(inputs, result.metric, product.version, _still_usable(result), moment.date())
-        if _expiring(result, last_instant)
-        else result  # its rows all age at one rate, so its score stands
-        for result in product.metrics
-    )
+    metrics = tuple(_after_expiry(inputs, product.version, result, moment.date()) for result in product.metrics)
     pricing = product.pricing
     if _going_stale(product, last_instant):
         pricing = price_product(inputs, candidate, [offer.price for offer in pricing.offers], moment)
     return score_product(product.product, product.version, metrics, pricing)
 
 
-def _still_usable(result: MetricResult) -> list[Evidence]:
-    """A newer but lighter row of the same origin takes over when the counted one expires."""
+def _after_expiry(inputs: Inputs, version: str, result: MetricResult, day: date) -> MetricResult:
+    lasting = tuple(counted for counted in result.counted if counted.counts_through >= day)
+    if len(lasting) == len(result.counted):
+        return result
+    # A newer but lighter row of the same origin takes over when the counted one expires.
+    expired = {counted.row.origin_group for counted in result.counted if counted.counts_through < day}
     reserves = [left.row for left in result.left_out if left.reason == "same_origin"]
-    return [counted.row for counted in result.counted] + reserves
+    if any(row.origin_group in expired for row in reserves):
+        return score_metric(inputs, result.metric, version, [counted.row for counted in lasting] + reserves, day)
+    return combine(result.metric, lasting, result.left_out)  # rows all age at one rate, so their weights can stand
 
 
 def _effect(before: Decision, after: Decision) -> str:

@@ -3,22 +3,34 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 if TYPE_CHECKING:
     from datetime import date, datetime
     from decimal import Decimal
 
-    from core.engine.words import BoundsKind, Condition, Eligibility, IntervalBasis, Outcome, Reason, Status, TaskKind
+    from core.engine.words import (
+        BoundsKind,
+        Condition,
+        Eligibility,
+        IntervalBasis,
+        Outcome,
+        Reason,
+        Remedy,
+        Status,
+        TaskKind,
+    )
     from core.files.faults import Fault
     from core.records.board import Board, Metric
     from core.records.evidence import Evidence
     from core.records.price import Price
     from core.records.source import Source
 
+Subject = tuple[str, str]  # a product and a metric
 
-@dataclass(frozen=True, slots=True)
-class Interval:
+
+# What is made once for each row is a tuple, which is several times quicker to build than a frozen dataclass.
+class Interval(NamedTuple):
     """In the metric's unit."""
 
     low: float
@@ -27,8 +39,7 @@ class Interval:
     basis: IntervalBasis
 
 
-@dataclass(frozen=True, slots=True)
-class CountedRow:
+class CountedRow(NamedTuple):
     row: Evidence
     source: Source
     value: float  # in the metric's unit
@@ -41,8 +52,7 @@ class CountedRow:
     counts_through: date
 
 
-@dataclass(frozen=True, slots=True)
-class LeftOutRow:
+class LeftOutRow(NamedTuple):
     row: Evidence
     reason: Reason
     detail: str  # the reason, for this row
@@ -63,7 +73,7 @@ class MetricResult:
 
 @dataclass(frozen=True, slots=True)
 class Offer:
-    """A price in force, tried against the base workload."""
+    """A price in force, tried against one workload."""
 
     price: Price
     outcome: Outcome
@@ -80,7 +90,11 @@ class Pricing:
     reason: str | None  # why it is excluded or unconfirmed
     offers: tuple[Offer, ...]
     chosen: Offer | None
-    low_cost: Decimal | None  # the low workload chooses its own offer
+    chosen_for_low: Offer | None  # the low workload chooses its own offer
+
+    @property
+    def low_cost(self) -> Decimal | None:
+        return self.chosen_for_low.cost if self.chosen_for_low else None
 
 
 @dataclass(frozen=True, slots=True)
@@ -136,6 +150,8 @@ class Task:
     product: str | None
     metric: str | None
     text: str
+    remedy: Remedy  # where its outcome is entered
+    price_id: str | None = None  # of the price to correct
 
 
 @dataclass(frozen=True, slots=True)
@@ -156,11 +172,53 @@ class Lapse:
     """Rows that expire and prices that go stale together, and the verdict that follows."""
 
     last_instant: datetime  # at which they still hold
-    evidence: tuple[Evidence, ...]
-    prices: tuple[Price, ...]
+    evidence: tuple[Subject, ...]  # where rows expire
+    prices: tuple[str, ...]  # the products whose prices go stale
     after: Decision
     changes_verdict: bool  # from the one just before
     text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Outlook:
+    lapses: tuple[Lapse, ...]
+
+    @property
+    def valid_until(self) -> datetime | None:
+        return next((lapse.last_instant for lapse in self.lapses if lapse.changes_verdict), None)
+
+
+@dataclass(frozen=True, slots=True)
+class Variation:
+    """The board decided again without one origin, or with one weight moved."""
+
+    kind: Literal["origin", "weight"]
+    name: str  # of the origin or the metric
+    text: str
+    subjects: tuple[Subject, ...]  # what it touches
+    decision: Decision
+    leader: str | None
+    changes_verdict: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Reliability:
+    """How well one origin's listeners agree with themselves when they rate an item again."""
+
+    origin: str
+    metric: Metric
+    repeats: int  # pairs of listener and item that were rated more than once
+    correlation: float | None  # None if no rating differs from any other, or there is only one such pair
+    mean_difference: float  # in the metric's unit
+    subjects: tuple[Subject, ...]
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Robustness:
+    variations: tuple[Variation, ...]
+    reliability: tuple[Reliability, ...]
+    note: str | None  # to stand beside the verdict, if any variation changes it
 
 
 @dataclass(frozen=True, slots=True)
@@ -171,15 +229,10 @@ class BoardResult:
     include_private: bool
     verdict: Verdict
     products: tuple[ProductResult, ...]  # the ranking, then the rest
-    outlook: tuple[Lapse, ...]
 
     @property
     def title(self) -> str:
         return self.board.title
-
-    @property
-    def valid_until(self) -> datetime | None:
-        return next((lapse.last_instant for lapse in self.outlook if lapse.changes_verdict), None)
 
     @property
     def publishable(self) -> bool:

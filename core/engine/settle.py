@@ -31,7 +31,7 @@ def _to_find_a_best(board: Board, shortlist: Sequence[ProductResult]) -> Iterato
             f"No evidence can separate {listed(sufficient)}: they reach sufficient on every metric. "
             "Choose on price, or revise the anchors."
         )
-        yield Task("inseparable", sufficient[0], None, text)
+        yield Task("inseparable", sufficient[0], None, text, "edit_board")
 
     yield from (_origin(leader, result) for result in uncorroborated(leader))
     yield from _prices(board, leader)
@@ -67,22 +67,27 @@ def _origin(product: ProductResult, result: MetricResult) -> Task:
         text += ", and it gives no interval." if result.bounds == "unknown" else "."
     if result.bounds in _UNBOUNDED:
         text += f" That leaves {points(100 * metric.weight)} points open."
-    return Task("origin", name, metric.id, text)
+    return Task("origin", name, metric.id, text, "add_measurement")
 
 
 def _prices(board: Board, product: ProductResult) -> Iterator[Task]:
     name, pricing = product.product, product.pricing
     if not pricing.offers:
-        yield Task("price", name, None, f"Find a price for {name} in {board.region}: it has none that we may use.")
+        yield Task(
+            "price", name, None, f"Find a price for {name} in {board.region}: it has none that we may use.", "add_price"
+        )
     deciding = [pricing.chosen] if pricing.eligibility == "eligible" and pricing.chosen else pricing.offers
     for offer in deciding:
         if offer.outcome == "unknown":
             text = f"Confirm {name}'s offer ({offer_name(offer.price)}): {'; '.join(offer.problems)}."
-            yield Task("eligibility", name, None, text)
+            # A feature or an exchange rate can be given on the board; a unit only in the price.
+            unit = offer.price.unit
+            other_unit = unit is not None and board.workload is not None and unit != board.workload.unit
+            yield Task("eligibility", name, None, text, "correct_price" if other_unit else "edit_board", offer.price.id)
         elif not offer.fresh and not rules_out(offer):
             verified = offer.price.verified_at.date()
             text = f"Verify {name}'s price ({offer_name(offer.price)}): it was last verified on {verified}."
-            yield Task("price", name, None, text)
+            yield Task("price", name, None, text, "verify_prices")
 
 
 def _floor(leader: ProductResult, result: MetricResult) -> Task:
@@ -91,7 +96,7 @@ def _floor(leader: ProductResult, result: MetricResult) -> Task:
         f"Show that {leader.product}'s {metric.id} is surely better than {quantity(metric.unacceptable, metric.unit)}, "
         "or add a better candidate: its lower bound there is 0."
     )
-    return Task("floor", leader.product, metric.id, text)
+    return Task("floor", leader.product, metric.id, text, "add_measurement")
 
 
 def _margin(leader: ProductResult, rival: ProductResult) -> Task:
@@ -115,7 +120,7 @@ def _margin(leader: ProductResult, rival: ProductResult) -> Task:
         text += f" Narrowing their bounds on {metric.id} by {quantity(in_unit, metric.unit)} would do it."
     else:
         text += f" Most can be gained on {metric.id}."
-    return Task("margin", leader.product, metric.id, text)
+    return Task("margin", leader.product, metric.id, text, "add_measurement")
 
 
 def _centre(result: MetricResult) -> float:
@@ -125,6 +130,12 @@ def _centre(result: MetricResult) -> float:
 def _to_find_a_competitor(board: Board, products: Sequence[ProductResult]) -> Iterator[Task]:
     for cost, name in sorted((product.cost, product.product) for product in products if product.cost is not None):
         excess = money(cost - board.budget, board.currency)
-        yield Task("price", name, None, f"Find {name} for {excess} less, or raise the budget by as much.")
+        yield Task("price", name, None, f"Find {name} for {excess} less, or raise the budget by as much.", "add_price")
     budget = money(board.budget, board.currency)
-    yield Task("candidates", None, None, f"Add a candidate that meets the requirements and costs {budget} or less.")
+    yield Task(
+        "candidates",
+        None,
+        None,
+        f"Add a candidate that meets the requirements and costs {budget} or less.",
+        "edit_board",
+    )

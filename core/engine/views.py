@@ -16,7 +16,12 @@ def arrange(products: Sequence[ProductResult]) -> tuple[ProductResult, ...]:
     ranked = sorted(p.q for p in products if p.q is not None and p.eligibility == "eligible")
     mapped = [(p.cost, p.q) for p in products if p.cost is not None and p.q is not None]
     placed = (replace(p, rank=_rank(p, ranked), on_frontier=_on_frontier(p, mapped)) for p in products)
-    return tuple(sorted(placed, key=_display_order))
+    return tuple(sorted(placed, key=lambda product: _display_order(product, product.rank)))
+
+
+def in_order(products: Sequence[ProductResult]) -> list[ProductResult]:
+    """Best first, for deciding a variation that shows neither ranks nor a frontier."""
+    return sorted(products, key=lambda product: _display_order(product, None))
 
 
 def _rank(product: ProductResult, ascending_scores: Sequence[float]) -> int | None:
@@ -34,7 +39,7 @@ def _on_frontier(product: ProductResult, mapped: Sequence[tuple[Decimal, float]]
     )
 
 
-def _display_order(product: ProductResult) -> tuple[int, bool, float, str]:
+def _display_order(product: ProductResult, rank: int | None) -> tuple[int, bool, float, str]:
     group = _ELIGIBILITY_ORDER.index(product.eligibility)
-    place = product.rank or -(product.low if product.q is None else product.q)
+    place = rank or -(product.low if product.q is None else product.q)
     return group, product.q is None, place, product.product

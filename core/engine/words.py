@@ -12,6 +12,7 @@ IntervalBasis = Literal["observations", "stated", "source_tolerance"]
 Outcome = Literal["qualifies", "unknown", "fails"]
 Condition = Literal["margin", "evidence", "price", "floor"]
 TaskKind = Literal["origin", "price", "eligibility", "margin", "floor", "inseparable", "candidates"]
+Remedy = Literal["add_measurement", "add_price", "verify_prices", "correct_price", "edit_board"]
 Reason = Literal[
     "superseded",
     "rights",
@@ -59,6 +60,13 @@ TASK: dict[TaskKind, str] = {
     "inseparable": "Cannot be separated",
     "candidates": "Add candidates",
 }
+REMEDY: dict[Remedy, str] = {
+    "add_measurement": "Add a measurement",
+    "add_price": "Add a price",
+    "verify_prices": "Verify prices",
+    "correct_price": "Correct the price",
+    "edit_board": "Edit the board",
+}
 REASON: dict[Reason, str] = {
     "superseded": "Superseded",
     "rights": "No right to use",
@@ -72,11 +80,25 @@ REASON: dict[Reason, str] = {
 }
 
 UNPUBLISHABLE = "UNPUBLISHABLE: this view may count sources that cannot be published."
+SAMPLE = "SAMPLE: invented products and measurements, not buying advice."
 UNVALIDATED = "The method's thresholds are editorial choices that nobody has validated yet."
 
 
 def money(amount: Decimal, currency: str) -> str:
     return f"{amount:,.2f} {currency}"
+
+
+def amount(value: Decimal) -> str:
+    """With the digits that it was given, and never an exponent."""
+    return f"{value:,f}"
+
+
+def share(fraction: float) -> str:
+    return f"{round(100 * fraction, 1):g}%"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def moment(instant: datetime) -> str:
@@ -94,9 +116,14 @@ def points(score: float, unlike: float | None = None) -> str:
     return f"{round(score, decimals) + 0.0:.{decimals}f}"
 
 
+def figure(value: float | None) -> str:
+    if value is None:
+        return "–"
+    return f"{value:,.0f}" if 10_000 <= abs(value) < 1e15 else f"{value:.4g}"
+
+
 def quantity(value: float, unit: str) -> str:
-    number = f"{value:,.0f}" if 10_000 <= abs(value) < 1e15 else f"{value:.4g}"
-    return f"{number}%" if unit == "%" else f"{number} {unit}"
+    return f"{figure(value)}%" if unit == "%" else f"{figure(value)} {unit}"
 
 
 def fact(value: object) -> str:
@@ -108,7 +135,7 @@ def fact(value: object) -> str:
     return f'"{value}"' if isinstance(value, str) else str(value)
 
 
-def listed(names: Sequence[str], at_most: int = 4) -> str:
+def listed(names: Sequence[str], at_most: int = 4, joined_by: str = "and") -> str:
     if len(names) > at_most:
         names = [*names[: at_most - 1], f"{len(names) - at_most + 1} others"]
-    return " and ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))
+    return f" {joined_by} ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))

@@ -1,6 +1,7 @@
 """Everything that a workspace's boards are scored from, kept parsed, and which faults touch which board."""
 
 from collections.abc import Iterable, Iterator
+from operator import is_not
 from pathlib import Path, PurePosixPath
 
 from core.files.cache import Folder, stamp
@@ -20,7 +21,7 @@ class BoardFiles:
 
     def __init__(self, root: Path) -> None:
         self._root = root
-        self._board_folder = Folder(root, "boards", ".toml", lambda root, name: read_toml(root, name, Board))
+        self._board_folder = Folder(root, "boards", ".toml", _read_board)
         self._evidence_folder = Folder(root, "evidence", ".jsonl", read_evidence_file)
         self._price_folder = Folder(root, "prices", ".jsonl", read_price_file)
         self._register_stamp: object = None
@@ -31,6 +32,7 @@ class BoardFiles:
         self.evidence_by_subject: dict[tuple[str, str], list[Evidence]] = {}
         self.prices_by_product: dict[str, list[Price]] = {}
         self.observations = ObservationFiles(root)
+        self.edition = 0
 
     def changed(self) -> bool:
         """Whether `refresh` has anything to do. Opens no file."""
@@ -38,19 +40,30 @@ class BoardFiles:
         return stamp(self._root / REGISTER) != self._register_stamp or any(part.changed() for part in parts)
 
     def refresh(self) -> None:
+        before = self._readings()
         if (now := stamp(self._root / REGISTER)) != self._register_stamp:
             self.register, self._register_stamp = read_register(self._root), now
         if self._board_folder.refresh():
             self.boards = {PurePosixPath(name).stem: read for name, read in self._board_folder.files.items()}
         if self._evidence_folder.refresh():
             self.evidence, self.evidence_by_subject = _row_set(self._evidence_folder, "evidence"), {}
-            for line in self.evidence.lines.values():
-                self.evidence_by_subject.setdefault((line.row.product, line.row.metric), []).append(line.row)
+            for row, _, _, _ in self.evidence.lines.values():
+                self.evidence_by_subject.setdefault((row.product, row.metric), []).append(row)
         if self._price_folder.refresh():
             self.prices, self.prices_by_product = _row_set(self._price_folder, "prices"), {}
             for offer in self.prices.lines.values():
                 self.prices_by_product.setdefault(offer.row.product, []).append(offer.row)
         self.observations.refresh()
+        self.edition += any(map(is_not, before, self._readings()))
+
+    def parts_of(self, board: Board) -> list[object]:
+        """All that this board is scored from. A part stays the same object for as long as it is unchanged."""
+        parts: list[object] = [board, self.register, self.observations.edition]
+        for candidate in board.candidates:
+            parts += self.prices_by_product.get(candidate.product, ())
+            for metric in board.metrics:
+                parts += self.evidence_by_subject.get((candidate.product, metric.id), ())
+        return parts
 
     def faults(self) -> list[Fault]:
         """Every fault, whether or not it touches a board."""
@@ -80,6 +93,9 @@ class BoardFiles:
                 found += self.register.faults.get(source_id) or self.register.faults.get(None, [])
         return in_file_order(found)
 
+    def _readings(self) -> tuple[object, ...]:
+        return self.register, self.boards, self.evidence, self.prices, self.observations.edition
+
     def _row_faults(self) -> Iterator[tuple[Subject, list[Fault]]]:
         yield from self.evidence.faults.items()
         yield from self.prices.faults.items()
@@ -96,6 +112,10 @@ class BoardFiles:
 
 def in_file_order(faults: Iterable[Fault]) -> list[Fault]:
     return sorted(dict.fromkeys(faults), key=lambda fault: (fault.file, fault.line or 0))
+
+
+def _read_board(root: Path, name: str, _earlier: object) -> tuple[Board | None, list[Fault]]:
+    return read_toml(root, name, Board)
 
 
 def _row_set(folder: Folder[RowFile[Row]], name: str) -> RowSet[Row]:

@@ -1,5 +1,6 @@
 """Read a file again only when it has changed."""
 
+import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import Generic, TypeVar
@@ -8,10 +9,10 @@ T = TypeVar("T")
 Stamp = tuple[int, int, int, int] | None
 
 
-def stamp(path: Path) -> Stamp:
+def stamp(path: Path | os.DirEntry[str]) -> Stamp:
     """Changes when the file does; None when there is none. The inode betrays an editor's save-and-rename."""
     try:
-        status = path.stat()
+        status = os.stat(path)  # noqa: PTH116 - on Windows a listing's own figures lag behind the file
     except (OSError, ValueError):
         return None
     return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino
@@ -20,7 +21,8 @@ def stamp(path: Path) -> Stamp:
 class Folder(Generic[T]):
     """The files of one kind in one folder of the workspace, parsed."""
 
-    def __init__(self, root: Path, folder: str, suffix: str, read: Callable[[Path, str], T]) -> None:
+    def __init__(self, root: Path, folder: str, suffix: str, read: Callable[[Path, str, T | None], T]) -> None:
+        """`read` is also given what it made of the file last time."""
         self._root, self._folder, self._suffix, self._read = root, folder, suffix, read
         self._stamps: dict[str, Stamp] = {}
         self.files: dict[str, T] = {}
@@ -36,7 +38,9 @@ class Folder(Generic[T]):
         if (stamps, unlistable) == (self._stamps, self.unlistable):
             return False
         self.files = {
-            name: self.files[name] if (name, now) in self._stamps.items() else self._read(self._root, name)
+            name: self.files[name]
+            if (name, now) in self._stamps.items()
+            else self._read(self._root, name, self.files.get(name))
             for name, now in stamps.items()
         }
         self._stamps, self.unlistable = stamps, unlistable
@@ -44,11 +48,12 @@ class Folder(Generic[T]):
 
     def _look(self) -> tuple[dict[str, Stamp], str | None]:
         try:
-            paths = sorted((self._root / self._folder).iterdir())
+            with os.scandir(self._root / self._folder) as listing:
+                paths = sorted(listing, key=lambda entry: entry.name)
         except FileNotFoundError:
             return {}, None
         except OSError as error:
             return {}, f"the folder cannot be read: {error.strerror}"
         # Editors and file managers leave hidden companions such as "._rows.jsonl" and "~$rows.jsonl".
-        wanted = (path for path in paths if path.suffix.lower() == self._suffix and path.name[0] not in ".~")
+        wanted = (path for path in paths if path.name.lower().endswith(self._suffix) and path.name[0] not in ".~")
         return {f"{self._folder}/{path.name}": stamp(path) for path in wanted}, None

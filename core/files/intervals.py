@@ -1,6 +1,6 @@
 """Intervals from observation files, each bootstrapped once for as long as its file stays the same."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path, PureWindowsPath
 
 from core.files.cache import Stamp, stamp
@@ -24,6 +24,7 @@ class ObservationFiles:
     def __init__(self, root: Path) -> None:
         self._root = root
         self._loaded: dict[str, _Loaded] = {}
+        self.edition = object()  # another object whenever a file that was read has changed
 
     def changed(self) -> bool:
         return bool(self._stale())
@@ -31,6 +32,7 @@ class ObservationFiles:
     def refresh(self) -> None:
         for name in self._stale():
             del self._loaded[name]
+            self.edition = object()
 
     def faults(self, line: Line[Evidence]) -> tuple[Fault, ...]:
         try:
@@ -39,6 +41,23 @@ class ObservationFiles:
         except BadCells as error:
             return error.faults
         return ()
+
+    def knows(self, row: Evidence, seed: int) -> bool:
+        """Whether `interval` would answer at once."""
+        loaded = self._loaded.get(_name(row.observations)) if row.observations else None
+        known = loaded.intervals.get((seed, row.id)) if loaded else None
+        return known is not None and known[0] == row.observations
+
+    def by_listener_and_item(self, row: Evidence) -> Sample | None:
+        """None if the row's observations do not name both, or cannot be read."""
+        if row.observations is None:
+            return None
+        table = self._load(_name(row.observations)).table
+        try:
+            wanted = replace(row.observations, clusters=("listener", "item"))
+            return table.select(wanted) if isinstance(table, Table) else None
+        except (ValueError, BadCells):
+            return None
 
     def interval(self, line: Line[Evidence], seed: int) -> Ends:
         """In the row's unit. Raises BadCells if its observations are missing, altered or faulty."""

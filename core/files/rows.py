@@ -17,6 +17,7 @@ from core.files.text import MEGABYTE, decode, read_bytes
 from core.records.board import Board
 from core.records.evidence import Evidence
 from core.records.fields import as_typed
+from core.records.plain import plain_evidence
 from core.records.price import Price
 
 MAX_FILE_BYTES = 128 * MEGABYTE
@@ -43,8 +44,7 @@ class Subject(NamedTuple):
         )
 
 
-@dataclass(frozen=True, slots=True)
-class Line(Generic[Row]):
+class Line(NamedTuple, Generic[Row]):
     row: Row
     file: str
     number: int
@@ -79,17 +79,23 @@ class RowFile(Generic[Row]):
     broken: list[BrokenLine] = field(default_factory=list)
 
 
-def read_evidence_file(root: Path, name: str) -> RowFile[Evidence]:
-    return _read(root, name, _adapter(Evidence).validate_json, narrowed_by="metric")
+def read_evidence_file(root: Path, name: str, earlier: RowFile[Evidence] | None = None) -> RowFile[Evidence]:
+    """Lines that an `earlier` reading also held are not parsed again."""
+
+    def parse(text: str) -> Evidence:
+        row: Evidence = plain_evidence(text) or _adapter(Evidence).validate_json(text)
+        return row
+
+    return _read(root, name, parse, earlier, narrowed_by="metric")
 
 
-def read_price_file(root: Path, name: str) -> RowFile[Price]:
+def read_price_file(root: Path, name: str, earlier: RowFile[Price] | None = None) -> RowFile[Price]:
     def parse(text: str) -> Price:
         # Not validate_json, which would pass money through a float.
         price: Price = _adapter(Price).validate_python(json.loads(text, parse_float=Decimal))
         return price
 
-    return _read(root, name, parse, narrowed_by="region")
+    return _read(root, name, parse, earlier, narrowed_by="region")
 
 
 @cache
@@ -97,16 +103,22 @@ def _adapter(kind: type) -> TypeAdapter[Any]:
     return TypeAdapter(kind)
 
 
-def _read(root: Path, name: str, parse: Callable[[str], Row], narrowed_by: str) -> RowFile[Row]:
+def _read(
+    root: Path, name: str, parse: Callable[[str], Row], earlier: RowFile[Row] | None, narrowed_by: str
+) -> RowFile[Row]:
     found: RowFile[Row] = RowFile()
     try:
         texts = _lines_of(root / name)
     except ValueError as error:
         found.broken.append(BrokenLine((Fault(name, None, None, str(error)),), Subject()))
         return found
+    known = {line.text: line for line in earlier.lines} if earlier else {}
     fault_count = 0
     for number, untrimmed in enumerate(texts, start=1):
         if not (text := untrimmed.strip()):
+            continue
+        if known and (same := known.get(text)):
+            found.lines.append(same if same.number == number else same._replace(number=number))
             continue
         try:
             if len(text) > MAX_LINE_LENGTH:

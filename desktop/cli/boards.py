@@ -3,14 +3,17 @@
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from core.engine import words
-from core.engine.results import BoardResult, MetricResult, ProductResult, StoppedBoard
+from core.engine.results import BoardResult, MetricResult, Outlook, ProductResult, Robustness, StoppedBoard
 from desktop.cli.common import AsJson, is_sample, print_json, print_table, say, warn, workspace_root
 from ledger.errors import Refusal
+
+if TYPE_CHECKING:
+    from ledger.scoring import Scorer
 
 AsOf = Annotated[
     str | None,
@@ -24,7 +27,6 @@ IncludePrivate = Annotated[
     bool, typer.Option("--include-private", help="Also count sources that may not be published.")
 ]
 
-_SAMPLE = "SAMPLE: invented products and measurements, not buying advice."
 _LAPSES_SHOWN = 8
 
 
@@ -44,23 +46,29 @@ def board(
     include_private: IncludePrivate = False,
     as_json: AsJson = False,
 ) -> None:
-    """Show one board in full: verdict, ranking, evidence and outlook."""
+    """Show one board in full: verdict, ranking, evidence, robustness and outlook."""
     from ledger.scoring import Scorer, UnknownBoard
 
     instant, root = _instant(as_of), workspace_root(context)
+    scorer = Scorer(root)
     try:
-        result = Scorer(root).score(board_id, instant, include_private)
+        result = scorer.score(board_id, instant, include_private)
     except UnknownBoard as error:
         raise Refusal(str(error)) from None
     if isinstance(result, StoppedBoard):
         _report_stopped([result])
         raise typer.Exit(1)
+    outlook, robustness = _follow_up(scorer, result)
     if as_json:
-        print_json(_json(result, is_sample(root)))
+        print_json(_json(result, outlook, robustness, is_sample(root)))
         return
     _print_marks(root, include_private)
-    for section in (_print_verdict, _print_ranking, _print_evidence, _print_outlook):
-        section(result)
+    _print_verdict(result, outlook, robustness)
+    _print_ranking(result)
+    _print_evidence(result)
+    _print_value(result)
+    _print_robustness(robustness)
+    _print_outlook(outlook)
     say(f"\n{words.UNVALIDATED}")
 
 
@@ -70,18 +78,22 @@ def print_boards(
     """Whether every board could be scored. The faults of those that could not go to standard error."""
     from ledger.scoring import Scorer
 
-    outcomes = Scorer(root).score_all(as_of or datetime.now(UTC), include_private)
-    results = [outcome for outcome in outcomes if isinstance(outcome, BoardResult)]
+    scorer = Scorer(root)
+    outcomes = scorer.score_all(as_of or datetime.now(UTC), include_private)
+    results = [(outcome, *_follow_up(scorer, outcome)) for outcome in outcomes if isinstance(outcome, BoardResult)]
     stopped = [outcome for outcome in outcomes if isinstance(outcome, StoppedBoard)]
     if as_json:
         sample = is_sample(root)
-        print_json([_json(result, sample) for result in results])
+        print_json([_json(result, outlook, robustness, sample) for result, outlook, robustness in results])
     elif results:
         _print_marks(root, include_private)
-        rows = [(result.board_id, _title(result), result.verdict.headline, _valid_until(result)) for result in results]
+        rows = [
+            (result.board_id, _title(result), result.verdict.headline, _valid_until(outlook))
+            for result, outlook, _ in results
+        ]
         print_table(("Board", "Title", "Verdict", "Holds until"), rows)
-        for result in results:
-            for note in result.verdict.notes:
+        for result, _, robustness in results:
+            for note in filter(None, (*result.verdict.notes, robustness.note)):
                 say(f"{result.board_id}: {note}")
     if not outcomes:
         warn("This workspace has no boards yet. Each board is a file, boards/<id>.toml.")
@@ -98,13 +110,19 @@ def _instant(text: str | None) -> datetime:
         raise typer.BadParameter(str(error), param_hint="--as-of") from None
 
 
-def _json(result: BoardResult, sample: bool) -> dict[str, object]:
+def _follow_up(scorer: "Scorer", result: BoardResult) -> tuple[Outlook, Robustness]:
+    from ledger.scoring import finished
+
+    return finished(scorer.outlook(result)), finished(scorer.robustness(result))
+
+
+def _json(result: BoardResult, outlook: Outlook, robustness: Robustness, sample: bool) -> dict[str, object]:
     from core.engine.as_json import board_json
 
-    document = board_json(result)
+    document = board_json(result, outlook, robustness)
     document["sample"] = sample
     if sample:
-        document["notes"].append(_SAMPLE)
+        document["notes"].append(words.SAMPLE)
     return document
 
 
@@ -117,7 +135,7 @@ def _report_stopped(stopped: Sequence[StoppedBoard]) -> None:
 
 def _print_marks(root: Path, include_private: bool) -> None:
     if is_sample(root):
-        say(_SAMPLE)
+        say(words.SAMPLE)
     if include_private:
         say(words.UNPUBLISHABLE)
 
@@ -126,18 +144,19 @@ def _title(result: BoardResult) -> str:
     return f"{result.title} (draft)" if result.board.draft else result.title
 
 
-def _valid_until(result: BoardResult) -> str:
-    return words.moment(result.valid_until) if result.valid_until else "the data changes"
+def _valid_until(outlook: Outlook) -> str:
+    return words.moment(outlook.valid_until) if outlook.valid_until else "the data changes"
 
 
-def _print_verdict(result: BoardResult) -> None:
+def _print_verdict(result: BoardResult, outlook: Outlook, robustness: Robustness) -> None:
     definition, verdict = result.board, result.verdict
     budget = f"{words.money(definition.budget, definition.currency)} over {definition.horizon_months} months"
     say(f"{_title(result)}, as of {words.moment(result.as_of)}")
     say(f"{definition.job} ({definition.region}, {budget})")
     say(f"\n{verdict.headline}")
-    for line in (verdict.explanation, *verdict.notes, f"This holds until {_valid_until(result)}."):
+    for line in filter(None, (verdict.explanation, *verdict.notes, robustness.note)):
         say(line)
+    say(f"This holds until {_valid_until(outlook)}.")
     if verdict.checks:
         say("")
     for check in verdict.checks:
@@ -207,9 +226,36 @@ def _print_evidence(result: BoardResult) -> None:
         print_table(("Product", "Row", "Reason", "Why"), left_out)
 
 
-def _print_outlook(result: BoardResult) -> None:
-    if result.outlook:
+def _print_value(result: BoardResult) -> None:
+    from core.engine.value import value_ratios
+
+    currency = result.board.currency
+    rows = [
+        (each.product, each.metric.yields, words.figure(each.total), words.figure(each.ratio), each.caveat)
+        for each in value_ratios(result)
+    ]
+    if rows:
+        say("\nValue ratio")
+        print_table(("Product", "Yield", "Over the horizon", f"For 1 {currency}", "Note"), rows)
+
+
+def _print_robustness(robustness: Robustness) -> None:
+    from core.engine.explain import headline
+
+    rows = [
+        (each.text, headline(each.decision), each.leader, "changes" if each.changes_verdict else "holds")
+        for each in robustness.variations
+    ]
+    if rows:
+        say("\nRobustness")
+        print_table(("Variation", "Verdict", "Leader", "Effect"), rows)
+    for repeats in robustness.reliability:
+        say(f"Test-retest of {repeats.metric.id} at {repeats.origin}: {repeats.text}")
+
+
+def _print_outlook(outlook: Outlook) -> None:
+    if outlook.lapses:
         say("\nOutlook, with no new data")
-    for position, lapse in enumerate(result.outlook):
+    for position, lapse in enumerate(outlook.lapses):
         if position < _LAPSES_SHOWN or lapse.changes_verdict:
             say(f"After {words.moment(lapse.last_instant)}: {lapse.text}")

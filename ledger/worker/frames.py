@@ -2,7 +2,10 @@
 
 import pickle
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from core.engine.results import BoardResult, StoppedBoard
 
 _HEADER = 8
 
@@ -11,6 +14,7 @@ class Call(NamedTuple):
     number: int
     function: Callable[..., object]
     arguments: tuple[object, ...]
+    topic: str | None  # a later call on the same topic makes this one needless
 
 
 class Answer(NamedTuple):
@@ -28,6 +32,18 @@ class Progress(NamedTuple):
     text: str
     done: int
     total: int
+
+
+class Rescored(NamedTuple):
+    """One board's new result. Each comes alone, so that the window can paint between them."""
+
+    result: "BoardResult | StoppedBoard"
+
+
+class AllScored(NamedTuple):
+    """Ends a round, which follows every change to a file even if no public result differs for it."""
+
+    board_ids: list[str]
 
 
 def frame(message: object) -> bytes:

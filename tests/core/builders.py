@@ -7,6 +7,8 @@ import tomlkit
 
 from core.engine.board import score_board
 from core.engine.inputs import Inputs
+from core.engine.outlook import lapses
+from core.engine.results import Outlook
 from core.records.board import Board
 from core.records.evidence import Evidence
 from core.records.price import Price
@@ -91,15 +93,22 @@ def priced(*products):
     return [price(f"{product}-price", product=product) for product in products]
 
 
-def score(rows=(), prices=(), definition=None, *, as_of=NOW, sources=SOURCES, private=False, observed=None):
+def inputs(rows=(), prices=(), definition=None, *, sources=SOURCES, private=False, observed=None):
     evidence, offers = {}, {}
     for fields in rows:
         evidence.setdefault((fields["product"], fields["metric"]), []).append(Evidence(**fields))
     for fields in prices:
         offers.setdefault(fields["product"], []).append(Price(**fields))
     register = {fields["id"]: Source(**fields) for fields in sources}
-    inputs = Inputs(Board(**(definition or board())), register, evidence, offers, lambda *_: observed, private)
-    return score_board("test", inputs, as_of)
+    return Inputs(Board(**(definition or board())), register, evidence, offers, lambda *_: observed, private)
+
+
+def score(*world, as_of=NOW, **options):
+    return score_board("test", inputs(*world, **options), as_of)
+
+
+def outlook(*world):
+    return Outlook(tuple(lapses(inputs(*world), score(*world).products)))
 
 
 def by_name(result):

@@ -3,7 +3,7 @@ from datetime import timedelta
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.core.builders import NOW, board, by_name, metric, price, row, score
+from tests.core.builders import NOW, board, by_name, metric, outlook, price, row, score
 
 METRICS = [metric(weight=0.7), metric("n", weight=0.3, critical=False, unacceptable=90, sufficient=10)]
 BOARD = board("abc", metrics=METRICS)
@@ -61,7 +61,7 @@ def test_a_second_copy_of_an_origin_adds_no_weight(world):
 def test_the_outlook_foretells_what_scoring_later_gives(world):
     today = score(*world, BOARD)
     expected = decision(today.verdict)
-    for lapse in today.outlook:
+    for lapse in outlook(*world, BOARD).lapses:
         assert decision(score(*world, BOARD, as_of=lapse.last_instant).verdict) == expected
         expected = decision(lapse.after)
         assert decision(score(*world, BOARD, as_of=lapse.last_instant + timedelta(seconds=1)).verdict) == expected

@@ -4,7 +4,8 @@ import pytest
 
 from core.engine.as_json import board_json
 from core.engine.instants import parse_as_of
-from tests.core.builders import NOW, board, price, priced, row, score, two_origins
+from core.engine.results import Robustness
+from tests.core.builders import NOW, board, outlook, price, priced, row, score, two_origins
 
 
 def field(**products):
@@ -27,30 +28,30 @@ def test_the_frontier():
 
 def test_the_outlook_lists_each_lapse_and_what_it_does():
     rows = [*two_origins("a", 70, 80, age=50), row("spare", 75, age=59)]
-    result = score(rows, priced("a"))
-    assert [(lapse.last_instant - NOW, lapse.after.status, lapse.changes_verdict) for lapse in result.outlook] == [
+    result = outlook(rows, priced("a"))
+    assert [(lapse.last_instant - NOW, lapse.after.status, lapse.changes_verdict) for lapse in result.lapses] == [
         (timedelta(days=1), "best", False),
         (timedelta(days=10), "insufficient_evidence", True),
         (timedelta(days=30), "insufficient_evidence", False),
     ]
     assert result.valid_until == NOW + timedelta(days=10)
-    assert [evidence.id for evidence in result.outlook[0].evidence] == ["spare"]
+    assert result.lapses[0].text == "Evidence from spare on m expires for a. The verdict holds."
 
 
 def test_a_street_price_ends_a_verdict_within_the_day():
-    result = score(two_origins("a", 70, 80), [price(kind="street", verified_at="2026-07-19T09:30:00Z")])
+    result = outlook(two_origins("a", 70, 80), [price(kind="street", verified_at="2026-07-19T09:30:00Z")])
     assert result.valid_until == datetime(2026, 7, 22, 9, 30, tzinfo=UTC)
 
 
 def test_a_lighter_row_of_the_same_origin_takes_over_at_expiry():
     rows = [row("heavy", age=29, origin_group="o"), row("light", source_id="paper", origin_group="o"), row("other")]
-    result = score(rows, [price(age=40)])
-    assert [[evidence.id for evidence in lapse.evidence] for lapse in result.outlook] == [["heavy"], ["light", "other"]]
+    result = outlook(rows, [price(age=40)])
+    assert [lapse.text.split(" on m")[0] for lapse in result.lapses] == ["Evidence from o", "Evidence from o and other"]
     assert result.valid_until == NOW + timedelta(days=60)
 
 
 def test_a_verdict_that_time_cannot_change_has_no_end():
-    assert score([row()], priced("a")).valid_until is None
+    assert outlook([row()], priced("a")).valid_until is None
 
 
 @pytest.mark.parametrize("text", ["2026-07-20", "2026-07-20T23:59:59", "2026-07-21T01:59:59.5+02:00"])
@@ -60,7 +61,9 @@ def test_as_of(text):
 
 def test_json():
     rows = [*two_origins("a", 70, 80), row("old", age=61)]
-    document = board_json(score(rows, [price("payg", None, unit="hour", unit_price="0.1")], board("ab")))
+    world = rows, [price("payg", None, unit="hour", unit_price="0.1")], board("ab")
+    document = board_json(score(*world), outlook(*world), Robustness((), (), "It is fragile."))
+    assert document["notes"] == ["It is fragile."]
     assert (document["as_of"], document["valid_until"]) == ("2026-07-20T23:59:59Z", "2026-09-18T23:59:59Z")
     assert (document["status"], document["best"], document["shortlist"]) == ("unresolved", None, ["a", "b"])
     assert set(document["to_settle"][0]) == {"kind", "product", "metric", "text"}

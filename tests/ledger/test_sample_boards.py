@@ -5,7 +5,7 @@ import pytest
 
 from core.files.sources import read_sources, save_source
 from ledger.sample.boards import write_sample_boards
-from ledger.scoring import Scorer
+from ledger.scoring import Scorer, finished
 
 DAY = date(2027, 3, 1)
 STATUSES = {
@@ -40,7 +40,7 @@ def test_the_sample_shows_the_methods_range(tmp_path):
     assert len({left.reason for metric in metrics for left in metric.left_out}) >= 7
     bases = {row.interval.basis for metric in metrics for row in metric.counted}
     assert bases == {"observations", "stated", "source_tolerance"}
-    assert scored[0].valid_until.date() < DAY + timedelta(7)
+    assert finished(Scorer(tmp_path).outlook(scored[0])).valid_until.date() < DAY + timedelta(7)
     assert all("invented" in source.name for source in read_sources(tmp_path)[0].values())
 
 

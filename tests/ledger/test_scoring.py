@@ -13,7 +13,7 @@ import pytest
 from core.engine.results import StoppedBoard
 from core.files import rows as row_files
 from core.stats import bootstrap
-from ledger.scoring import Scorer, UnknownBoard
+from ledger.scoring import Scorer, UnknownBoard, finished
 from tests.core.builders import NOW, SOURCES, board, by_name, price, row, two_origins, write, write_two_boards
 
 SPEECH_TO_TEXT = Path(__file__).parents[3] / "shared/data/speech-to-text"
@@ -270,7 +270,7 @@ def test_a_real_workspace_opens_and_scores(real):
     audiobooks, dictation = scorer.score_all(NOW)
     assert scorer.faults() == []
     assert (audiobooks.verdict.status, dictation.verdict.status) == ("insufficient_evidence", "unresolved")
-    assert dictation.valid_until == NOW + timedelta(days=1)
+    assert finished(scorer.outlook(dictation)).valid_until == NOW + timedelta(days=1)
     assert observed_interval(audiobooks.products[0]) == pytest.approx((1.21, 1.74), abs=0.02)
 
 

@@ -1,0 +1,76 @@
+"""A quick way to read the evidence rows that need no forgiveness, which is nearly all of them.
+
+`Evidence` calls Python to tidy each field, and that is most of the time it takes to open a large workspace. The
+schema here runs wholly in pydantic's compiled core. It takes only lines that tidying would leave as they are, and
+decides nothing else: any other line goes to `Evidence`, to be read or refused there.
+"""
+
+from dataclasses import fields
+from datetime import date
+from functools import cache
+from typing import get_args
+
+from pydantic_core import CoreSchema, SchemaValidator, ValidationError
+from pydantic_core import core_schema as schema
+
+from core.records.evidence import ClaimType, Conflict, Evidence, Uncertainty
+from core.records.fields import LARGEST_AMOUNT, LARGEST_NUMBER
+
+
+def plain_evidence(line: str) -> Evidence | None:
+    try:
+        row: Evidence = _validator().validate_json(line)
+    except ValidationError:
+        return None
+    if row.tested_at and row.tested_at > row.retrieved_at:
+        return None
+    stated = row.uncertainty
+    if stated and (stated.low is None or stated.high is None or stated.low > stated.high):
+        return None
+    # pydantic reads a string of digits as a timestamp, which is no way to date a row.
+    if f'"{row.retrieved_at}"' not in line or (row.tested_at and f'"{row.tested_at}"' not in line):
+        return None
+    return row
+
+
+@cache
+def _validator() -> SchemaValidator:
+    name = schema.str_schema(strict=True, pattern=r"\A[!-~À-ɏ]([ -~À-ɏ]*[!-~À-ɏ])?\z")
+    number = schema.float_schema(strict=True, allow_inf_nan=False, ge=-LARGEST_NUMBER, le=LARGEST_NUMBER)
+    count = schema.int_schema(strict=True, ge=0, le=LARGEST_AMOUNT)
+    day = schema.date_schema(strict=True, ge=date(1900, 1, 1), lt=date(9000, 1, 1))
+    flag = schema.bool_schema(strict=True)
+    fact = schema.union_schema([name, flag, count, number, schema.none_schema()], mode="left_to_right")
+    kind = schema.literal_schema(["ci95", "tolerance", "unknown"])
+    uncertainty = _record(Uncertainty, low=_optional(number), high=_optional(number), kind=_optional(kind))
+    evidence = _record(
+        Evidence,
+        **dict.fromkeys(("id", "product", "version", "metric", "unit", "source_id", "origin_group"), name),
+        value=_optional(number),
+        uncertainty=_optional(uncertainty),
+        sample_units=_optional(count),
+        repeats=_optional(count),
+        protocol=_optional(name),
+        conditions=schema.with_default_schema(schema.dict_schema(name, fact, strict=True), default_factory=dict),
+        tested_at=_optional(day),
+        retrieved_at=day,
+        source_url=_optional(schema.str_schema(strict=True)),
+        claim_type=schema.literal_schema(list(get_args(ClaimType))),
+        conflict=schema.literal_schema(list(get_args(Conflict))),
+        supersedes=_optional(name),
+        retracted=_optional(flag),
+        observations=_optional(schema.none_schema()),
+    )
+    return SchemaValidator(evidence)
+
+
+def _optional(given: CoreSchema) -> CoreSchema:
+    return schema.with_default_schema(schema.nullable_schema(given), default=None)
+
+
+def _record(kind: type, /, **schemas: CoreSchema) -> CoreSchema:
+    names = [field.name for field in fields(kind)]  # so a field added to the record cannot be forgotten here
+    arguments = [schema.dataclass_field(name, schemas[name], kw_only=True) for name in names]
+    return schema.dataclass_schema(
+        kind, schema.dataclass_args_schema(kind.__name__, arguments, extra_behavior="ignore"), names, slots=True
+    )

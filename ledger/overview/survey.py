@@ -1,0 +1,47 @@
+"""All boards at a glance, in the public view as of now. These functions run in the scoring process."""
+
+from collections.abc import Collection
+from contextlib import suppress
+from datetime import UTC, datetime
+from typing import NamedTuple
+
+from core.engine.results import BoardResult, Outlook
+from ledger.overview.seen import Change, change_since, last_seen, note_as_seen
+from ledger.scoring import Scorer, Steps
+
+
+class Prospect(NamedTuple):
+    outlook: Outlook
+    fragility: str | None
+
+
+def changes(scorer: Scorer) -> Steps[dict[str, Change]]:
+    """By board. A board that was never seen has not changed: how it stands now is what later looks are held against."""
+    found = {}
+    for result in _present(scorer):
+        if (then := last_seen(scorer.root, result.board_id)) is None:
+            with suppress(OSError):  # a workspace that cannot be written can still be read
+                note_as_seen(scorer.root, result)
+        elif change := change_since(then, result):
+            found[result.board_id] = change
+        yield
+    return found
+
+
+def mark_seen(scorer: Scorer, board_ids: Collection[str]) -> None:
+    for result in _present(scorer):
+        if result.board_id in board_ids:
+            note_as_seen(scorer.root, result)
+
+
+def prospects(scorer: Scorer) -> Steps[dict[str, Prospect]]:
+    work = [(result.board_id, scorer.outlook(result), scorer.robustness(result)) for result in _present(scorer)]
+    found = {}
+    for done, (board_id, outlook, robustness) in enumerate(work):
+        scorer.progress("Looking ahead", done, len(work))
+        found[board_id] = Prospect((yield from outlook), (yield from robustness).note)
+    return found
+
+
+def _present(scorer: Scorer) -> list[BoardResult]:
+    return [result for result in scorer.score_all(datetime.now(UTC)) if isinstance(result, BoardResult)]

@@ -1,0 +1,44 @@
+"""One list of the work that would settle every board."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from core.engine.results import BoardResult, Task
+from core.engine.words import TASK
+from core.files.inert import inert_csv, inert_xlsx
+from core.files.text import write_atomically
+from ledger.errors import Refusal
+
+
+class Work(NamedTuple):
+    task: Task
+    boards: dict[str, str]  # titles by id, of each board that asks for it
+
+
+def work_list(results: Iterable[BoardResult]) -> list[Work]:
+    """Each board's most useful task comes before any board's second. A task that several share appears once."""
+    found: dict[Task, Work] = {}
+    placed = [(place, result, task) for result in results for place, task in enumerate(result.verdict.to_settle)]
+    for _, result, task in sorted(placed, key=lambda each: each[0]):
+        found.setdefault(task, Work(task, {})).boards[result.board_id] = result.title
+    return list(found.values())
+
+
+def export_work(work: Sequence[Work], path: Path, *, sample: bool) -> None:
+    """Write CSV or XLSX, by the file's ending."""
+    ending = path.suffix.lower()
+    if ending not in (".csv", ".xlsx"):
+        raise Refusal("The file's name must end in .csv or .xlsx.")
+    rows = [["order", "boards", "work", "product", "metric", "task"]]
+    for number, (task, boards) in enumerate(work, start=1):
+        rows.append(
+            [str(number), "; ".join(boards.values()), TASK[task.kind], task.product or "", task.metric or "", task.text]
+        )
+    if sample:
+        rows = [["sample", *rows[0]], *(["SAMPLE", *cells] for cells in rows[1:])]
+    content = inert_csv(rows) if ending == ".csv" else inert_xlsx(rows, "SAMPLE work list" if sample else "Work list")
+    try:
+        write_atomically(path, content)
+    except OSError as error:
+        raise Refusal(f"{path} could not be written: {error.strerror}.") from error
