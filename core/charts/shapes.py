@@ -27,6 +27,15 @@ class Font:
     width: Callable[[str], float]
     line_height: float
 
+    def wrap(self, text: str, room: float) -> list[str]:
+        lines: list[str] = []
+        for word in text.split():
+            if lines and self.width(f"{lines[-1]} {word}") <= room:
+                lines[-1] += f" {word}"
+            else:
+                lines.append(self.elide(word, room))
+        return lines
+
     def elide(self, text: str, room: float) -> str:
         if self.width(text) <= room:
             return text
@@ -120,6 +129,12 @@ class Chart:
     key: tuple[Marker, ...] = ()  # markers that explain the shapes, and stand for no product
     unlabelled: tuple[str, ...] = ()  # drawn, but with no room for a name
     omitted: tuple[str, ...] = ()  # not drawn, for want of a cost or a Q
+
+    def one_target_each(self) -> list[Target]:
+        first: dict[str, Target] = {}
+        for target in self.targets:
+            first.setdefault(target.product, target)
+        return list(first.values())
 
     def target_at(self, x: float, y: float) -> Target | None:
         hits = [target for target in self.targets if target.box.nearest(x, y) == (x, y)]

@@ -66,9 +66,7 @@ def fragility(found: Sequence[Variation]) -> str | None:
 
     causes = []
     if origins := names("origin"):
-        causes.append(
-            f"without the origin {origins[0]}" if len(origins) == 1 else f"without any one of {listed(origins)}"
-        )
+        causes.append(f"if the origin {listed(origins, joined_by='or')} is left out")
     if metrics := names("weight"):
         causes.append(f"if the weight of {listed(metrics, joined_by='or')} moves by {share(WEIGHT_MOVE)}")
     return f"The verdict changes {', or '.join(causes)}." if causes else None

@@ -1,13 +1,15 @@
 """A what-if: values to try on a board. It lives in memory only, and has no way into a file."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
 
 from core.engine.inputs import Changes
+from core.engine.robustness import with_weight
 from core.engine.words import amount, money, quantity, share
 from core.records.board import Board, Metric
 from core.records.evidence import Evidence, Uncertainty
+from core.records.fields import EPSILON
 from core.records.source import Source
 
 IMAGINED = Source(id="what-if", name="Imagined for this trial", status="cleared", protocol_grade="auditable")
@@ -33,11 +35,15 @@ class Trial:
     def __bool__(self) -> bool:
         return self != Trial()
 
+    def with_weight(self, board: Board, metric_id: str, weight: float) -> "Trial":
+        """The other weights, as tried so far, are rescaled to make room."""
+        moved = with_weight(self._metrics_for(board), metric_id, weight)
+        as_written = all(abs(new.weight - old.weight) <= EPSILON for new, old in zip(moved, board.metrics, strict=True))
+        return replace(self, weights=() if as_written else tuple((metric.id, metric.weight) for metric in moved))
+
     def changes(self, board: Board, today: date) -> Changes:
         """The board's file may have changed since the trial began; what no longer fits it is passed over."""
-        fields: dict[str, object] = {}
-        if weights := self._weights_for(board):
-            fields["metrics"] = tuple(each.model_copy(update={"weight": weights[each.id]}) for each in board.metrics)
+        fields: dict[str, object] = {"metrics": self._metrics_for(board)}
         if self.budget is not None:
             fields["budget"] = self.budget
         if self.workload is not None and board.workload:
@@ -56,6 +62,10 @@ class Trial:
             spread = f" ± {each.plus_minus:g}" if each.plus_minus else ""
             words.append(f"{each.product} measures {quantity(each.value, metric.unit)}{spread} on {metric.id}")
         return words
+
+    def _metrics_for(self, board: Board) -> tuple[Metric, ...]:
+        weights = self._weights_for(board)
+        return tuple(each.model_copy(update={"weight": weights.get(each.id, each.weight)}) for each in board.metrics)
 
     def _weights_for(self, board: Board) -> dict[str, float]:
         weights = dict(self.weights)

@@ -6,6 +6,7 @@ from decimal import Decimal
 from math import fsum
 
 from core.engine.results import BoardResult, MetricResult, ProductResult
+from core.engine.words import amount, counted, figure, money, quantity
 from core.records.board import Board, Metric
 
 # A scale with no true zero cannot be divided by money, whatever its board declares.
@@ -21,6 +22,7 @@ class ValueRatio:
     total: float | None  # the yield over the horizon, at the base workload
     cost: Decimal | None
     ratio: float | None
+    sum: str  # how the ratio comes about
     caveat: str  # why there is no ratio, or why it is no reason to buy
 
 
@@ -41,6 +43,7 @@ def value_ratios(result: BoardResult) -> tuple[ValueRatio, ...]:
 def _ratio(board: Board, product: ProductResult, scored: MetricResult) -> ValueRatio:
     metric, rows, cost = scored.metric, scored.counted, product.cost
     value = total = ratio = None
+    written = ""
     if rows:
         value = fsum(row.weight * row.value for row in rows) / fsum(row.weight for row in rows)
     if value is not None and board.workload:
@@ -54,4 +57,10 @@ def _ratio(board: Board, product: ProductResult, scored: MetricResult) -> ValueR
         caveat = "It is free, so there is nothing to divide by."
     else:
         ratio, caveat = total / float(cost), product.pricing.reason or ""
-    return ValueRatio(product.product, metric, value, total, cost, ratio, caveat)
+    if board.workload and value is not None and cost:
+        written = (
+            f"{quantity(value, metric.unit)} × {amount(board.workload.base)} {board.workload.unit} × "
+            f"{counted(board.horizon_months, 'month')} = {figure(total)} {metric.yields}, "
+            f"for {money(cost, board.currency)}."
+        )
+    return ValueRatio(product.product, metric, value, total, cost, ratio, written, caveat)

@@ -137,5 +137,5 @@ def fact(value: object) -> str:
 
 def listed(names: Sequence[str], at_most: int = 4, joined_by: str = "and") -> str:
     if len(names) > at_most:
-        names = [*names[: at_most - 1], f"{len(names) - at_most + 1} others"]
+        names = [*names[: at_most - 1], f"{'one of ' if joined_by == 'or' else ''}{len(names) - at_most + 1} others"]
     return f" {joined_by} ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))

@@ -3,15 +3,26 @@
 from decimal import Decimal, localcontext
 from typing import NamedTuple
 
-from core.engine.words import amount, counted
+from core.engine.results import Offer
+from core.engine.words import amount, counted, money
 from core.records.board import Board
 from core.records.price import Price
 
 
 class Term(NamedTuple):
-    name: str
     sum: str
     amount: Decimal  # in the price's currency, unrounded
+
+
+def written_out(board: Board, offer: Offer, workload: Decimal) -> str:
+    """For an offer that qualifies at this workload."""
+    assert offer.cost is not None
+    price = offer.price
+    text = " ".join(f"{'−' if term.amount < 0 else '+'} {term.sum}" for term in workings(board, price, workload))
+    text = text.removeprefix("+ ")
+    if price.currency != board.currency:
+        text = f"({text}) {price.currency} × {amount(board.exchange_rates[price.currency].rate)}"
+    return f"{text} = {money(offer.cost, board.currency)}"
 
 
 def workings(board: Board, price: Price, workload: Decimal) -> list[Term]:
@@ -20,19 +31,19 @@ def workings(board: Board, price: Price, workload: Decimal) -> list[Term]:
     horizon = counted(months, "month")
     with localcontext(prec=120):
         if price.delivered_price is not None:
-            terms.append(Term("Purchase", "once", price.delivered_price))
+            terms.append(Term(f"{amount(price.delivered_price)} to buy", price.delivered_price))
         if price.monthly_fee is not None:
             binding = price.min_months if price.min_months and price.min_months > months else None
-            term = f"{amount(binding)} months, the minimum term" if binding else horizon
-            terms.append(Term("Fee", f"{amount(price.monthly_fee)} × {term}", price.monthly_fee * (binding or months)))
+            term = f"{amount(binding)} months (the minimum term)" if binding else horizon
+            terms.append(Term(f"{amount(price.monthly_fee)} fee × {term}", price.monthly_fee * (binding or months)))
         if price.unit_price is not None:
             included = min(workload, price.included_units or Decimal(0))
             used = f"({amount(workload)} − {amount(included)} included)" if included else amount(workload)
             written = f"{used} {price.unit} × {amount(price.unit_price)} × {horizon}"
-            terms.append(Term("Usage", written, (workload - included) * price.unit_price * months))
+            terms.append(Term(written, (workload - included) * price.unit_price * months))
         if price.maintenance_per_year is not None:
-            written = f"{amount(price.maintenance_per_year)} a year × {horizon} ÷ 12"
-            terms.append(Term("Maintenance", written, price.maintenance_per_year * months / 12))
+            written = f"{amount(price.maintenance_per_year)} upkeep a year × {horizon} ÷ 12"
+            terms.append(Term(written, price.maintenance_per_year * months / 12))
         if price.residual_value:
-            terms.append(Term("Residual value", "at the end", -price.residual_value))
+            terms.append(Term(f"{amount(price.residual_value)} residual value", -price.residual_value))
     return terms

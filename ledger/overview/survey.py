@@ -37,8 +37,7 @@ def mark_seen(scorer: Scorer, board_ids: Collection[str]) -> None:
 def prospects(scorer: Scorer) -> Steps[dict[str, Prospect]]:
     work = [(result.board_id, scorer.outlook(result), scorer.robustness(result)) for result in _present(scorer)]
     found = {}
-    for done, (board_id, outlook, robustness) in enumerate(work):
-        scorer.progress("Looking ahead", done, len(work))
+    for board_id, outlook, robustness in work:
         found[board_id] = Prospect((yield from outlook), (yield from robustness).note)
     return found
 

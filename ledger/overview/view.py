@@ -35,6 +35,17 @@ class Shown(NamedTuple):
     tallies: dict[Subject, tuple[int, int]]  # rows that count, and rows left out
     value: tuple[ValueRatio, ...]
 
+    @property
+    def trial_in_words(self) -> str | None:
+        if not self.view.trial:
+            return None
+        same = self.untried == self.result.verdict.headline
+        outcome = "The real verdict is the same." if same else f"The real verdict is {self.untried}."
+        return f"TRIAL, never stored. {outcome} Here {'; '.join(self.view.trial.in_words(self.written))}."
+
+    def subjects_of(self, *products: str) -> list[Subject]:
+        return [subject for subject in self.tallies if subject[0] in products]
+
 
 class FollowUp(NamedTuple):
     outlook: Outlook
@@ -44,6 +55,12 @@ class FollowUp(NamedTuple):
 class Rows(NamedTuple):
     scored: MetricResult
     places: dict[str, str]  # by row id, its file and line
+
+
+class UnusedPrice(NamedTuple):
+    price: Price
+    reason: str
+    is_history: bool  # superseded or a retraction, and so past correcting
 
 
 def show(scorer: Scorer, view: View) -> Shown | StoppedBoard:
@@ -76,10 +93,13 @@ def rows_behind(scorer: Scorer, view: View, subject: Subject) -> Rows:
     return Rows(scored, {key: f"{lines[key].file}, line {lines[key].number}" for key in ids if key in lines})
 
 
-def unused_prices(scorer: Scorer, view: View, product: str) -> list[tuple[Price, str]]:
+def unused_prices(scorer: Scorer, view: View, product: str) -> list[UnusedPrice]:
     result, changes = _sound(scorer, view)
     inputs = scorer.inputs(result, changes)
-    return prices_left_out(inputs, inputs.prices.get(product, ()), result.as_of)
+    prices = inputs.prices.get(product, ())
+    superseded = {price.supersedes for price in prices}
+    unused = prices_left_out(inputs, prices, result.as_of)
+    return [UnusedPrice(price, why, bool(price.retracted) or price.id in superseded) for price, why in unused]
 
 
 def in_brief(result: BoardResult) -> BoardResult:

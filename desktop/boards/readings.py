@@ -1,0 +1,197 @@
+"""The tabs that are one table each: To settle, Value, Robustness, Outlook and Recommended by."""
+
+from collections.abc import Callable, Sequence
+from typing import Generic, TypeVar
+
+from PySide6.QtWidgets import QWidget
+
+from core.engine import words
+from core.engine.explain import headline
+from core.engine.results import Lapse, Reliability, Task, Variation
+from core.engine.value import ValueRatio
+from desktop.boards import looks
+from desktop.boards.tables import Sentences
+from desktop.boards.watch import Tab, Watch
+from desktop.widgets.controls import button
+from desktop.widgets.empty import OrEmpty
+from desktop.widgets.layout import column, row
+from desktop.widgets.tables import Column
+from desktop.widgets.text import Label
+from ledger.overview.recommenders import Recommended, recommendations
+from ledger.overview.view import Shown
+from ledger.review.fields import STANCE_WORDS
+
+R = TypeVar("R")
+
+_OPENS_ROWS = "Double-click a line, or press Enter, for its rows."
+
+
+class _TableTab(Tab, Generic[R]):
+    def __init__(
+        self,
+        watch: Watch,
+        name: str,
+        columns: Sequence[Column[R]],
+        opened: Callable[[R], object] | None,
+        *tools: QWidget,
+    ) -> None:
+        super().__init__(watch)
+        self.table = Sentences(name, columns, opened)
+        self.body = OrEmpty(self.table)
+        self.footer = Label(size="small", tone="muted", wrap=True)
+        self.setLayout(column((self.body, 1), row((self.footer, 1), *tools), gap=6))
+        self.setFocusProxy(self.table)
+
+    def fill(self, records: Sequence[R], footer: str, otherwise: tuple[str, str]) -> None:
+        self.table.show_records(records)
+        self.footer.setText(footer if records else "")
+        if records:
+            self.body.show_content()
+        else:
+            self.body.show_empty(*otherwise)
+
+
+class SettleTab(_TableTab[Task]):
+    def __init__(self, watch: Watch) -> None:
+        columns: list[Column[Task]] = [
+            Column("Work", lambda task: words.TASK[task.kind], 13),
+            Column("Task", lambda task: task.text),
+        ]
+        self.remedy = button("", lambda: self.table.open_current())
+        super().__init__(watch, "Work to settle the board", columns, self._settle, self.remedy)
+        self.table.moved.connect(self._name_the_remedy)
+
+    def display(self, shown: Shown) -> None:
+        verdict = shown.result.verdict
+        self.fill(
+            verdict.to_settle,
+            "The most useful comes first.",
+            ("Nothing to settle", f"{verdict.best} passes all four checks."),
+        )
+        self._name_the_remedy()
+
+    def _name_the_remedy(self) -> None:
+        task = self.table.current()
+        self.remedy.setVisible(task is not None)
+        self.remedy.setText(f"{words.REMEDY[task.remedy]}…" if task else "")
+
+    def _settle(self, task: Task) -> None:
+        self.watch.editing.settle(self.watch.view.board_id, task)
+
+
+class ValueTab(_TableTab[ValueRatio]):
+    def __init__(self, watch: Watch) -> None:
+        columns: list[Column[ValueRatio]] = [
+            Column("Product", lambda each: each.product, 14),
+            Column("Value ratio", lambda each: words.figure(each.ratio), 7.5, numeric=True),
+            Column("The sum", lambda each: " ".join(filter(None, (each.sum, each.caveat)))),
+        ]
+        super().__init__(
+            watch, "Value ratios", columns, lambda each: watch.evidence_wanted.emit([(each.product, each.metric.id)])
+        )
+
+    def display(self, shown: Shown) -> None:
+        footer = f"The yield that 1 {shown.result.board.currency} buys. It plays no part in the verdict. {_OPENS_ROWS}"
+        self.fill(shown.value, footer, ("This board has no value ratio", "None of its metrics declares a yield."))
+
+
+class RobustnessTab(_TableTab[Variation | Reliability]):
+    def __init__(self, watch: Watch) -> None:
+        def cell(position: int) -> Callable[[Variation | Reliability], str]:
+            return lambda each: _robustness_cells(each)[position]
+
+        columns = [
+            Column("Test", cell(0), 21),
+            Column(
+                "Effect",
+                cell(1),
+                8,
+                tone=lambda each: "warn" if isinstance(each, Variation) and each.changes_verdict else "muted",
+            ),
+            Column("Result", cell(2)),
+            Column("Leader", cell(3), 12),
+        ]
+        super().__init__(watch, "Robustness", columns, lambda each: watch.evidence_wanted.emit(each.subjects))
+        watch.followed.connect(self.refresh)
+
+    def display(self, shown: Shown) -> None:
+        if self.watch.follow_up is None:
+            self.fill(
+                [],
+                "",
+                ("Working it out…", "The board is decided again without each origin, and with each weight moved."),
+            )
+            return
+        found = self.watch.follow_up.robustness
+        changing_first = sorted(found.variations, key=lambda each: not each.changes_verdict)
+        retest = "" if found.reliability else "No listener rated an item twice, so there is no test-retest figure. "
+        self.fill(
+            [*found.reliability, *changing_first], retest + _OPENS_ROWS, ("Nothing to vary", "No evidence counts yet.")
+        )
+
+
+class OutlookTab(_TableTab[Lapse]):
+    def __init__(self, watch: Watch) -> None:
+        columns: list[Column[Lapse]] = [
+            Column("After", lambda lapse: looks.last_moment(lapse.last_instant), 9),
+            Column(
+                "Verdict",
+                lambda lapse: looks.effect(lapse.changes_verdict),
+                8,
+                tone=lambda lapse: "warn" if lapse.changes_verdict else "muted",
+            ),
+            Column("What lapses", lambda lapse: lapse.text),
+        ]
+        super().__init__(watch, "Outlook", columns, lambda lapse: watch.open_lapse(lapse))
+        watch.followed.connect(self.refresh)
+
+    def display(self, shown: Shown) -> None:
+        if found := self.watch.follow_up:
+            otherwise = "Nothing will lapse", "No counted row or fresh price is left to expire."
+            self.fill(
+                found.outlook.lapses, f"If no new data arrives. Days end at midnight UTC. {_OPENS_ROWS}", otherwise
+            )
+        else:
+            self.fill([], "", ("Looking ahead…", "The board is decided again after each coming expiry."))
+
+
+class RecommendersTab(_TableTab[Recommended]):
+    def __init__(self, watch: Watch) -> None:
+        columns: list[Column[Recommended]] = [
+            Column("Product", lambda each: each.candidate or f"{each.row.product} (not on this board)", 13),
+            Column("Recommended by", lambda each: each.row.reviewer or "Not given", 11),
+            Column("Stance", lambda each: STANCE_WORDS[each.row.stance], 7.5),
+            Column("For", lambda each: each.row.job + (" (this board's job)" if each.for_this_job else ""), 12),
+            Column("Because", _reasons),
+            Column("Date", lambda each: each.row.date or "", 7.5),
+        ]
+        super().__init__(watch, "Who recommends these products", columns, None)
+        outside = Label("Outside the score: nothing on this tab moves a rank or the verdict.", "strong", wrap=True)
+        self.layout().insertWidget(0, outside)  # type: ignore[union-attr]
+        watch.context.changed.connect(self.refresh)
+
+    def display(self, shown: Shown) -> None:
+        context, products = self.watch.context, [product.product for product in shown.result.products]
+
+        def found(rows: list[Recommended]) -> None:
+            advice = "Rows accepted in Review appear here if they name a candidate, or a job tied to this board."
+            self.fill(
+                rows,
+                "The ledger's rows in force today, whichever day the board shows.",
+                ("No recommendations yet", advice),
+            )
+
+        context.background.run(
+            lambda: recommendations(context.workspace, shown.view.board_id, products), found, replaces="recommenders"
+        )
+
+
+def _robustness_cells(each: Variation | Reliability) -> tuple[str, str, str, str]:
+    if isinstance(each, Reliability):
+        return f"Test-retest of {each.metric.id} at {each.origin}", "", each.text, ""
+    return each.text, looks.effect(each.changes_verdict), headline(each.decision), each.leader or ""
+
+
+def _reasons(each: Recommended) -> str:
+    interest = "Discloses an interest." if each.row.interest == "disclosed" else ""
+    return "\n".join(filter(None, ("; ".join(each.row.reasons), interest)))

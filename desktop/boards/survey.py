@@ -1,0 +1,73 @@
+"""What the window knows of all boards: verdicts at once, then what changed, then what will."""
+
+from collections.abc import Collection
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from core.engine.results import BoardResult, StoppedBoard
+from core.engine.words import counted
+from desktop.boards import looks
+from desktop.context import Context
+from ledger.overview.seen import Change
+from ledger.overview.survey import Prospect, changes, mark_seen, prospects
+
+_PAUSE_MS = 100  # the board on screen goes first
+
+
+class Survey(QObject):
+    changed = Signal()
+
+    def __init__(self, context: Context, parent: QObject) -> None:
+        super().__init__(parent)
+        self._context = context
+        self.boards: list[BoardResult | StoppedBoard] = []
+        self.changes: dict[str, Change] = {}
+        self.prospects: dict[str, Prospect] | None = None  # None until first worked out
+        self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
+        self._pause.timeout.connect(self._ask)
+
+    def refresh(self) -> None:
+        earlier = {board.board_id: board for board in self.boards}
+        self.boards = sorted(self._context.boards.results or [], key=lambda board: board.title.casefold())
+        # What was worked out for a board that has been scored again no longer describes it.
+        same = {board.board_id for board in self.boards if earlier.get(board.board_id) is board}
+        self.changes = {key: change for key, change in self.changes.items() if key in same}
+        if self.prospects:
+            self.prospects = {key: prospect for key, prospect in self.prospects.items() if key in same} or None
+        for topic in ("changes", "prospects"):
+            self._context.boards.forget(topic)
+        self._pause.start()
+        self.changed.emit()
+
+    def mark_seen(self, board_ids: Collection[str]) -> None:
+        context = self._context
+        context.boards.call(mark_seen, board_ids, then=lambda _: self._ask(), failed=context.warned.emit)
+
+    def lapses_soon(self, board_id: str) -> bool:
+        prospect = (self.prospects or {}).get(board_id)
+        return prospect is not None and looks.lapses_soon(prospect.outlook, looks.today())
+
+    def briefing(self) -> str:
+        moved = sum(change.moves_verdict for change in self.changes.values())
+        soon = sum(self.lapses_soon(board.board_id) for board in self.boards)
+        stopped = sum(isinstance(board, StoppedBoard) for board in self.boards)
+        sentences = [
+            f"{counted(moved, 'verdict')} changed since you last looked."
+            if moved
+            else "No verdict has changed since you last looked.",
+            soon and f"{counted(soon, 'verdict')} will lapse within a week.",
+            stopped and f"{counted(stopped, 'board')} cannot be scored.",
+        ]
+        return " ".join(sentence for sentence in sentences if sentence)
+
+    def _ask(self) -> None:
+        self._context.boards.ask("changes", changes, then=self._show_changes, failed=self._context.warned.emit)
+
+    def _show_changes(self, found: dict[str, Change]) -> None:
+        self.changes = found
+        self._context.boards.ask("prospects", prospects, then=self._show_prospects, failed=self._context.warned.emit)
+        self.changed.emit()
+
+    def _show_prospects(self, found: dict[str, Prospect]) -> None:
+        self.prospects = found
+        self.changed.emit()

@@ -1,0 +1,48 @@
+"""A table for sentences, which must be read whole."""
+
+from collections.abc import Callable, Hashable, Sequence
+from typing import TypeVar
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent, QPaintEvent
+
+from desktop.theme import GAP
+from desktop.widgets.tables import Column, Table
+
+R = TypeVar("R")
+
+
+class Sentences(Table[R]):
+    """Rows grow to fit their text as they come into view, so that a long table still opens at once."""
+
+    def __init__(self, name: str, columns: Sequence[Column[R]], opened: Callable[[R], object] | None = None) -> None:
+        super().__init__(name, columns)
+        self._opened = opened
+        self._fitted: set[int] = set()
+        self.setWordWrap(True)
+        self.setVerticalScrollMode(self.ScrollMode.ScrollPerPixel)
+        self.horizontalHeader().sectionResized.connect(lambda: self._fitted.clear())
+        self.doubleClicked.connect(self.open_current)
+
+    def show_records(self, records: Sequence[R], keys: Sequence[Hashable] | None = None) -> None:
+        self._fitted.clear()
+        super().show_records(records, keys)
+
+    def open_current(self) -> None:
+        if self._opened and (record := self.current()) is not None:
+            self._opened(record)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.open_current()
+        else:
+            super().keyPressEvent(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        position, least = max(0, self.rowAt(0)), self.verticalHeader().defaultSectionSize()
+        while position < len(self.records) and self.rowViewportPosition(position) < self.viewport().height():
+            if position not in self._fitted:
+                self._fitted.add(position)
+                self.setRowHeight(position, max(least, self.sizeHintForRow(position) + GAP + 2))
+            position += 1
+        super().paintEvent(event)
