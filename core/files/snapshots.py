@@ -1,0 +1,75 @@
+"""What has been published: snapshots/<date>[.N]/<board>.json, and the definition that each one froze."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from pydantic import BaseModel, ValidationError
+
+from core.files.text import MEGABYTE, decode, read_bytes
+from core.records.board import Board
+from core.records.fields import EPSILON, Count, Name, Number
+
+MAX_SNAPSHOT_BYTES = 64 * MEGABYTE
+
+_FOLDER = re.compile(r"(\d{4}-\d\d-\d\d)(?:\.(\d+))?")
+
+
+class PublishedMetric(BaseModel):
+    id: Name
+    unacceptable: Number
+    sufficient: Number
+    weight: Number
+
+
+class Definition(BaseModel):
+    """The board file's fields, as they stood when it was published."""
+
+    revision: Count = 1
+    metrics: tuple[PublishedMetric, ...]
+
+
+class Snapshot(BaseModel):
+    definition: Definition
+
+
+def snapshots_of(root: Path, board_id: str) -> list[Path]:
+    """Oldest first."""
+    dated = [
+        ((name[1], int(name[2] or 1)), folder / f"{board_id}.json")
+        for folder in root.glob("snapshots/*")
+        if (name := _FOLDER.fullmatch(folder.name))
+    ]
+    return [path for _, path in sorted(dated) if path.is_file()]
+
+
+def published_definition(root: Path, board_id: str) -> Definition | None:
+    """That of the highest published revision. Raises ValueError, naming the file, if one cannot be read."""
+    definitions = [_read(root, path).definition for path in snapshots_of(root, board_id)]
+    return max(reversed(definitions), key=lambda definition: definition.revision, default=None)
+
+
+def frozen_changes(published: Definition, board: Board) -> list[str]:
+    """What this board has changed that needs a higher revision than it has."""
+    return [] if board.revision > published.revision else list(_changes(published, board))
+
+
+def _changes(published: Definition, board: Board) -> Iterator[str]:
+    before, now = {each.id: each for each in published.metrics}, {each.id: each for each in board.metrics}
+    yield from (f"{name} is removed" for name in before if name not in now)
+    for name, metric in now.items():
+        if (old := before.get(name)) is None:
+            yield f"{name} is added"
+            continue
+        if (old.unacceptable, old.sufficient) != (metric.unacceptable, metric.sufficient):
+            yield f"the anchors of {name} have moved"
+        if abs(old.weight - metric.weight) > EPSILON:
+            yield f"the weight of {name} has changed"
+
+
+def _read(root: Path, path: Path) -> Snapshot:
+    try:
+        return Snapshot.model_validate_json(decode(read_bytes(path, MAX_SNAPSHOT_BYTES)))
+    except ValueError as error:
+        cause = "it does not hold the board's definition" if isinstance(error, ValidationError) else error
+        raise ValueError(f"{path.relative_to(root).as_posix()} cannot be read: {cause}") from None

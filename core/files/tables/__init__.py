@@ -1,0 +1,1 @@
+"""Tables from outside, in whatever format and shape their authors keep them."""
