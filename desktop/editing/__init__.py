@@ -1,0 +1,1 @@
+"""The dialogs in which an editor writes boards, evidence and prices. `actions` opens each."""

@@ -1,0 +1,120 @@
+"""Adding, correcting and retracting one measurement or price."""
+
+from PySide6.QtWidgets import QLayout, QWidget
+
+from core.records.board import Board
+from desktop.context import Context
+from desktop.editing.fields_form import FieldBoxes
+from desktop.editing.parts import Pick, text_box
+from desktop.editing.working import WorkingDialog, now
+from desktop.widgets.layout import STRETCH, column, form, row
+from desktop.widgets.text import Label, Notice
+from ledger.editing.entries import FIXED_IN_A_CORRECTION, Entry, add_entry, correct_entry, retract_entry
+from ledger.editing.facts import facts_text
+from ledger.editing.fields import NOUN, Kind
+
+_SECTIONS: dict[Kind, dict[str, str]] = {
+    "evidence": {
+        "What was measured": "product version metric value unit uncertainty.low uncertainty.high uncertainty.kind "
+        "sample_units repeats",
+        "Who measured it, and how": "source_id source_url origin_group claim_type conflict tested_at retrieved_at "
+        "protocol conditions",
+    },
+    "prices": {
+        "The offer": "product plan seller kind region features source_id source_url verified_at",
+        "Its terms": "currency delivered_price monthly_fee min_months unit included_units unit_price "
+        "maintenance_per_year residual_value",
+    },
+}
+
+
+def _two_columns(boxes: FieldBoxes, kind: Kind) -> QLayout:
+    sections = _SECTIONS[kind].items()
+    return row(*((column(Label(t, "strong"), boxes.form(names.split()), STRETCH), 1) for t, names in sections), gap=28)
+
+
+class AddEntry(WorkingDialog):
+    def __init__(
+        self,
+        context: Context,
+        parent: QWidget,
+        kind: Kind,
+        board: Board,
+        product: str | None,
+        metric: str | None = None,
+    ) -> None:
+        super().__init__(context, parent, f"Add a {NOUN[kind]}", 72)
+        self._kind: Kind = kind
+        self._versions = {each.product: each.version for each in board.candidates}
+        self._units = {each.id: each.unit for each in board.metrics}
+        self.fields = FieldBoxes(context, kind, {"product": self._versions, "metric": self._units})
+        self.arrange((_two_columns(self.fields, kind), 1), verb=f"Add {NOUN[kind]}")
+        only_metric = board.metrics[0].id if len(board.metrics) == 1 else ""
+        self.fields.fill(
+            {
+                "product": product or "",
+                "metric": metric or only_metric,
+                "conditions": facts_text(board.conditions),
+                "retrieved_at": f"{now():%Y-%m-%d}",
+                "verified_at": f"{now():%Y-%m-%d %H:%M}",
+                "currency": board.currency,
+                "region": board.region,
+            }
+        )
+        if kind == "evidence":
+            self._follow("product", "version", self._versions)
+            self._follow("metric", "unit", self._units)
+        first = "product" if not product else "value" if kind == "evidence" else "plan"
+        self.fields.boxes[first].setFocus()
+
+    def proceed(self) -> None:
+        self.write(add_entry, self._kind, self.fields.texts(), now())
+
+    def _follow(self, leader: str, follower: str, values: dict[str, str]) -> None:
+        box = self.fields.boxes[leader]
+        if isinstance(box, Pick):
+
+            def fill() -> None:
+                self.fields.fill({follower: values.get(box.value(), "")})
+
+            box.currentIndexChanged.connect(fill)
+            fill()
+
+
+class CorrectEntry(WorkingDialog):
+    def __init__(self, context: Context, parent: QWidget, entry: Entry) -> None:
+        super().__init__(context, parent, f"Correct a {NOUN[entry.kind]}", 72)
+        self._entry = entry
+        self.fields = FieldBoxes(context, entry.kind)
+        self.reason = text_box("Reason", "What was wrong; stored with the correction")
+        advice = "The old row stays in the history, and this one takes its place from the date below."
+        observed = "This value comes from raw observations. Another value or unit will no longer use them."
+        self.arrange(
+            Label(advice, tone="muted", wrap=True),
+            *([Notice(observed)] if entry.has_observations else []),
+            (_two_columns(self.fields, entry.kind), 1),
+            form({"Reason": self.reason}),
+            verb="Record correction",
+        )
+        self.fields.fill(entry.texts)
+        for name in self.fields.widgets.keys() & FIXED_IN_A_CORRECTION:
+            self.fields.widgets[name].setEnabled(False)
+        amounts = ("value", "delivered_price", "monthly_fee", "unit_price")
+        self.fields.boxes[next((name for name in amounts if entry.texts.get(name)), "unit")].setFocus()
+
+    def proceed(self) -> None:
+        self.write(correct_entry, self._entry, self.fields.texts(), self.reason.text(), now())
+
+
+class RetractEntry(WorkingDialog):
+    def __init__(self, context: Context, parent: QWidget, entry: Entry) -> None:
+        super().__init__(context, parent, f"Retract a {NOUN[entry.kind]}", 38)
+        self._entry = entry
+        self.reason = text_box("Reason", "Why it is withdrawn; stored with the retraction")
+        advice = "It stops counting now. The row stays in the history, and earlier days keep their verdicts."
+        about = Label(entry.summary, "strong", wrap=True)
+        self.arrange(about, Label(advice, tone="muted", wrap=True), form({"Reason": self.reason}), verb="Retract")
+        self.reason.setFocus()
+
+    def proceed(self) -> None:
+        self.write(retract_entry, self._entry.kind, self._entry.row_id, self.reason.text(), now())

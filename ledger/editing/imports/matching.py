@@ -1,0 +1,133 @@
+"""Which of a file's rows are new, which the workspace has already, and which change a value that it has."""
+
+import json
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, fields
+from datetime import datetime
+from decimal import Decimal
+from typing import Any, Literal
+
+from core.files.faults import quoted
+from core.files.rows import Line
+from core.files.rowset import RowSet
+from core.records.evidence import Evidence, Observations, Uncertainty
+from ledger.editing.imports.drafts import Draft
+from ledger.editing.imports.reading import Problem
+from ledger.editing.rows import AnyRow, Fields, dated_after, latest, new_id
+
+State = Literal["new", "changed", "present", "repeated"]
+
+# Reading the same result again on another day does not make it another result.
+_NOT_CONTENT = ("id", "retrieved_at", "supersedes")
+_IDENTITY = ("source_id", "product", "version", "metric", "protocol", "conditions", "tested_at", "origin_group")
+_OFFER_IDENTITY = ("source_id", "product", "plan", "seller", "region", "verified_at")
+_SUBJECT = ("source_id", "product", "metric")
+
+
+@dataclass
+class Match:
+    draft: Draft
+    state: State
+    fields: Fields = field(default_factory=dict)  # to be written, for a new or changed row
+    old: AnyRow | None = None  # the row that it changes
+
+
+class Matcher:
+    def __init__(self, rows: RowSet[Any], void: set[str], now: datetime) -> None:
+        self.problems: list[Problem] = []
+        self._rows, self._void, self._now = rows, void, now
+        self._taken = set(rows.lines)
+        self._renamed: dict[str, str] = {}
+
+    def match(self, drafts: Sequence[Draft]) -> list[Match]:
+        products = {draft.row.product for draft in drafts}
+        nearby = [line for line in self._rows.lines.values() if line.row.product in products]
+        # Corrected and retracted rows are among these, so importing a file again never undoes an editor's work.
+        known = {content_of(line.row): line for line in nearby if line.file not in self._void}
+        contents = [content_of(draft.row) for draft in drafts]
+        spoken_for = {latest(self._rows, known[content]).row.id for content in contents if content in known}
+        open_to_change = self._by_identity(line for line in nearby if line.row.id not in spoken_for)
+        self._taken.update(draft.row.id for draft in drafts if "id" in draft.fields)
+        matches, seen = [], dict[str, tuple[str, int]]()
+        for draft, content in zip(drafts, contents, strict=True):
+            given = draft.row.id if "id" in draft.fields else None
+            first_content, first_number = seen.get(given or content, (None, 0))
+            seen.setdefault(given or content, (content, draft.number))
+            if first_content == content:
+                matches.append(Match(draft, "repeated"))
+            elif first_content:
+                self._refuse(draft, f"Row id: {quoted(given)} is already used in row {first_number}.")
+            elif given and given not in self._rows.lines:
+                matches.append(Match(draft, "new", dict(draft.fields)))
+            elif content in known:
+                matches.append(Match(draft, "present"))
+            elif given:
+                matches += self._with_used_id(draft, content)
+            elif not draft.row.supersedes and (olds := open_to_change.get(_identity(draft.row))):
+                matches.append(self._correction(draft, content, olds.pop(0)))
+            else:
+                matches.append(self._new(draft, content))
+        for match in matches:
+            if match.state == "new" and match.fields.get("supersedes") in self._renamed:
+                match.fields["supersedes"] = self._renamed[match.fields["supersedes"]]
+        return matches
+
+    def _by_identity(self, lines: Iterable[Line[Any]]) -> dict[str, list[Line[Any]]]:
+        standing: dict[str, list[Line[Any]]] = {}
+        for line in lines:
+            if not line.row.retracted and line.row.id not in self._rows.successors:
+                standing.setdefault(_identity(line.row), []).append(line)
+        return standing
+
+    def _with_used_id(self, draft: Draft, content: str) -> list[Match]:
+        newest = latest(self._rows, self._rows.lines[draft.row.id])
+        if newest.file in self._void and newest.row.retracted:  # taken back, but an id is never used twice
+            match = self._new(draft, content)
+            self._renamed[draft.row.id] = match.fields["id"]
+            return [match]
+        if any(getattr(newest.row, name, None) != getattr(draft.row, name, None) for name in _SUBJECT):
+            whose = f"{newest.row.product} from {newest.row.source_id} in {newest.file}"
+            self._refuse(draft, f"Row id: {quoted(draft.row.id)} already belongs to another row, of {whose}.")
+            return []
+        return [self._correction(draft, content, newest)]
+
+    def _new(self, draft: Draft, content: str) -> Match:
+        row_id = new_id(draft.fields, self._taken, content)
+        self._taken.add(row_id)
+        return Match(draft, "new", draft.fields | {"id": row_id})
+
+    def _correction(self, draft: Draft, content: str, old: Line[Any]) -> Match:
+        written = self._new(draft, content).fields | {"supersedes": old.row.id}
+        if isinstance(draft.row, Evidence) and draft.row.retrieved_at <= old.row.retrieved_at:
+            written |= dated_after(old.row, self._now)  # or it would rewrite days that have been published
+        return Match(draft, "changed", written, old.row)
+
+    def _refuse(self, draft: Draft, text: str) -> None:
+        self.problems.append(Problem(draft.number, text))
+
+
+def content_of(row: AnyRow) -> str:
+    return _spelled(row, [each.name for each in fields(row) if each.name not in _NOT_CONTENT])
+
+
+def _identity(row: AnyRow) -> str:
+    """What two rows share if they report one test, or one look at one offer."""
+    return _spelled(row, _IDENTITY if isinstance(row, Evidence) else _OFFER_IDENTITY)
+
+
+def _spelled(row: AnyRow, names: Sequence[str]) -> str:
+    return json.dumps([_plain(getattr(row, name)) for name in names], sort_keys=True, default=str)
+
+
+def _plain(value: Any) -> Any:
+    if value is None or type(value) is str:
+        return value
+    if isinstance(value, Observations):
+        return [value.clusters and sorted(value.clusters), value.scale]  # the file changes with any other row's lines
+    if isinstance(value, Uncertainty):
+        return None if value.low is None and value.high is None else [value.low, value.high, value.kind]
+    if isinstance(value, dict):
+        return {name: each if isinstance(each, bool) else _plain(each) for name, each in value.items()}
+    if type(value) in (int, float, Decimal):
+        return [str(Decimal(str(value)).normalize())]
+    return None if value is False else value

@@ -1,0 +1,70 @@
+"""A first look at a file: its sheets, columns and first rows, with a proposal for reading it."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from core.files.tables.grid import Row
+from ledger.editing.fields import FIELDS, Kind, field_named
+from ledger.editing.imports.opening import open_table
+from ledger.editing.imports.recipe import IGNORED, Recipe, Use, columns_of, suggested
+from ledger.editing.imports.remembered import recall
+from ledger.scoring import Scorer
+from ledger.text import one_line, shortened
+
+_ROWS_SHOWN = 200
+_EXAMPLES = 4
+
+
+@dataclass(frozen=True)
+class Survey:
+    recipe: Recipe  # with every column's use filled in
+    remembered_for: str | None  # the source whose last import the proposal follows
+    sheets: list[str]
+    encodings: dict[str, str]
+    encoding_in_doubt: bool
+    noun: str
+    heading_row: int | None
+    examples: dict[str, list[str]]  # by heading
+    units: dict[str, str]
+    first_rows: list[Row]
+    row_count: int
+
+
+def survey_file(scorer: Scorer, path: Path, recipe: Recipe, kind_is_chosen: bool) -> Survey:
+    opened = open_table(scorer.root, path, recipe)
+    table = opened.table
+    known = recall(scorer.root, recipe.kind if kind_is_chosen else None, table.headings, recipe.facts.get("source_id"))
+    if not kind_is_chosen:
+        recipe = replace(recipe, kind=known.kind if known else _likely_kind(table.headings))
+    if known and recipe.raw in (None, known.raw):
+        recipe = known.applied_to(recipe)
+    else:
+        known = None
+    uses, raw = columns_of(table, recipe)
+    if not known:
+        uses = suggested(recipe.kind, uses)
+        first = table.headings[0]
+        if uses[first].role == IGNORED and Use("product") not in uses.values():
+            uses[first] = Use("product")
+    examples = {}
+    for place, heading in enumerate(table.headings):
+        cells = (one_line(row.cells[place]) for row in table.rows[:2000])
+        examples[heading] = [shortened(cell, 40) for cell in list(dict.fromkeys(filter(None, cells)))[:_EXAMPLES]]
+    shown = [Row(row.number, [one_line(cell)[:200] for cell in row.cells]) for row in table.rows[:_ROWS_SHOWN]]
+    return Survey(
+        recipe=replace(recipe, sheet=table.grid.name or None, columns=uses, raw=raw),
+        remembered_for=known.source_id if known else None,
+        sheets=opened.sheets,
+        encodings=opened.encodings,
+        encoding_in_doubt=opened.encoding_in_doubt,
+        noun=table.grid.noun,
+        heading_row=table.heading_row,
+        examples=examples,
+        units=table.units,
+        first_rows=shown,
+        row_count=len(table.rows),
+    )
+
+
+def _likely_kind(headings: list[str]) -> Kind:
+    return max(FIELDS, key=lambda kind: sum(bool(field_named(kind, heading)) for heading in headings))

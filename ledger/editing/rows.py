@@ -1,0 +1,204 @@
+"""Values of fields put together as a stored row, and the rows that correct or retract another."""
+
+import hashlib
+import json
+import re
+import unicodedata
+from collections.abc import Container, Iterator, Mapping
+from datetime import datetime
+from decimal import Decimal
+from functools import cache
+from typing import Any
+
+from pydantic import TypeAdapter, ValidationError
+
+from core.engine.cost import offer_name
+from core.engine.instants import iso
+from core.files.appending import as_line
+from core.files.board_files import BoardFiles
+from core.files.faults import validation_faults
+from core.files.numbers import Quantity, spelled
+from core.files.rows import MAX_LINE_LENGTH, Line
+from core.files.rowset import RowSet
+from core.records.evidence import Evidence
+from core.records.price import Price
+from ledger.editing.facts import as_number
+from ledger.editing.fields import FIELDS, WHERE, Kind, in_words, label_of, squashed
+
+Fields = dict[str, Any]
+AnyRow = Evidence | Price
+
+SAMPLE_MARK = "sample"
+IMPORTED_FROM = "imported_from"
+
+_SAME_UNITS = ({"%", "percent", "per cent", "pct"}, {"s", "sec", "secs", "second", "seconds"})
+_SYMBOLS = {"€": "EUR", "£": "GBP", "₹": "INR", "₩": "KRW", "₽": "RUB", "₺": "TRY", "₪": "ILS", "US$": "USD"}
+_SHARED_SYMBOLS = {"$": r"..D|MXN|BRL|ARS|CLP|COP", "¥": "JPY|CNY", "kr": "SEK|NOK|DKK|ISK"}
+_PER = {"monthly_fee": "/mo|/month|permonth|amonth", "maintenance_per_year": "/yr|/year|peryear|ayear"}
+_NOT_MONEY = ("min_months", "included_units")
+
+
+class BadRow(ValueError):
+    def __init__(self, *complaints: tuple[str | None, str]) -> None:
+        super().__init__(complaints)
+        self.complaints = complaints  # each a field, and what is wrong with it
+
+    def sentences(self, kind: Kind) -> list[str]:
+        return [f"{label_of(kind, name)}: {in_words(kind, text)}." for name, text in self.complaints]
+
+
+def rows_of(files: BoardFiles, kind: Kind) -> RowSet[Any]:
+    return files.evidence if kind == "evidence" else files.prices
+
+
+def assembled(kind: Kind, values: Mapping[str, Any]) -> Fields:
+    """From values by dotted name, as `read_cell` gives them. Raises BadRow where their units disagree."""
+    flat = {name: value for name, value in values.items() if value is not None}
+    for name, number in list(flat.items()):
+        if isinstance(number, Quantity):
+            if number.unit:
+                flat |= _unit_from(name, number.unit, flat) if kind == "evidence" else _money(name, number.unit, flat)
+            flat[name] = as_number(number.value) if kind == "evidence" else number.value
+    if (spread := flat.pop("uncertainty.plus_minus", None)) is not None and "value" in flat:
+        middle, reach = Decimal(str(flat["value"])), Decimal(str(spread))
+        flat = {"uncertainty.low": as_number(middle - reach), "uncertainty.high": as_number(middle + reach)} | flat
+    fields: Fields = {}
+    for name in sorted(flat, key=_order(kind).__getitem__):
+        group, _, member = name.partition(".")
+        if name.startswith(f"{WHERE}."):
+            fields.setdefault(group, {}).setdefault("where", {})[name.removeprefix(f"{WHERE}.")] = flat[name]
+        elif member:
+            fields[group] = fields.get(group, {}) | {member: flat[name]}
+        else:
+            fields[name] = flat[name]
+    if {"low", "high"} & fields.get("uncertainty", {}).keys() and "kind" not in fields["uncertainty"]:
+        raise BadRow(("uncertainty.kind", "is needed where an interval is given"))
+    return fields
+
+
+def checked(kind: Kind, fields: Fields, file: str = "", number: int = 0) -> Line[Any]:
+    """The row as the workspace will read it back. Raises BadRow."""
+    try:
+        row = _adapter(kind).validate_python(fields)
+    except ValidationError as error:
+        faults = validation_faults(error, file, lambda _: None)
+        raise BadRow(*((fault.field, fault.message) for fault in faults)) from None
+    text = as_line({"id": fields["id"]} | fields)
+    if len(text) > MAX_LINE_LENGTH:
+        raise BadRow((None, f"it has more than {MAX_LINE_LENGTH:,} characters, which is the limit"))
+    return Line(row, file, number, text)
+
+
+def new_id(fields: Mapping[str, Any], taken: Container[str], content: str) -> str:
+    """Readable, and the same wherever the same content is imported."""
+    words = slug(" ".join(str(fields.get(name, "")) for name in ("product", "metric", "plan")))
+    return unused(f"{words}-{hashlib.sha256(content.encode()).hexdigest()[:10]}".lstrip("-"), taken)
+
+
+def unused(name: str, taken: Container[str]) -> str:
+    return next(each for each in _numbered(name) if each not in taken)
+
+
+def slug(text: str, longest: int = 48) -> str:
+    plain = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode().lower()
+    return "-".join(re.findall("[a-z0-9]+", plain))[:longest].strip("-")
+
+
+def stored(line: Line[Any]) -> Fields:
+    """Every field of a row, unknown ones too, ready to be written again."""
+    fields: Fields = json.loads(line.text, parse_constant=str)
+    if isinstance(line.row, Price):
+        amounts = (name for name, field in FIELDS["prices"].items() if field.shape == "amount")
+        fields |= {name: getattr(line.row, name) for name in amounts}
+    return {name: value for name, value in fields.items() if value is not None and name != IMPORTED_FROM}
+
+
+def retraction(kind: Kind, line: Line[Any], now: datetime) -> Fields:
+    """Dated now, so that earlier days still replay as they were. It has no id yet."""
+    kept = [name for name, field in FIELDS[kind].items() if field.required or name == "region"]
+    fields = {name: value for name, value in stored(line).items() if name in kept}
+    return fields | dated_after(line.row, now) | {"supersedes": line.row.id, "retracted": True}
+
+
+def dated_after(row: AnyRow, now: datetime) -> Fields:
+    if isinstance(row, Evidence):
+        return {"retrieved_at": str(max(now.date(), row.retrieved_at))}
+    return {"verified_at": iso(max(now, row.verified_at))}
+
+
+def marked(fields: Fields, sample: bool) -> Fields:
+    """The mark travels with each row, so that a real workspace can refuse it wherever it has been copied."""
+    return fields | {SAMPLE_MARK: True} if sample else fields
+
+
+def latest(rows: RowSet[Any], line: Line[Any]) -> Line[Any]:
+    """The end of a row's chain of corrections."""
+    seen = set()
+    while line.row.id in rows.successors and line.row.id not in seen:
+        seen.add(line.row.id)
+        line = rows.successors[line.row.id]
+    return line
+
+
+def subject_of(row: AnyRow) -> str:
+    return row.metric if isinstance(row, Evidence) else offer_name(row)
+
+
+def value_of(row: AnyRow) -> str:
+    if isinstance(row, Evidence):
+        return "No value" if row.value is None else f"{row.value:.12g} {row.unit}"
+    terms = ((row.delivered_price, ""), (row.monthly_fee, " a month"), (row.unit_price, f" per {row.unit}"))
+    return " + ".join(f"{spelled(amount)} {row.currency}{per}" for amount, per in terms if amount is not None)
+
+
+def same_unit(one: str, other: str) -> bool:
+    names = {one.lower(), other.lower()}
+    return one == other or any(names <= spellings for spellings in _SAME_UNITS)
+
+
+def _unit_from(name: str, unit: str, flat: Fields) -> Fields:
+    if not same_unit(unit, flat.get("unit", unit)):
+        raise BadRow((name, f"is in {unit}, but the row's unit is {flat['unit']}"))
+    return {"unit": flat.get("unit", unit)}
+
+
+def _money(name: str, unit: str, flat: Fields) -> Fields:
+    if name in _NOT_MONEY:
+        if squashed(unit).rstrip("s") != squashed("month" if name == "min_months" else flat.get("unit", "")).rstrip(
+            "s"
+        ):
+            raise BadRow((name, f"must be a bare number, not one in {unit}"))
+        return {}
+    symbol = re.sub(f"({_PER.get(name, '$^')})$", "", unit.replace(" ", ""))
+    stated = flat.get("currency", "").upper()
+    stated = _SYMBOLS.get(stated, stated)
+    if not symbol or (symbol in _SHARED_SYMBOLS and re.fullmatch(f"|{_SHARED_SYMBOLS[symbol]}", stated)):
+        return {}
+    currency = _SYMBOLS.get(symbol, symbol)
+    if not re.fullmatch("[A-Z]{3}", currency) or stated not in ("", currency):
+        raise BadRow(
+            (name, f"is in {unit}, " + (f"but the currency is {stated}" if stated else "which is no currency"))
+        )
+    return {"currency": currency}
+
+
+def _numbered(name: str) -> Iterator[str]:
+    number = 1
+    while True:
+        yield name if number == 1 else f"{name}-{number}"
+        number += 1
+
+
+class _Places(dict[str, int]):
+    def __missing__(self, _name: str) -> int:
+        return len(self)
+
+
+@cache
+def _order(kind: Kind) -> _Places:
+    return _Places({name: place for place, name in enumerate(FIELDS[kind])})
+
+
+@cache
+def _adapter(kind: Kind) -> TypeAdapter[Any]:
+    return TypeAdapter(Evidence if kind == "evidence" else Price)

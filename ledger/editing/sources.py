@@ -1,0 +1,44 @@
+"""Registering the source that a measurement or a price comes from."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from core.files.sources import read_sources, save_source
+from core.records.source import ProtocolGrade, RightsStatus
+from ledger.editing.rows import slug, unused
+from ledger.errors import Refusal
+from ledger.text import one_line
+from ledger.workspace.lock import files_locked
+
+RIGHTS: dict[RightsStatus, str] = {
+    "cleared": "Cleared: we may publish its data",
+    "attribution": "Attribution: we may publish it with credit",
+    "facts-only": "Facts only: linked prices, but no measurements",
+    "private": "Private: we have no licence for its data",
+    "forbidden": "Forbidden: its terms bar this use",
+}
+GRADES: dict[ProtocolGrade, str] = {
+    "auditable": "Auditable: its raw results are public",
+    "documented": "Documented: only its method is public",
+    "unsupported": "Unsupported: no published method",
+}
+
+
+def register_source(root: Path, texts: Mapping[str, str], source_id: str | None = None) -> str:
+    """Without `source_id`, a new source whose id is made from its name. Returns the id."""
+    fields = {name: one_line(text) or None for name, text in texts.items()}
+    for name, wanted in (("name", "its name"), ("status", "its rights"), ("protocol_grade", "its grade")):
+        if not fields.get(name):
+            raise Refusal(f"A source needs {wanted}.")
+    with files_locked(root):
+        registered = read_sources(root)[0]
+        if source_id is None:
+            name = fields["name"] or ""
+            if any(name.casefold() == (each.name or each.id).casefold() for each in registered.values()):
+                raise Refusal(f"There is already a source called {name}.")
+            source_id = unused(slug(name) or "source", registered)
+        try:
+            save_source(root, {"id": source_id} | fields)
+        except ValueError as error:
+            raise Refusal(str(error)) from None
+    return source_id
