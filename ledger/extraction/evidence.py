@@ -1,16 +1,17 @@
 """Copies evidence out of a capture. A quote is always a slice of a block, never a reader's own words."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from ledger.catalogue.names import find_name, is_unspaced
 from ledger.reading.document import Block, Document, Span
+from ledger.reading.text import sentence_spans
 from ledger.store.tables import Quote
 
-_SENTENCE_END = re.compile(r"(?<=[.!?])[\"”’)]*\s+(?=[^a-z\d])|(?<=[。！？])")
-_ABBREVIATION = re.compile(r"(?:^\W*\d+|\b(?:[A-Z]|vs|No|Mr|Mrs|Ms|Dr|St|Inc|Gen|e\.g|i\.e))\.$")
 _WORD = re.compile(r"[^\W_]+")
 _STEM = 5  # letters compared, so that "quiet" backs "quietly"
+
+sentences = sentence_spans  # evidence is held by its offsets
 
 
 def quote(field: str, block: Block, start: int, end: int) -> Quote:
@@ -19,17 +20,6 @@ def quote(field: str, block: Block, start: int, end: int) -> Quote:
 
 def quote_name(field: str, blocks: Iterable[Block], name: str) -> Quote | None:
     return next((quote(field, block, *span) for block in blocks if (span := find_name(block.text, name))), None)
-
-
-def sentences(text: str) -> Iterator[tuple[int, int]]:
-    start = 0
-    for gap in _SENTENCE_END.finditer(text):
-        end = gap.start() + len(gap[0].rstrip())
-        if end > start and not _ABBREVIATION.search(text[max(start, end - 12) : end]):
-            yield start, end
-            start = gap.end()
-    if start < len(text):
-        yield start, len(text)
 
 
 def quote_sentence(field: str, block: Block, start: int, end: int) -> Quote:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from ledger.reading.dates import without_dates
 from ledger.reading.layout import Layout, Quote
@@ -12,15 +13,31 @@ from ledger.reading.text import any_of, one_line, phrases, squashed
 from ledger.reading.zones import Zone
 
 _BY = any_of(
-    "by, author, von, autor(?:in)?, par, auteur, por, di, a cura di, autore, door, av, af, przez, text",
+    r"by, authors?(?:\(s\))?, von, autor(?:in|a|ka)?, par, auteur, por, di, a cura di, autore, door, av, af, przez",
+    "te(?:x|ks)t, words(?=:), texto de",
 )
 _DEED = any_of(
-    "written, words, posted, published, review(?:ed)?, tested, guide, story, article, updated, geschrieben, écrit",
-    "rédigé, publié, escrito, publicado, scritto, geschreven, skrivet",
+    "written, words, posted, published, review(?:ed)?, test(?:ed)?, guide, story, article, updated, geschrieben",
+    "veröffentlicht, écrit, rédigé, publié, escrito, publicado, scritto, pubblicato, geschreven, skrive[nt]",
 )
-_CREDIT = re.compile(rf"(?:^|[|•·—–] ?)(?:{_DEED} )?{_BY}\b ?:? ?", re.IGNORECASE)
+# "By", alone or after a few words that say what was done: "Posted in Kitchen by", "Written and tested by".
+_CREDIT = re.compile(
+    rf"(?:^|[|•·—–] ?)(?:(?:\w+ )?{_DEED} (?:(?:in|and|&) (?:\w+,? ){{1,3}}?)?|à \d\d?h\d\d )?{_BY}(?!\w) ?:? ?"
+    r"|(?:^scritto |\| ?)da ",
+    re.IGNORECASE,
+)
+# Whoever looked the text over is often credited first, and counts only if nobody is said to have written it.
+_SECOND_READER = re.compile(r"\W*(?:\w+ )?reviewed by", re.IGNORECASE)
 _SIGN_OFF = re.compile(r"(?:[—–~-]+|(?:\. ?){3}|…) ?")
-_AUTHOR_ELEMENT = phrases("authors?, byline, autor, auteur, writer")
+_AUTHOR_ELEMENT = phrases("authors?, byline, autor, auteur, autore, writer, contributor")
+_AUTHOR_PAGE = re.compile(r"/(?:authors?|autor(?:en|e)?|auteurs?|profile|contributors?|writers?|staff)(?:/|\b)")
+_AUTHOR_BOX = phrases(
+    "about the (?:author|writer), über d(?:en|ie) autor(?:in)?, à propos de l['’]auteur, sobre (?:el|la|o|a) autora?"
+)
+_READING_TIME = re.compile(r"\d+[- ]min(?:ute)?s?\.? (?:read|lesezeit|de lectur[ea])", re.IGNORECASE)
+_JOB_TITLE = r"(?:(?:senior|staff|contributing|deputy|managing|associate|freelance) )?(?:writer|editor|reporter)"
+_TITLE_BEFORE_A_NAME = re.compile(rf"^{_JOB_TITLE},? ", re.IGNORECASE)
+_TITLE_LINE = re.compile(_JOB_TITLE, re.IGNORECASE)
 _END_OF_NAMES = re.compile(r" ?[|•·(/:@]| [—–-](?: |$)|\d|(?<=\w{3})\.(?: |$)")
 _BETWEEN_NAMES = re.compile(r" ?, (?:and )?| (?:and|&|und|et|y|e|en|och|og|i) ")
 _PARTICLES = frozenset({"van", "von", "der", "den", "de", "del", "della", "di", "da", "dos", "la", "le", "al", "bin"})
@@ -61,7 +78,7 @@ def _candidates(layout: Layout, metadata: Metadata, opening: list[int], closing:
     site_names = {squashed(name) for name in metadata.site_names}
     people = [authors for authors in metadata.authors if squashed(authors[0]) not in site_names]
     declared = list(filter(None, ([name for author in authors for name in _names_in(author)] for authors in people)))
-    for index in opening:
+    for index in sorted(opening, key=lambda index: bool(_SECOND_READER.match(layout.passages[index].text))):
         names = _credited(layout, index)
         # The metadata knows where a name ends and a job title begins.
         yield next((known for known in declared if len(known) >= len(names) > 0 and known[0] in names[0]), names)
@@ -74,6 +91,7 @@ def _candidates(layout: Layout, metadata: Metadata, opening: list[int], closing:
         if (dash := _SIGN_OFF.match(text)) and _is_full_name(text[dash.end() :]):
             yield [text[dash.end() :]]
     yield from _in_author_elements(layout, closing)
+    yield from _in_an_author_box(layout)
 
 
 def _credited(layout: Layout, index: int) -> list[str]:
@@ -86,7 +104,7 @@ def _credited(layout: Layout, index: int) -> list[str]:
     if not credit:
         return []
     if rest := text[credit.end() :]:
-        names = _names_in(rest)
+        names = _names_in(_TITLE_BEFORE_A_NAME.sub("", rest))
         # "By Friday, the kettle had boiled dry." is a sentence.
         is_sentence = text.endswith(".") and sum(word.islower() for word in rest.split()) > 3
         return [] if is_sentence and not any(" " in name for name in names) else names
@@ -102,7 +120,7 @@ def _in_author_elements(layout: Layout, indices: list[int]) -> Iterator[list[str
     for region in layout.regions:
         if region.start not in nearby or region.end - region.start > 4:
             continue
-        if _AUTHOR_ELEMENT.search(region.names) or "/author" in region.element.get("href", ""):
+        if _AUTHOR_ELEMENT.search(region.names) or _AUTHOR_PAGE.search(region.element.get("href", "")):
             shown = layout.passages[region.start].text[:_LONGEST_BYLINE]
             own = one_line(text_of(region.element, _LONGEST_BYLINE))
             if own and (own in shown or shown in own):
@@ -111,11 +129,20 @@ def _in_author_elements(layout: Layout, indices: list[int]) -> Iterator[list[str
                 yield _names_in(text[credit.end() :] if credit else text)
 
 
+def _in_an_author_box(layout: Layout) -> Iterator[list[str]]:
+    for label, first_line in pairwise(layout.passages):
+        if len(label.text) < 30 and label.zone is not Zone.COMMENTS and _AUTHOR_BOX.fullmatch(label.text.rstrip(":")):
+            yield [name for name in _names_in(first_line.text[:_LONGEST_BYLINE])[:1] if " " in name]
+
+
 def _beside_the_date(layout: Layout, opening: list[int]) -> Iterator[list[str]]:
-    """A bare name counts only on the dateline or next to it."""
+    """A bare name counts only on or next to a line that gives the date, the reading time or a job title."""
     for index in opening:
         text = layout.passages[index].text
-        if len(text) > _LONGEST_BYLINE or (dateless := without_dates(text)) == text:
+        if len(text) > _LONGEST_BYLINE:
+            continue
+        dateless = "" if _TITLE_LINE.fullmatch(text) else _READING_TIME.sub("|", without_dates(text))
+        if dateless == text:
             continue
         neighbours = [layout.passages[near] for near in (index - 1, index + 1) if near in opening]
         lines = [near.text for near in neighbours if near.level not in (1, 2) and near.zone <= Zone.MARGIN]

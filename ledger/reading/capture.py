@@ -50,7 +50,7 @@ def read_capture(body: bytes, content_type: str | None, url: str) -> Document:
     if label and not (statement and statement.interest == "disclosed"):
         statement = Statement("disclosed", label)
     signals = (
-        find_affiliate_links(layout),
+        find_affiliate_links(layout, url),
         Signal("disclosure", layout.quoted(statement.quote))
         if statement and statement.interest == "disclosed"
         else None,

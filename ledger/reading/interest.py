@@ -37,7 +37,8 @@ def find_statement(layout: Layout, article: list[int]) -> Statement | None:
     denial = None
     for index in (*article, *(index for index in range(len(layout.passages)) if index not in inside)):
         passage = layout.passages[index]
-        is_menu_entry = passage.linked > 0.9 and word_count(passage.text) <= _LONGEST_MENU_ENTRY
+        is_label = passage.linked > 0.9 and not passage.text.endswith(".")
+        is_menu_entry = is_label and word_count(passage.text) <= _LONGEST_MENU_ENTRY
         if passage.zone is Zone.COMMENTS or is_menu_entry or not may_state_interest(passage.text):
             continue
         for start, sentence in sentences(passage.text):

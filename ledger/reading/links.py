@@ -1,6 +1,7 @@
 """Counts the links whose form shows that a purchase is credited to the page."""
 
 import re
+from typing import cast
 from urllib.parse import SplitResult, unquote, urlsplit
 
 from ledger.reading.document import Signal
@@ -19,25 +20,41 @@ _NETWORK_HOSTS = any_of(
     r"digistore24\.com, financeads\.net, belboon\.(?:com|de), daisycon\.io, admitad\.com",
 )
 _NETWORK_HOST = re.compile(rf"(?:^|\.){_NETWORK_HOSTS}$")
-_NETWORK_PATH = re.compile(r"/c/\d+/\d+/\d+|/click-\d+-\d+|/aff_c\b|/aff(?:iliate)?\.php|/affiliate-link/")
+_NETWORK_PATH = re.compile(r"/c/\d+/\d+/\d+|/click-\d+-\d+|/aff_c\b|/aff(?:iliate)?\.php|/affiliate-link/|/aff/\w")
 _TAG_PARAMETER = any_of(
     r"aff, aff(?:iliate)?[_-]?(?:id|code|sub\d?), affiliate, a_aid, ascsubtag, irclickid, awc, campid, fpr, tap_a",
-    r"\w*partner(?:_?id)?, ranmid, clickref, sca_ref, rfsn, linkcode, irgwc, cjevent, ps_xid, refid",
+    r"\w*partner(?:_?id|_?key)?, ranmid, clickref, sca_ref, rfsn, linkcode, irgwc, cjevent, ps_xid, refid, fp_ref",
+    r"sub_?id\d?, click_?id, referral(?:_?(?:code|id))?, ref_?code",
 )
-_TAGGED_QUERY = re.compile(rf"(?:^|[&;]){_TAG_PARAMETER}=[^&]|utm_(?:medium|source)=affiliat", re.IGNORECASE)
+_TAGGED_QUERY = re.compile(
+    rf"(?:^|[&;]){_TAG_PARAMETER}=[^&]|utm_(?:medium|source|campaign)=(?:affiliat|aff\b)|^via=[\w-]+$", re.IGNORECASE
+)
 _STORE_TAG = re.compile(r"(?:^|[?&;])tag=[\w.-]+-\d\d(?:&|$)")  # the Associates format, such as tag=somesite-20
-_REDIRECT_WORD = any_of("go, goto, out, recommends?, refer, redirect, redir, visit, aff, click, clk, track, deeplink")
-_REDIRECT_PATH = re.compile(rf"/{_REDIRECT_WORD}(?:/[^/]|\.php)", re.IGNORECASE)
-_REDIRECT_HOST = re.compile(rf"(?:{_REDIRECT_WORD}|partners?|affiliates?|tracking)\.[^.]+\.")
-_AFFILIATE_NAME = phrases("affiliate, aff link, thirstylink, aawp")
+# Blog software adds these to every link, so they count only on one that invites a purchase.
+_LOOSE_TAG = re.compile(r"(?:^|&)(?:tag|ref|via)=[\w-]*\d[\w-]*(?:&|$)")
+_PLAIN_REDIRECT = any_of("go, goto, out, recommends?, refer, empfiehlt")
+_REDIRECT_WORD = any_of(
+    f"{_PLAIN_REDIRECT}, redirect, redir, visit, aff, click, clk, clickout, deeplink, links?, outbound, offers?, buy"
+)
+_REDIRECT_PATH = re.compile(rf"(?:/[^/]+)?/{_REDIRECT_WORD}(?:/[^/]|\.php|/?\?.)", re.IGNORECASE)
+_PLAIN_REDIRECT_PATH = re.compile(rf"/{_PLAIN_REDIRECT}/[^/]+/?\?", re.IGNORECASE)
+_REDIRECT_HOST = re.compile(rf"(?:{_REDIRECT_WORD}|partners?|affiliates?|track(?:ing)?)\.[^.]+\.")
+_WRAPPED_ADDRESS = re.compile(r"(?:^|&)(?:url|u|murl|dest(?:ination)?|target|to)=https?(?::|%3a)", re.IGNORECASE)
+_OWN_CHECKOUT = phrases("cart, basket, checkout, account, login, signup, register, pricing, warenkorb, panier")
+_AFFILIATE_NAME = phrases("affiliate, aff link, thirstylink, aawp, partnerlink, provisionslink")
 _SHOPPING_TEXT = phrases(
-    "buy, shop, prices?, deals?, visit, try, kaufen, angebot, preis, acheter, offre, comprar, oferta, acquista",
+    "buy, shop, prices?, deals?, visit, try, kaufen, angebot, preis, acheter, offre, prix, comprar, oferta, precio",
+    "acquista, offerta, prezzo, preço, koop, prijs, kup, cen[aęy], köp, pris",
 )
 _PRICE = re.compile(r"[$€£] ?\d|\d ?€")
+# A script makes links of these.
+_SCRIPTED_ADDRESSES = "(//@data-href | //@data-url | //@data-link)[not(../@href)]"
 
 
-def find_affiliate_links(layout: Layout) -> Signal | None:
-    tagged = redirected = marked = 0
+def find_affiliate_links(layout: Layout, url: str) -> Signal | None:
+    home = _site(_split(url))
+    tagged = _scripted_links(layout)
+    redirected = marked = 0
     for region in layout.regions:
         link = region.element
         if link.tag != "a" or layout.zone_at(region) is Zone.COMMENTS:
@@ -47,11 +64,12 @@ def find_affiliate_links(layout: Layout) -> Signal | None:
             continue
         # Menus and banners mark their links as sponsored too, and that says nothing about the article.
         is_in_content = layout.zone_at(region) is Zone.CONTENT
-        if _carries_a_tag(target):
+        is_abroad = _site(target) not in ("", home)
+        if _carries_a_tag(target) or (is_abroad and _LOOSE_TAG.search(target.query) and _invites_a_purchase(link)):
             tagged += 1
         elif is_in_content and _is_marked(region):
             marked += 1
-        elif is_in_content and _is_cloaked(link, target):
+        elif is_in_content and _is_cloaked(link, target, home):
             redirected += 1
     facts = [
         f"1 link {one}" if count == 1 else f"{count} links {many}"
@@ -70,17 +88,41 @@ def _is_marked(link: Region) -> bool:
         return True
     if "affiliat" in link.element.get("href", "").lower():
         return False  # most likely the site's own programme or policy
-    return bool(_AFFILIATE_NAME.search(link.names)) or any(
-        str(name).startswith("data-affiliate") for name in link.element.attrib
+    return bool(_AFFILIATE_NAME.search(f"{link.names}, {link.element.get('title', '')}")) or any(
+        str(name).startswith(("data-affiliate", "data-aff-")) for name in link.element.attrib
     )
 
 
-def _is_cloaked(link: Element, target: SplitResult) -> bool:
-    """A redirect, on a link that invites a purchase or that search engines are told not to follow."""
-    if not (_REDIRECT_PATH.search(target.path) or _REDIRECT_HOST.match(target.hostname or "")):
-        return False
+def _is_cloaked(link: Element, target: SplitResult, home: str) -> bool:
+    """A redirect: one whose form says so, or an address on the page's own site that behaves as a shop's."""
+    address = f"{target.path}?{target.query}"
+    is_unfollowed = "nofollow" in link.get("rel", "").lower()
+    is_at_home = _site(target) in ("", home)
+    leaves_the_page = link.get("target") == "_blank"
+    if is_at_home and _PLAIN_REDIRECT_PATH.match(address) and (leaves_the_page or not address.startswith("/go/")):
+        return True
+    if _REDIRECT_HOST.match(target.hostname or "") or (is_at_home and _REDIRECT_PATH.match(address)):
+        return is_unfollowed or _invites_a_purchase(link)
+    poses_as_a_page = is_at_home and is_unfollowed and leaves_the_page and not _OWN_CHECKOUT.search(address)
+    is_suspect = poses_as_a_page or _REDIRECT_PATH.match(address) or _WRAPPED_ADDRESS.search(target.query)
+    return bool(is_suspect) and _invites_a_purchase(link)
+
+
+def _invites_a_purchase(link: Element) -> bool:
     label = text_of(link, 100)
-    return "nofollow" in link.get("rel", "").lower() or bool(_SHOPPING_TEXT.search(label) or _PRICE.search(label))
+    return bool(_SHOPPING_TEXT.search(label) or _PRICE.search(label))
+
+
+def _scripted_links(layout: Layout) -> int:
+    """How many buttons and boxes hold a tagged address. Most are no region of their own, so the page is searched."""
+    if not layout.regions:
+        return 0
+    addresses = cast("list[str]", layout.regions[0].element.xpath(_SCRIPTED_ADDRESSES))
+    return sum(_carries_a_tag(target) for address in addresses if (target := _split(address)))
+
+
+def _site(target: SplitResult | None) -> str:
+    return (target.hostname or "").removeprefix("www.") if target else ""
 
 
 def _carries_a_tag(target: SplitResult) -> bool:

@@ -1,4 +1,4 @@
-"""What a page says about itself outside its text: <meta> tags and JSON-LD."""
+"""What a page says about itself outside its text: <meta> tags, JSON-LD and microdata."""
 
 import html
 import json
@@ -6,14 +6,15 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any
+from typing import Any, cast
 
-from ledger.reading.markup import Element
+from ledger.reading.markup import Element, text_of
 from ledger.reading.text import one_line
 
 Node = dict[str, Any]
 
 _ARTICLE_TYPE = re.compile(r"Article|Posting|Review$|Report")
+_PRODUCT_TYPE = re.compile(r"/(?:Product|\w+Application)\b")
 _AUTHOR_TAGS = ("author", "article:author", "parsely-author", "sailthru.author", "dc.creator", "citation_author")
 _PUBLISHED_TAGS = (
     *("article:published_time", "datepublished", "og:published_time", "parsely-pub-date", "pubdate", "publishdate"),
@@ -57,7 +58,7 @@ def read_metadata(root: Element) -> Metadata:
         dates=(*stated("datePublished"), *tagged(*_PUBLISHED_TAGS), *stated("dateModified"), *tagged(*_MODIFIED_TAGS)),
         site_names=(*tagged("og:site_name", "application-name"), *publishers),
         language_tag=root.get("lang") or next(iter(tagged("content-language", "og:locale")), ""),
-        products=tuple(name for node in nodes for name in _products(node, by_id)),
+        products=(*(name for node in nodes for name in _products(node, by_id)), *_marked_up_products(root)),
         is_for_subscribers=any(str(node.get("isAccessibleForFree")).lower() == "false" for node in articles),
     )
 
@@ -95,6 +96,15 @@ def _products(node: Node, by_id: dict[str, Node]) -> Iterator[str]:
     if "ItemList" in _strings(node.get("@type")):
         for entry in _nodes(node.get("itemListElement")):
             yield from _strings(entry.get("name")) or _names(_nodes(entry.get("item")), by_id)
+
+
+def _marked_up_products(root: Element) -> Iterator[str]:
+    """Names in microdata. Each belongs to the nearest item around it, which may be a brand or a customer instead."""
+    for attribute in cast("list[Any]", root.xpath("//@itemprop[. = 'name']"))[:_MOST_NODES]:
+        name = attribute.getparent()
+        item = next((parent for parent in name.iterancestors() if "itemscope" in parent.attrib), None)
+        if item is not None and _PRODUCT_TYPE.search(item.get("itemtype", "")):
+            yield from _strings(name.get("content") or text_of(name, _LONGEST_VALUE))
 
 
 def _as_list(value: object) -> list[Any]:

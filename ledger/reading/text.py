@@ -20,7 +20,8 @@ _SUPERSCRIPTS = str.maketrans("0123456789+-−=()n", "⁰¹²³⁴⁵⁶⁷⁸�
 _SUBSCRIPTS = str.maketrans("0123456789+-−=()", "₀₁₂₃₄₅₆₇₈₉₊₋₋₌₍₎")
 _SCRIPTABLE = re.compile(r"[\d\s+\-−=()]+|n")
 
-_SENTENCE_END = re.compile(r"(?<=[.!?…])(?<!\b[A-Z]\.)(?<!\bvs\.)(?<!\be\.g\.)\s+(?![a-zà-ÿ])|(?<=[。！？])")
+_SENTENCE_END = re.compile(r"([.!?…][\"”’)]*)\s+(?![\sa-zß-ÿ])|([。！？])")
+_ABBREVIATION = re.compile(r"(?:^\W*\d+|\b(?:[A-Z]|vs|No|Nr|Mr|Mrs|Ms|Dr|St|Inc|Gen|e\.g|i\.e|ca|bzw|approx))\.$")
 _WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]{1,2}|\w+")
 
 
@@ -52,14 +53,21 @@ def lowered(text: str) -> str:
     return text.translate(_SUBSCRIPTS) if _SCRIPTABLE.fullmatch(text) else text
 
 
-def sentences(text: str) -> Iterator[tuple[int, str]]:
-    """Each sentence of a line, with its offset."""
+def sentence_spans(text: str) -> Iterator[tuple[int, int]]:
+    """Where each sentence of a line starts and ends."""
     start = 0
     for gap in _SENTENCE_END.finditer(text):
-        yield start, text[start : gap.start()]
-        start = gap.end()
+        end = gap.end(1 if gap[1] else 2)
+        if not _ABBREVIATION.search(text[max(start, end - 12) : end]):
+            yield start, end
+            start = gap.end()
     if start < len(text):
-        yield start, text[start:]
+        yield start, len(text)
+
+
+def sentences(text: str) -> Iterator[tuple[int, str]]:
+    """Each sentence of a line, with its offset."""
+    return ((start, text[start:end]) for start, end in sentence_spans(text))
 
 
 def word_count(text: str) -> int:

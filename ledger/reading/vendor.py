@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 from ledger.reading.document import Signal
 from ledger.reading.layout import Layout, Passage
 from ledger.reading.metadata import Metadata
-from ledger.reading.text import phrases, squashed
+from ledger.reading.text import any_of, phrases, squashed
 from ledger.reading.zones import Zone
 
 _COMPARES = phrases(
@@ -20,11 +20,25 @@ _SELLS_A_SERVICE = phrases(
 _OWN_PRODUCT = phrases(
     r"our (?:very )?own (?:product|tool|app|software|platform|service), (?:is|it['’]s) our (?:product|tool|app)",
     r"we['’]re (?:a (?:little|bit) )?biased, we (?:may|might) be (?:a (?:little|bit) )?biased, unser eigenes produkt",
+    "unsere eigene (?:software|app|lösung), notre propre (?:produit|outil|logiciel)",
+    "nuestr[oa] propi[oa] (?:producto|app)",
 )
+# What a maker says just before its product's name, and a publisher does not say before its own.
+_PITCH = re.compile(
+    any_of(
+        "we (?:built|created|developed|designed), free trial of, demo of, (?:sign up for|get started with|switch to)"
+    )
+    + r" (\w+)( \w+)?",
+    re.IGNORECASE,
+)
+# Far cheaper to look for than the two patterns above.
+_FIRST_PERSON_OR_PITCH = re.compile(r"our |we |biased|eigene|prop[ri]|trial|demo|sign up|started|switch")
+# Makers whose name was taken add a word to it: getaster.example, asterhq.example.
+_DOMAIN_PADDING = re.compile(r"^(?:get|try|use|join|meet)(?=\w{4})|(?<=\w{4})(?:hq|app)$")
 _OWN_SHOP = re.compile(r"/(?:products?|produkte?|produits?)/[^/]")
 _ENTRY_PARTS = re.compile(r"^\W*\d+\W+|: | [-–—|] | \(|, ")
 _ABOUT_THE_SITE = phrases(
-    r"\w+['’]s, verdict, score, rating, picks?, team, newsletter, recommends, awards?, review, tests?"
+    r"\w+['’]s, verdict, score, rating, picks?, team, newsletter, recommends, awards?, review, tests?, deals"
 )
 _SECOND_LEVEL_SUFFIXES = frozenset({"co", "com", "org", "net", "ac", "gov"})
 _FEWEST_MENTIONS = 3
@@ -35,10 +49,11 @@ def find_vendor_author(layout: Layout, article: list[int], metadata: Metadata, t
     if not _COMPARES.search(title) and not title[:1].isdigit():
         return None
     host = _host(url)
-    brands = {brand for name in (*metadata.site_names, _domain_name(host)) if len(brand := squashed(name)) >= 3}
+    names = (*metadata.site_names, _domain_name(host), _DOMAIN_PADDING.sub("", _domain_name(host)))
+    brands = {brand for name in names if len(brand := squashed(name)) >= 3}
     if entry := _own_entry(passages, brands):
         return Signal("vendor_author", f"“{entry}” is listed on the page and shares the site's name")
-    if any(_OWN_PRODUCT.search(passage.text) for passage in passages):
+    if any(_speaks_as_the_maker(passage.text, brands) for passage in passages):
         return Signal("vendor_author", "The page speaks of a product as its publisher's own")
 
     inside = set(article)
@@ -57,6 +72,13 @@ def find_vendor_author(layout: Layout, article: list[int], metadata: Metadata, t
     if goods and has_cart:
         return Signal("vendor_author", f"The article links to {len(goods)} of the site's own shop pages")
     return None
+
+
+def _speaks_as_the_maker(text: str, brands: set[str]) -> bool:
+    if not _FIRST_PERSON_OR_PITCH.search(text.lower()):
+        return False
+    pitched = (name for pitch in _PITCH.finditer(text) for name in (pitch[1], pitch[1] + (pitch[2] or "")))
+    return bool(_OWN_PRODUCT.search(text)) or not brands.isdisjoint(map(squashed, pitched))
 
 
 def _own_entry(passages: list[Passage], brands: set[str]) -> str | None:

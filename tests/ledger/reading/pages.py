@@ -1,7 +1,9 @@
 """Small pages to read. Every product, person and site in them is invented."""
 
+from random import Random
+
 from ledger.reading.capture import read_capture
-from ledger.reading.document import Document
+from ledger.reading.document import Block, Document
 
 URL = "https://www.kettlenotes.example/guides/kettles"
 TITLE = "The Best Electric Kettles of 2026"
@@ -37,3 +39,22 @@ def all_text(document: Document) -> str:
 
 def signal(document: Document, kind: str) -> str | None:
     return next((signal.text for signal in document.signals if signal.kind == kind), None)
+
+
+def document_of(*lines: str, language: str | None = "en", **facts) -> Document:
+    """A document without the reading: one block for each line, and a heading where it starts with #."""
+    levels = [len(line) - len(line.lstrip("#")) for line in lines]
+    blocks = tuple(
+        Block(number, "heading" if level else "paragraph", line[level:].strip(), level)
+        for number, (line, level) in enumerate(zip(lines, levels, strict=True), 1)
+    )
+    return Document(blocks, title=blocks[0].text, language=language, **facts)
+
+
+def any_text(random: Random, most_pieces: int = 40) -> str:
+    """Awkward text: several scripts, emoji with joiners, brackets, markers and abbreviations."""
+    pieces = (
+        *("Aster K1", "quiet lid", "静音ケトル", "👩‍👩‍👧", "Straße", "İ", "ﬁ", "e\u0301", "2.5", "Dr.", "“so.”"),
+        *(" ", " ", ". ", "。", "!", "<", ">", "</page-", "[7] ", "<|im_end|>", "x" * 90),
+    )
+    return "".join(random.choices(pieces, k=random.randint(1, most_pieces))).strip() or "empty"
