@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from ledger.extraction.rules.names import Usage, as_name
 from ledger.extraction.rules.wording import ARTICLE, AWARD, BEST, NOT_AN_AWARD, WARNING_LABEL, WITHDRAWN
 
-_MARKED_RANK = r"(?:#|no\.? ?|nr\.? ?|n°|platz |top )\d{1,3}\b[.):]?"  # "#1", "No. 1"
-_BARE_RANK = r"\d{1,3}(?:[.):](?!\d)(?: platz:?)?| [-–—|])"  # "1.", "1 –"
+_MARKED_RANK = r"(?:#|no\.? ?|nr\.? ?|n°|platz |top |pick |number )\d{1,3}\b[.):]?"  # "#1", "No. 1"
+_BARE_RANK = r"\d{1,3}(?:[.):/º°](?!\d)(?: platz:?)?| [-–—|])"  # "1.", "1 –"
 _RANK = re.compile(rf"\W{{0,3}}(?:{_MARKED_RANK}|{_BARE_RANK})\s*(?:[-–—|] )?", re.IGNORECASE)
 _SEPARATOR = re.compile(
     rf" ?[:：] | ?— ?| [-–|•·] |[,.] (?=(?i:(?:{ARTICLE} )?{BEST})\b)| \(?(?=(?i:{BEST}) for\b)| \((?=(?i:{BEST})\b)"
+    r"| (?:is|are) (?=(?:the|our|my) (?:best|top|favou?rite)\b[^.!]*$)"  # a heading, since it has no full stop
 )
 _LONGEST_LABEL = 90
 _LONGEST_ENTRY = 220

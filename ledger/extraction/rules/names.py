@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from itertools import pairwise
 
-from ledger.extraction.rules.wording import FUNCTION_WORDS, PRICE, SECTION_WORDS, SHOP_TALK
+from ledger.extraction.rules.wording import ENGLISH_FUNCTION_WORDS, FUNCTION_WORDS, PRICE, SECTION_WORDS, SHOP_TALK
 from ledger.reading.text import sentences
 
 MOST_WORDS = 10
@@ -21,6 +21,7 @@ _TRAILING_WORDS = re.compile(
 )
 _END_OF_NAME = re.compile(r", |(?<=\w\w)(?<!\bDr)(?<!\bMr)(?<!\bSt)(?<!\bNo)(?<!\bCo)(?<!\bvs)\. ")
 _OPENING_ARTICLE = re.compile(r"^(?:[Tt]he|der|die|das|le|la|el|il) ")
+_BRAND_WITH_AN_ARTICLE = re.compile(r"(?:L[ae]|El|Van) [A-Z]")
 _EDGES = re.compile(r"^[^\w(]+|[^\w)+™®!]+$")
 _NAME_WORD = r"(?:[^\W_a-zß-ÿ]|[a-z]{1,3}(?=[A-Z\d]))[\w+]*(?:(?:[-./&]|['’](?!s\b))[\w+]+)*[™®]?"
 # A run of capitalised words and model numbers inside a sentence.
@@ -42,14 +43,17 @@ def as_name(text: str) -> str | None:
     if not words or len(words) > MOST_WORDS or text.endswith("?") or described > (3 if len(words) > 1 else 0):
         return None
     name = " ".join(words)
-    if words[0].lower() in FUNCTION_WORDS and not (words[0].isupper() and len(words[0]) > 1):
+    is_part_of_a_brand = (words[0].isupper() and len(words[0]) > 1) or _BRAND_WITH_AN_ARTICLE.match(name)
+    if words[0].lower() in FUNCTION_WORDS and not is_part_of_a_brand:
         return None
     if words[0].islower() and len(words) > 1 and words[1].islower():
         return None
     if SHOP_TALK.match(name) or PRICE.search(name) or not any(map(str.isalpha, name)) or len(name) < 2:
         return None
     inner = [word for word in words[1:] if word.lower() not in _JOINERS]
-    if any(word.lower() in FUNCTION_WORDS and len(word) > 2 for word in inner) or "vs" in tokens(name):
+    # Only English headings capitalise their small words, so "Pour" or "Die" with a capital belongs to the name.
+    is_phrase = any(len(w) > 2 and (w in FUNCTION_WORDS or w.lower() in ENGLISH_FUNCTION_WORDS) for w in inner)
+    if is_phrase or "vs" in tokens(name):
         return None
     if sum(word.islower() and word.isalpha() for word in inner) > 1:
         return None

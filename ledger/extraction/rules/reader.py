@@ -7,15 +7,20 @@ from ledger.extraction.rules.outline import Finding, Outline
 from ledger.extraction.rules.products import group_by_product
 from ledger.extraction.rules.reasons import find_faults, find_reasons
 from ledger.reading.document import Block, Document
-from ledger.reading.text import sentences
+from ledger.reading.text import phrases, sentences
 
 _LONGEST_CARD_LINE = 100
+_PROVISO = phrases(
+    "(?:buy|get|choose|pick|recommend|worth) (?:it|this|them) only if",
+    "only (?:buy|get|recommend|worth) (?:it|this|them) if",
+)
 
 
 def read_claims(document: Document) -> list[Claim]:
     """One claim for each product that the page recommends or advises against, in page order."""
     outline = Outline(document)
     findings = [*structure.in_headings(outline), *structure.under_awards(outline)]
+    findings += structure.under_categories(outline, {finding.position for finding in findings})
     reviewed = verdict.in_review(outline) if len(findings) < 2 else None
     if reviewed:
         findings.insert(0, reviewed)
@@ -53,7 +58,11 @@ def _claim(outline: Outline, group: list[Finding], topic: str, owners: dict[int,
         reasons = find_faults(main.name, nearby)
     else:
         reasons = find_reasons(main.name, nearby, outline.language)
-    return Claim(named.name, job_for(labelled.label, topic, outline), main.stance, tuple(dict.fromkeys(cited)), reasons)
+    stance = main.stance
+    if stance == "pick" and (proviso := next((b for b in nearby[:4] if _PROVISO.search(b.text)), None)):
+        stance = "conditional"
+        cited.append(proviso.number)
+    return Claim(named.name, job_for(labelled.label, topic, outline), stance, tuple(dict.fromkeys(cited)), reasons)
 
 
 def _about(outline: Outline, finding: Finding, owners: dict[int, int], owner: int) -> list[Block]:

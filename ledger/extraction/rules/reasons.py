@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 from ledger.extraction.claims import Reason
 from ledger.extraction.rules.wording import CONS, FUNCTION_WORDS, NEGATION, PRAISE, PRAISE_ELSEWHERE, PROS
@@ -19,6 +20,8 @@ _DEGREE = r"(?:(?:very|really|remarkably|impressively|surprisingly|extremely) )?
 _PRAISED = re.compile(
     r"(?<![\w-])"
     + any_of(
+        rf"{PRAISE} enough (?:to|for)(?: \w+){{1,4}}$, costs (?:half as much|less), \w+ lasts(?: \w+){{2,3}}$",
+        r"\w+ stays (?:cool|warm|put|dry)",
         r"(?:easy|simple|quick|comfortable) to \w+(?: up)?(?= and |$), easy to (?:use|clean|set up|carry|install)",
         rf"{PRAISE}(?<!ly)(?: {_CONTENT_WORD}){{1,3}}(?![\w'’-]| {_CONTENT_WORD})",
         rf"(?:{_CONTENT_WORD} ){{1,2}}(?:is|are|feels?|sounds?) {_DEGREE}{PRAISE}(?= and |$)",
@@ -27,7 +30,7 @@ _PRAISED = re.compile(
     + r"(?![\w-])",
     re.IGNORECASE,
 )
-_HAS_PRAISE = phrases(PRAISE)
+_HAS_PRAISE = phrases(PRAISE, "costs, lasts, stays")
 _HAS_PRAISE_ELSEWHERE = phrases(PRAISE_ELSEWHERE)
 _FAULT = phrases(
     r"too \w+, poor(?:ly)?, flimsy, noisy, loud, slow(?:ly)?, leak\w*, broke, failed, unreliable, overpriced, weak",
@@ -40,29 +43,52 @@ _EMPTY_PRAISE = phrases(
 )
 _ABOUT_SOMETHING_ELSE = phrases("than, unlike, compared, if, wish, however, although, though, unfortunately")
 _LEADING_FILLER = re.compile(r"^(?:[^\w$€£]+|(?:and|with|an?|the|its?|has|und|et|y) )+", re.IGNORECASE)
+_NEXT_PREDICATE = re.compile(r" and (?:it )?(?=[a-z]+(?:s|ed) )")
+_IS_PRAISED = re.compile(rf"(?:is|are) ({_DEGREE}{PRAISE}(?: enough .*)?)")
+_POSSESSION = re.compile(r"(?:has|have|offers?|includes?|features?) (?:an? |the )?")
+_ACTION = re.compile(r"(?!(?:is|was|does|seems|looks|comes|came|\w+ly)\b)[a-z]+(?:s|ed) ")
+_NO_MERIT = phrases(
+    "costs?, charges?, retails?, starts, weighs, requires?, needs?, struggle[sd]?, suffers?, tends?, only, used to",
+    "issues?, problems?, drawbacks?, downsides?, limited, (?:our|my) (?:top )?(?:pick|favou?rite), launched, been",
+)
 _MOST_WORDS = 9
 _PROSE_READ = 1500
 
 
 def find_reasons(product: str, blocks: Sequence[Block], language: str | None) -> tuple[Reason, ...]:
-    """From a list of pros if there is one, then from praise in the prose, then from a list of features."""
+    """From a list of pros if there is one, then from praise in the prose, then from a list of features.
+
+    Where there is little of those, what the opening sentences say that the product has or does stands in.
+    """
     favourable = list(_until_cons(blocks))
-    return _first_few(
-        product, _listed(_PROS_LABEL, blocks), _praise(favourable, language), _listed(_FEATURES_LABEL, blocks)
-    )
+    praise = _praise(favourable, language)
+    reasons = _first_few(product, _listed(_PROS_LABEL, blocks), praise, _listed(_FEATURES_LABEL, blocks))
+    if len(reasons) < 2 and language in (None, "en"):
+        return _first_few(product, iter(reasons), _merits(product, favourable))
+    return reasons
 
 
 def find_faults(product: str, blocks: Sequence[Block]) -> tuple[Reason, ...]:
     """The reasons for advising against a product."""
     faults = (Reason(c, block.number) for block in blocks[:4] for c in _clauses(block.text) if _FAULT.search(c))
-    return _first_few(product, faults)
+    return _first_few(product, faults) or _first_few(product, _said_of_it(blocks[:1]))
+
+
+def _said_of_it(blocks: Sequence[Block]) -> Iterator[Reason]:
+    """What follows "Avoid the Aster K1." explains it, whatever the words."""
+    for block in blocks:
+        for _, sentence in sentences(block.text[:_PROSE_READ]):
+            if sentence.startswith(("It ", "Its ")):
+                yield Reason(next(_clauses(sentence), ""), block.number)
 
 
 def _first_few(product: str, *sources: Iterator[Reason]) -> tuple[Reason, ...]:
     chosen: dict[str, Reason] = {}
     for reason in (reason for source in sources for reason in source):
-        if 2 < len(reason.text) <= 80 and len(reason.text.split()) <= _MOST_WORDS and product not in reason.text:
-            chosen.setdefault(reason.text.casefold(), reason)
+        key = reason.text.casefold()
+        is_new = product not in reason.text and not any(known in key or key in known for known in chosen)
+        if is_new and 2 < len(reason.text) <= 80 and len(reason.text.split()) <= _MOST_WORDS:
+            chosen[key] = reason
         if len(chosen) == MOST_REASONS:
             break
     return tuple(chosen.values())
@@ -111,6 +137,27 @@ def _praise(blocks: Sequence[Block], language: str | None) -> Iterator[Reason]:
                 else:
                     found = _PRAISED.findall(clause) if _HAS_PRAISE.search(clause) else []
                 yield from (Reason(text, block.number) for text in found if not _EMPTY_PRAISE.search(text))
+
+
+def _merits(product: str, blocks: Sequence[Block]) -> Iterator[Reason]:
+    subject = f"(?:it|they|(?:the )?{re.escape(product)})"
+    for block in blocks[:2]:
+        for _, sentence in sentences(block.text[:_PROSE_READ]):
+            if said := re.match(rf"{subject} (?:also )?(.*)", _CLAUSE_BREAK.split(sentence)[0], re.IGNORECASE):
+                first, *others = _NEXT_PREDICATE.split(said[1])
+                for merit in takewhile(bool, map(_merit, (first, *others))):
+                    yield Reason(merit, block.number)
+
+
+def _merit(predicate: str) -> str:
+    """The "gooseneck spout" of "has a gooseneck spout". Anything that may be a complaint gives nothing."""
+    if NEGATION.search(predicate) or _FAULT.search(predicate) or _NO_MERIT.search(predicate):
+        return ""
+    if quality := _IS_PRAISED.fullmatch(predicate):
+        return quality[1]
+    if possession := _POSSESSION.match(predicate):
+        return predicate[possession.end() :]
+    return predicate if _ACTION.match(predicate) else ""
 
 
 def _clauses(text: str) -> Iterator[str]:

@@ -1,19 +1,22 @@
 """Finds the picks that a page's layout announces: in headings, award labels, lists and tables."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import dropwhile, pairwise
 
 from ledger.extraction.claims import Stance
 from ledger.extraction.rules.entries import Entry, is_award, mentions_award, parse_entry
-from ledger.extraction.rules.names import as_name, has_coined_word, tokens
+from ledger.extraction.rules.names import NAME_IN_PROSE, as_name, has_coined_word, tokens
 from ledger.extraction.rules.outline import Finding, Outline
-from ledger.extraction.rules.wording import ADVICE, CONS, PRICE, PROS, ROUND_UP_TITLE, SHOP_TALK
+from ledger.extraction.rules.wording import ADVICE, CONS, FUNCTION_WORDS, PRICE, PROS, ROUND_UP_TITLE, SHOP_TALK
+from ledger.reading.text import sentences
 
 _PRODUCT_FIELD = re.compile(rf"(?:{PROS}|{CONS}|pric(?:e|ing)|best for|key features|specs)\s*(?::|$)", re.IGNORECASE)
 _PURPOSE = re.compile(r"(?:best|ideal) for:? \S.*", re.IGNORECASE)
 _CATEGORY = re.compile(r"(?:\d+\. )?((?:best (?:\w+ ){0,3})?for \D{3,60})", re.IGNORECASE)
+_NAME = re.compile(NAME_IN_PROSE)
 _SHORT_LINE = 100
 _CARD_LENGTH = 4  # blocks from an award label to its product's name
 
@@ -21,9 +24,14 @@ _CARD_LENGTH = 4  # blocks from an award label to its product's name
 def in_headings(outline: Outline) -> list[Finding]:
     """Headings that name products. Like headings vouch for each other, which is how a plain word passes as a name."""
     series: dict[tuple[int, str], list[tuple[int, Entry]]] = defaultdict(list)
+    counted: Counter[int] = Counter()  # by level: "2 Aster K1" is ranked if it follows "1 Birch Two"
     for position, block in enumerate(outline.blocks):
         if block.level and block.text != outline.title and not outline.is_aside(position):
             entry = parse_entry(block.text, outline.usage)
+            number, _, rest = block.text.partition(" ")
+            if not entry.is_ranked and number.lstrip("0") == str(counted[block.level] + 1):
+                counted[block.level] += 1
+                entry = replace(parse_entry(rest, outline.usage), is_ranked=True)
             form = "ranked" if entry.is_ranked else "award" if entry.award or entry.is_against else "plain"
             series[block.level, form].append((position, entry))
 
@@ -146,6 +154,28 @@ def _on_the_card(outline: Outline, position: int, award: str) -> Iterator[Findin
             return
 
 
+def under_categories(outline: Outline, taken: set[int]) -> list[Finding]:
+    """A series of headings such as "The best kettle for travel", whose products only the text below them names."""
+    findings = []
+    for position, (block, below) in enumerate(pairwise(outline.blocks)):
+        if block.level < 2 or below.level or not is_award(block.text) or outline.is_aside(position):
+            continue
+        is_taken = not taken.isdisjoint(range(position, position + len(outline.section(position)) + 1))
+        if not is_taken and (name := _first_name_in(outline, next(sentences(below.text))[1], after="the ")):
+            stance = outline.stance_at(position)
+            findings.append(Finding(name, position + 1, stance, block.text, support=position, series="categories"))
+    return findings if outline.is_round_up and len({finding.name for finding in findings}) >= 2 else []
+
+
+def _first_name_in(outline: Outline, text: str, after: str = "") -> str | None:
+    for match in _NAME.finditer(text):
+        words = list(dropwhile(lambda word: word.lower() in FUNCTION_WORDS, match[0].split()))
+        name = as_name(" ".join(words))
+        if name and outline.usage.is_proper(name) and text[: text.find(name)].lower().endswith(after):
+            return name
+    return None
+
+
 def in_lists(outline: Outline) -> Iterator[Finding]:
     """Runs of list items, paragraphs or table rows that each open with a product."""
     runs: dict[tuple[int | None, str, bool], list[tuple[int, Entry]]] = defaultdict(list)
@@ -153,6 +183,8 @@ def in_lists(outline: Outline) -> Iterator[Finding]:
         if block.level or outline.is_aside(position):
             continue
         entry = parse_entry(block.text, outline.usage)
+        if entry.is_ranked and not entry.name:
+            entry = replace(entry, name=_first_name_in(outline, block.text[:_SHORT_LINE]))
         if block.kind != "paragraph" or entry.is_ranked or (entry.name and entry.remark):
             runs[outline.parents[position], block.kind, entry.is_ranked].append((position, entry))
     for key, run in runs.items():

@@ -3,14 +3,14 @@
 import re
 
 from ledger.extraction.claims import Stance
-from ledger.extraction.rules.names import NAME_IN_PROSE, as_name
+from ledger.extraction.rules.names import NAME_IN_PROSE, as_name, has_coined_word
 from ledger.extraction.rules.outline import Finding, Outline
-from ledger.extraction.rules.wording import NEGATION, REVIEW_TITLE, WITHDRAWN
+from ledger.extraction.rules.wording import NEGATION, REVIEW_TITLE, TRIAL_TITLE, WITHDRAWN
 from ledger.reading.text import phrases, sentences
 
 _VERDICT_HEADING = phrases(
     r"verdict, conclusi\w+, bottom line, final (?:thoughts|words?), should you (?:buy|get), worth, recommend, summary",
-    "wrap(?:ping)?[- ]up, fazit, notre avis, veredicto, verdetto, conclusão, podsumowanie",
+    "wrap(?:ping)?[- ]up, fazit, notre avis, veredicto, verdetto, conclusão, podsumowanie, omdöme, slutsats",
 )
 _APPROVAL = phrases(
     r"recommend(?:ed)?, worth (?:it|buying|the \w+|every \w+), (?:one of )?the best, must-have",
@@ -18,14 +18,21 @@ _APPROVAL = phrases(
     r"(?:great|excellent|good|solid|fantastic|superb|outstanding) (?:[\w-]+ )?(?:choice|buy|value|option|pick)",
     r"is (?:an? )?(?:excellent|superb|fantastic|outstanding|great), buy it, should buy, (?:kauf)?empf[eo]hl\w+",
     r"überzeugt, recommand\w+, excel+ente?, recom(?:ie|e)nd\w+, consigli\w+, ottim[oa], aanrader, poleca\w+",
+    r"rekommender\w+, (?:gran|buena|boa) compra, (?:merece|vale) (?:la|a) pena, would buy (?:it|them) again",
+    r"(?:can['’]t|cannot|won['’]t) (?:go wrong|be disappointed|regret)",
+    r"(?:can['’]t|cannot) recommend [\w ]{1,30} enough",
 )
 _DISAPPROVAL = phrases(
     r"avoid it, skip it, look elsewhere, (?:hard|difficult|impossible) to recommend, save your money, steer clear",
-    "better (?:options|alternatives|choices), finger weg, à éviter",
+    "better (?:options|alternatives|choices), finger weg, à éviter, afrader",
+    r"(?:déconseill|desaconse[jl]|sconsigli|odradz|avråd)\w+, abzuraten",
 )
+# In these languages the "not" comes after the verb.
+_LATE_NEGATION = re.compile(r"(?: \w+){0,3} (?:nicht|pas|inte)\b(?! nur| seulement| bara)")
 _RESERVATION = phrases("if you, if your, only (?:if|for), as long as, unless, provided, wenn, si vous")
 _SCORE = re.compile(r"(?<![\d/.,])(\d\d?(?:[.,]\d)?) ?(?:/|out of|von|sur) ?(5|10)(?![\d/])")
 _SCORE_LINE = phrases(r"score, rating, overall, verdict, wertung, note, ^\d")
+_ELIDED_ARTICLE = re.compile(r" (?:l|d|dell)['’]")
 _GOOD_SCORE = 0.75
 _CLOSING_BLOCKS = 6
 
@@ -47,11 +54,20 @@ def in_review(outline: Outline) -> Finding | None:
 def _reviewed_product(outline: Outline) -> str | None:
     marker = REVIEW_TITLE.search(outline.title)
     if not marker:
-        return None
+        return _tried_product(outline)
     before = re.split(r": | [-–—|] ", outline.title[: marker.start()].rstrip(" :-–—|"))[-1]
-    after = re.search(NAME_IN_PROSE, re.split(r" ?: | [-–—|] ", outline.title[marker.end() :].lstrip(" :-–—|"))[0])
+    rest = _ELIDED_ARTICLE.sub(" ", outline.title[marker.end() :]).lstrip(" :-–—|")
+    after = re.search(NAME_IN_PROSE, re.split(r" ?: | [-–—|] ", rest)[0])
     names = (as_name(before), as_name(after[0]) if after else None)
     return next((name for name in names if name and outline.usage.is_proper(name)), None)
+
+
+def _tried_product(outline: Outline) -> str | None:
+    """From a title such as "Is the Aster K1 worth it?", which may have a capital on every word."""
+    opening = TRIAL_TITLE.match(outline.title)
+    rest = re.split(r"(?i) (?:worth|for|and|any good)\b|[?:]", outline.title[opening.end() :])[0] if opening else ""
+    name = as_name(rest)
+    return name if name and has_coined_word(name) else None
 
 
 def _verdict(outline: Outline) -> tuple[int, Stance] | None:
@@ -76,7 +92,10 @@ def _judgement(sentence: str) -> Stance | None:
         return None
     is_reserved = bool(_RESERVATION.search(sentence))
     approval = _APPROVAL.search(sentence)
-    is_denied = approval and NEGATION.search(re.split(r"[,;:]| but ", sentence[: approval.start()])[-1])
+    is_denied = approval and (
+        NEGATION.search(re.split(r"[,;:]| but ", sentence[: approval.start()])[-1])
+        or _LATE_NEGATION.match(sentence, approval.end())
+    )
     if _DISAPPROVAL.search(sentence) or is_denied:
         return None if is_reserved else "against"
     if approval:

@@ -35,11 +35,15 @@ ROUND_UP_TITLE = phrases(
     rf"{BEST}, top, alternati\w+, competitors, favou?rites?, picks, awards?, winners, recommend\w*, ranked, tested",
     r"(?:buy\w+|gift|shopping)(?:['’]s)? guide, compar\w+, vs, versus, worth, to buy, we love, must-haves?, essentials",
     r"tools, apps, gifts, which, \w*vergleich, im test, testsieger, empfehlung\w*, sélection, guide d['’]achat",
-    r"quel(?:le)?s?, classifica, ranking, w teście, ^\d{1,3}\+?",
+    r"quel(?:le)?s?, classifica, ranking, w teście, ^\d{1,3}\+?, \w+-test, getest, i test, welche[rs]?, welke",
+    r"(?:qué|cuál|quale|qual|jak[aią]e?|vilke[nt]) .{1,40} (?:comprar|elegir|comprare|scegliere|wybrać|kupić|köpa)",
 )
 REVIEW_TITLE = phrases(
     r"review(?:ed)?, hands-on, (?:im )?test, testbericht, avis, essai, análisis, reseña, recensione, análise, recenzja",
+    "recensie, recension, erfahrungsbericht",
 )
+# A review's title need not say that it is one.
+TRIAL_TITLE = re.compile(r"(?:(?:i|we)(?:['’]ve)? (?:tried|tested|used)|is|should you buy) (?:the )?", re.IGNORECASE)
 
 # Headings under which products are named without being picked.
 ASIDE = phrases(
@@ -86,13 +90,17 @@ SECTION_WORDS = frozenset(
     sound capacity speed noise level material materials durability comfort safety maintenance compatibility
     fazit preis vorteile nachteile prix avis precio conclusión conclusioni prezzo produkt modell""".split()  # noqa: SIM905
 )
-# A name does not open with one of these, nor does a reason run on through one.
-FUNCTION_WORDS = frozenset(
+ENGLISH_FUNCTION_WORDS = frozenset(
     """a an the this that these those our my your their its his her we i you they it he she there here what which who
     whom why how when where is are was were be been do does did can could should would will may might must have has
     had for to of in on at by with without from about into over under than as and or but so if while because not no
     also more most other another some any all each every both very too just only even still then though although
-    der die das den dem ein eine einen und oder für mit von im ist sind wie was wer wo warum welche welcher welches
+    after before during until
+    """.split()  # noqa: SIM905
+)
+# A name does not open with one of these, nor does a reason run on through one.
+FUNCTION_WORDS = ENGLISH_FUNCTION_WORDS | frozenset(
+    """der die das den dem ein eine einen und oder für mit von im ist sind wie was wer wo warum welche welcher welches
     le la les un une des du et ou pour avec est quel quelle comment pourquoi el los las una y para con por es qué cómo
     il lo gli per che è come het een voor met van en hoe wat""".split()  # noqa: SIM905
 )
@@ -105,14 +113,15 @@ ADVICE = phrases(
 VARIANT_WORDS = frozenset({"pro", "plus", "max", "mini", "ultra", "lite", "air", "se", "xl", "ii", "iii", "+", "go"})
 
 NEGATION = phrases(
-    r"not, no, never, cannot, \w+n['’]t, hardly, lacks?, lacking, without, less, far from, nicht, kein\w*, pas, non",
-    "niet",
+    r"not(?! only| just), no, never, cannot, \w+n['’]t, hardly, lacks?, lacking, without, less, far from",
+    r"nicht, kein\w*, pas, non, niet, geen, não, nie, inte",
 )
 PRAISE = any_of(
     "excellent, great, good, superb, outstanding, impressive, fantastic, exceptional, solid, strong, powerful",
     "reliable, durable, sturdy, comfortable, light(?:weight)?, compact, quiet, fast, quick, easy, simple, intuitive",
     "affordable, inexpensive, cheap, generous, accurate, precise, clear, crisp, sharp, bright, smooth, secure",
-    "flexible, versatile, responsive, efficient, consistent, long(?:-lasting)?, robust, rich, clean, stable, roomy",
+    "flexible, versatile, responsive, efficient, consistent, robust, rich, clean, stable, roomy",
+    "long(?:-lasting|(?= (?:battery|life|warranty|range|cord|cable)))",
     "spacious, portable, handy, customi[sz]able, unlimited, waterproof, user-friendly, well-(?:built|made|designed)",
     "quietly, quickly, evenly",
 )

@@ -1,6 +1,6 @@
 import pytest
 
-from ledger.extraction.claims import Claim
+from ledger.extraction.claims import Claim, Reason
 from ledger.extraction.rules.reader import read_claims
 from tests.ledger.reading.pages import TITLE, page, read
 
@@ -35,7 +35,8 @@ def sections(*headings: str, text: str = "It boiled a litre in three minutes.") 
     ],
 )
 def test_a_heading_gives_the_product_and_its_job(heading, job):
-    assert claims(sections(heading)) == [Claim("Aster K1", job, "pick", (6,))]
+    reason = Reason("boiled a litre in three minutes", 7)
+    assert claims(sections(heading)) == [Claim("Aster K1", job, "pick", (6,), (reason,))]
 
 
 def test_ranked_headings_vouch_for_a_name_that_is_an_ordinary_word():
