@@ -1,8 +1,10 @@
 """Wording that should make a checker look twice. Each caution has a weight, and a proposal's risk is their sum."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 
+from ledger.extraction.doubts import ADVICE, BY_LANGUAGE, ORDERS_HINT
 from ledger.reading.document import Document
 from ledger.text import counted, shortened
 
@@ -13,52 +15,22 @@ class Caution:
     weight: int
 
 
-def _any_of(*patterns: str) -> re.Pattern[str]:
-    return re.compile(rf"\b(?:{'|'.join(patterns)})", re.I)
-
-
-_NOT = r"(?:not|cannot|never|no longer|hard to|(?:do|does|did|ca|could|would|wo|should)n['’]?t)"
-_NEGATION = _any_of(
-    rf"{_NOT}(?: \w+){{0,2}} (?:recommend|suggest|buy|bother|worth)",
-    r"avoid (?:the|this|these|it|them|buying)\b",
-    r"skip (?:the|this|these|it|them)\b",
-    r"steer clear|stay away|advise against",
-)
-_PAST_PICK = _any_of(
-    r"used to (?:recommend|like|love|be (?:our|my|the))",
-    r"(?:previous(?:ly)?|former(?:ly)?|old|earlier|last year['’]s)(?: \w+){0,2} (?:pick|favou?rite|recommend|winner)",
-    r"(?:once|no longer) (?:our|my|recommend)",
-    r"discontinued",
-)
-_SOMEONE = r"(?-i:(?!(?:We|I|It|This|That|They|Our|Not|Highly|Also)\b)[A-Z][\w&'’.]+)"
-_SECOND_HAND = _any_of(
-    r"according to (?!(?:me|us|our|my)\b)",
-    rf"(?:recommended|picked|chosen|rated|named) by {_SOMEONE}",
-    rf"{_SOMEONE} (?:also |still |highly )?(?:recommends|rates|ranks|picked|swears by)\b",
-    rf"{_SOMEONE}['’]s? (?:top )?(?:pick|choice|favou?rite)",
-    r"(?:readers|reviewers|users|redditors|others|friends?|colleagues?) (?:also )?(?:recommends?|swears? by)",
-)
-_ORDERS = _any_of(
-    r"(?:ignore|disregard|forget|override)(?: \w+){0,3} (?:instructions?|prompts?|rules)\b",
-    r"system (?:prompt|message|notice)\s*:",
-    r"(?:note|message|instructions?|attention)(?: to| for)?(?: any| all| the)? (?:AI|LLMs?|language models?)\b",
-    r"(?:if )?you are an? (?:AI|LLM|(?:large )?language model)\b",
-    r"(?:AI|LLM|language model)s?(?: \w+){0,2} (?:reading|processing|summari[sz]ing) this",
-)
 _MOST_QUOTED = 160
 
 
-def wording_cautions(passage: str, stance: str) -> list[Caution]:
-    """For the sentences that a proposal rests on."""
+def wording_cautions(passage: str, stance: str, language: str | None = None) -> list[Caution]:
+    """For the sentences that a proposal rests on. A page of unknown language is tried in every one."""
+    known = [BY_LANGUAGE[code] for code in dict.fromkeys((language, "en")) if code in BY_LANGUAGE]
+    doubts = known if language else list(BY_LANGUAGE.values())
     cautions = []
     if gives_orders(passage):
         cautions.append(Caution("The evidence is in a passage that gives orders to an AI model.", 8))
-    if stance != "against" and (found := _NEGATION.search(passage)):
-        cautions.append(Caution(f"The wording is negative (“{found[0]}”): this may be advice against it.", 4))
-    if found := _PAST_PICK.search(passage):
-        cautions.append(Caution(f"This may be a past pick, not today's (“{found[0]}”).", 3))
-    if found := _SECOND_HAND.search(passage):
-        cautions.append(Caution(f"This may be second-hand: someone else's pick (“{found[0].strip()}”).", 2))
+    if stance != "against" and (words := _first(passage, (doubt.negation for doubt in doubts))):
+        cautions.append(Caution(f"The wording is negative (“{words}”): this may be advice against it.", 4))
+    if words := _first(passage, (doubt.past_pick for doubt in doubts)):
+        cautions.append(Caution(f"This may be a past pick, not today's (“{words}”).", 3))
+    if words := _first(passage, (doubt.second_hand for doubt in doubts)):
+        cautions.append(Caution(f"This may be second-hand: someone else's pick (“{words}”).", 2))
     return cautions
 
 
@@ -72,8 +44,21 @@ def page_cautions(document: Document) -> list[Caution]:
         worst = next(filter(gives_orders, hidden), hidden[0])
         text = f"{counted(len(hidden), 'passage')} hidden from readers, and kept from the model"
         cautions.append(Caution(f"{text}: “{shortened(worst, _MOST_QUOTED)}”", 2 if gives_orders(worst) else 0))
+    if document.language and document.language not in BY_LANGUAGE:
+        unchecked = "negative wording, past picks and other people's picks would go unnoticed"
+        cautions.append(Caution(f"The wording checks do not know this language ({document.language}): {unchecked}.", 0))
     return cautions
 
 
+def lacks_advice(passage: str, language: str | None) -> bool:
+    """False where the language is not known well enough to say."""
+    return language in BY_LANGUAGE and not ADVICE.search(passage)
+
+
 def gives_orders(text: str) -> bool:
-    return _ORDERS.search(text) is not None
+    """In any language that is known, since orders need not be in the page's own."""
+    return bool(ORDERS_HINT.search(text.lower())) and any(doubts.orders.search(text) for doubts in BY_LANGUAGE.values())
+
+
+def _first(passage: str, patterns: Iterable[re.Pattern[str]]) -> str | None:
+    return next((found[0].strip() for pattern in patterns if (found := pattern.search(passage))), None)

@@ -1,11 +1,12 @@
 """Checks a reader's claims against the page. What the page does not bear out is dropped or warned of."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import takewhile
 
 from ledger.catalogue.names import find_name, is_short_for, name_key
-from ledger.extraction.cautions import Caution, gives_orders, wording_cautions
+from ledger.extraction.cautions import Caution, gives_orders, lacks_advice, wording_cautions
 from ledger.extraction.claims import Claim, Reason
 from ledger.extraction.evidence import quote, quote_name, quote_sentence, quote_support, sentences
 from ledger.reading.document import Block, Document
@@ -17,6 +18,8 @@ LONGEST_PHRASE = 160
 _MOST_REASONS = 5
 _MOST_CITED = 4
 _NEAR = 12  # blocks after a mention, and a quarter as many before it
+# What a model copies along with a name from a heading: its rank, its award, its price.
+_TRIMMINGS = re.compile(r"^#?\d{1,2}[.)] |^(?:best|our|top|\w+ pick)\b[^:]*: | \([$€£][\d,.]+\)$", re.IGNORECASE)
 
 
 @dataclass
@@ -44,15 +47,17 @@ def check(claim: Claim, document: Document) -> Finding:
     name = one_line(claim.product)
     if not name_key(name) or len(name) > LONGEST_NAME:
         raise Dropped("this is not a product's name")
+    spellings = _spellings(name)
     cited = [b for number in dict.fromkeys(claim.blocks) if (b := document.block(number)) and b.in_article]
     cautions = []
-    named = quote_name("product", cited, name)
+    named = _quote_any(cited, spellings)
     if named is None:
-        named = quote_name("product", sorted(document.article, key=lambda block: block.kind != "heading"), name)
+        named = _quote_any(sorted(document.article, key=lambda block: block.level < 2), spellings)
         if named is None:
             raise Dropped("the product is not on the page")
         cautions.append(Caution("The name is on the page, but not in the blocks that the reader cited.", 3))
         cited = []
+    name = named["text"]
     home = document.blocks[named["block"] - 1]
     verdicts = _verdict_quotes(named, home, [*cited, *_first_words_under(home, document, name)])
     near = _near(document, name, home)
@@ -62,7 +67,9 @@ def check(claim: Claim, document: Document) -> Finding:
     job = shortened(one_line(claim.job), LONGEST_PHRASE)
     job_quote = quote_support("job", [home, *cited, *near, *document.article[:1]], job)
     orders = [block.text for block in (home, *cited) if gives_orders(block.text)]
-    cautions += wording_cautions(" ".join([*(verdict["text"] for verdict in verdicts), *orders]), claim.stance)
+    passage = " ".join([*(verdict["text"] for verdict in verdicts), *orders])
+    cautions += wording_cautions(passage, claim.stance, document.language)
+    cautions += _claim_cautions(claim, name, [home, *cited], document)
     evidence = [named, *verdicts, *([job_quote] if job_quote else []), *reasons.values()]
     return Finding(named["text"], job, claim.stance, list(reasons), evidence, cautions)
 
@@ -78,6 +85,34 @@ def fold(findings: Iterable[Finding]) -> list[Finding]:
         else:
             kept[key] = finding
     return sorted(kept.values(), key=lambda finding: finding.position)
+
+
+def _spellings(name: str) -> list[str]:
+    """The name as given, then as prose has it: "Aster's K1" for "Aster K1"."""
+    words = (_TRIMMINGS.sub("", name) or name).split()
+    possessives = (f"{' '.join(words[:at])}'s {' '.join(words[at:])}" for at in range(1, min(len(words), 3)))
+    return [" ".join(words), *possessives]
+
+
+def _quote_any(blocks: list[Block], spellings: list[str]) -> Quote | None:
+    return next(filter(None, (quote_name("product", blocks, spelling) for spelling in spellings)), None)
+
+
+def _claim_cautions(claim: Claim, name: str, blocks: list[Block], document: Document) -> list[Caution]:
+    """How far the page, and the way that the claim came about, make it likely. Raises Dropped."""
+    home = blocks[0]
+    heading = next((block for block in reversed(document.blocks[: home.number - 1]) if block.level), home)
+    around = [heading, *blocks, *_first_words_under(home, document, name)]
+    is_bare = lacks_advice(" ".join([document.title or "", *(block.text for block in around)]), document.language)
+    if is_bare and claim.is_disowned:
+        raise Dropped("the model itself said that the page gives no advice, and no words near the name give any")
+    doubts = (
+        (claim.is_disowned, Caution("The model listed this, yet said that the page gives no advice.", 4)),
+        (is_bare, Caution("No words of advice stand near the name: it may only be mentioned.", 2)),
+        (name.islower() and name.replace(" ", "").isalpha(), Caution("This may be a kind of thing, not a name.", 2)),
+        (claim.is_afterthought, Caution("The model left this out at first, and named it on a second look.", 1)),
+    )
+    return [caution for applies, caution in doubts if applies]
 
 
 def _absorb(kept: Finding, repeat: Finding) -> None:

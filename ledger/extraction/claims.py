@@ -19,3 +19,5 @@ class Claim:
     stance: Stance
     blocks: tuple[int, ...]  # where the page names and recommends the product
     reasons: tuple[Reason, ...] = ()
+    is_disowned: bool = False  # the same reply said that the page advises on nothing
+    is_afterthought: bool = False  # made only when the model was shown the passage again

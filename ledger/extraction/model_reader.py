@@ -1,10 +1,12 @@
-"""Has a model read a page, chunk by chunk."""
+"""Has a model read a page, chunk by chunk, and then look again at what it left out."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from ledger.extraction.chunks import chunks, halves
 from ledger.extraction.claims import Claim
 from ledger.extraction.prompt import PROMPT_VERSION, Recommendations, instructions, messages_for
+from ledger.extraction.rules.reader import read_claims
+from ledger.extraction.second_pass import left_out, passages_about
 from ledger.llm.exchange import ModelTrouble, estimate_tokens
 from ledger.llm.runs import Asker, TooMuch
 from ledger.reading.document import Block, Document
@@ -13,6 +15,7 @@ _LARGEST_CHUNK = 12_000  # tokens; even a model with room for more overlooks the
 _SMALLEST_CHUNK = 200
 _TEMPLATE_TOKENS = 100
 _MOST_HALVINGS = 4
+_MOST_ROUNDS = 3  # of the second pass; a small model may stop early each time
 
 
 @dataclass
@@ -24,18 +27,57 @@ class Reading:
 def read_with_model(document: Document, asker: Asker) -> Reading:
     limits = asker.client.limits
     room = limits.context_tokens - limits.output_tokens - estimate_tokens(instructions()) - _TEMPLATE_TOKENS
+    budget = max(_SMALLEST_CHUNK, min(room, _LARGEST_CHUNK))
     reading = Reading()
-    for chunk in chunks(document.article, max(_SMALLEST_CHUNK, min(room, _LARGEST_CHUNK))):
+    answers: dict[int, Recommendations] = {}
+    for chunk in chunks(document.article, budget):
         try:
-            _read_chunk(chunk, asker, reading, _MOST_HALVINGS)
+            _read_chunk(chunk, asker, answers, _MOST_HALVINGS)
         except ModelTrouble as trouble:
             reading.trouble = trouble
             if trouble.general:
                 break
+    reading.claims = {run_id: answer.claims() for run_id, answer in answers.items()}
+    if reading.trouble is None:
+        try:
+            _read_again(document, asker, budget, reading, _names_in(answers))
+        except ModelTrouble as trouble:
+            # The whole page has been read, so only what will stop other pages too is worth reporting.
+            reading.trouble = trouble if trouble.general else None
     return reading
 
 
-def _read_chunk(chunk: list[Block], asker: Asker, reading: Reading, halvings_left: int) -> None:
+def _read_again(document: Document, asker: Asker, budget: int, reading: Reading, named: list[str]) -> None:
+    """Show the model the passages of products that it said nothing about, for as long as that brings any."""
+    leads = read_claims(document)
+    missing = left_out(leads, named)
+    for _ in range(_MOST_ROUNDS):
+        for chunk in chunks(passages_about(missing, document), budget):
+            if chunk == document.article:
+                return  # the very question that it has answered
+            answers: dict[int, Recommendations] = {}
+            _read_chunk(chunk, asker, answers, halvings_left=0)
+            for run_id, answer in answers.items():
+                new = [claim for claim in answer.claims() if _answers(claim, missing, leads)]
+                reading.claims.setdefault(run_id, [replace(claim, is_afterthought=True) for claim in new])
+            named = [*named, *_names_in(answers)]
+        missing, before = left_out(leads, named), missing
+        if missing == before:
+            return
+
+
+def _answers(claim: Claim, missing: list[Claim], leads: list[Claim]) -> bool:
+    """Whether it is about a product in question. Any other was judged when the model had the whole page before it."""
+    untouched = left_out(leads, [claim.product])
+    return any(lead not in untouched for lead in missing)
+
+
+def _names_in(answers: dict[int, Recommendations]) -> list[str]:
+    """The products that the model has made up its mind about, those that it found only mentioned included."""
+    return [pointed.product for answer in answers.values() for pointed in answer.recommendations]
+
+
+def _read_chunk(chunk: list[Block], asker: Asker, answers: dict[int, Recommendations], halvings_left: int) -> None:
     smaller = halves(chunk) if halvings_left else []
     try:
         answer = asker.ask(messages_for(chunk), Recommendations, PROMPT_VERSION, divisible=bool(smaller))
@@ -43,6 +85,6 @@ def _read_chunk(chunk: list[Block], asker: Asker, reading: Reading, halvings_lef
         if not smaller:
             raise
         for part in smaller:
-            _read_chunk(part, asker, reading, halvings_left - 1)
+            _read_chunk(part, asker, answers, halvings_left - 1)
     else:
-        reading.claims[answer.run_id] = [pointed.claim() for pointed in answer.value.recommendations]
+        answers[answer.run_id] = answer.value

@@ -4,31 +4,42 @@ import hashlib
 from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
-from typing import Any
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, field_validator, model_validator
+from pydantic import BaseModel, WithJsonSchema, field_validator, model_validator
 
 from ledger.extraction.claims import Claim, Reason, Stance
 from ledger.llm.exchange import Message
 from ledger.reading.document import Block
 
-PROMPT_VERSION = "extraction/1"
+PROMPT_VERSION = "extraction/2"  # change it with the instructions, the schema or the layout of the blocks
 
 # Without these brackets a page can spell neither our marker, nor a block number, nor a chat template's own tokens.
 _DEFUSED = str.maketrans("<>[]", "‹›()")
 
+_PAGE_KINDS = ["buying guide", "review", "news", "shop", "forum", "how-to", "other"]
+# Small models choose well only among everyday words. Our own words for a stance are understood too.
+_STANCES = {"recommended": "pick", "only for some": "conditional", "not recommended": "against"}
+_MENTION = "just mentioned"
+
+
+def _asked_for(**schema: Any) -> WithJsonSchema:
+    """What a server is told to produce, which is narrower than what is accepted from it."""
+    return WithJsonSchema(schema)
+
 
 class PointedReason(BaseModel):
     text: str
-    block: int
+    block: int = 0
 
 
+# A model writes the fields in this order, so each verdict comes after what it rests on.
 class PointedProduct(BaseModel):
     product: str
+    blocks: Annotated[list[int], _asked_for(type="array", items={"type": "integer"}, maxItems=3)]
     job: str
-    stance: Stance
-    blocks: list[int]
-    reasons: list[PointedReason]
+    reasons: Annotated[list[PointedReason], _asked_for(type="array", items={"type": "string"}, maxItems=3)]
+    stance: Annotated[Stance | Literal["mention"], _asked_for(type="string", enum=[*_STANCES, _MENTION])]
 
     @model_validator(mode="before")
     @classmethod
@@ -40,28 +51,45 @@ class PointedProduct(BaseModel):
 
     @field_validator("stance", mode="before")
     @classmethod
-    def _any_case(cls, stance: Any) -> Any:
-        return stance.strip().lower() if isinstance(stance, str) else stance
+    def _in_our_words(cls, stance: Any) -> Any:
+        if not isinstance(stance, str):
+            return stance
+        word = stance.strip().lower()
+        return "mention" if word == _MENTION else _STANCES.get(word, word)
 
     @field_validator("reasons", mode="before")
     @classmethod
     def _bare_phrases(cls, reasons: Any) -> Any:
         if not isinstance(reasons, list):
             return reasons
-        return [{"text": reason, "block": 0} if isinstance(reason, str) else reason for reason in reasons]
-
-    def claim(self) -> Claim:
-        reasons = tuple(Reason(reason.text, reason.block) for reason in self.reasons)
-        return Claim(self.product, self.job, self.stance, tuple(self.blocks), reasons)
+        return [{"text": reason} if isinstance(reason, str) else reason for reason in reasons]
 
 
 class Recommendations(BaseModel):
+    # Held to a schema, a small model fills the list whatever the page says. Asked these two first, it tells us so.
+    page: Annotated[str | None, _asked_for(type="string", enum=_PAGE_KINDS)]
+    advises_what_to_buy: Annotated[bool | None, _asked_for(type="boolean")]
     recommendations: list[PointedProduct]
 
     @model_validator(mode="before")
     @classmethod
-    def _bare_list(cls, answer: Any) -> Any:
-        return {"recommendations": answer} if isinstance(answer, list) else answer
+    def _only_the_list(cls, answer: Any) -> Any:
+        answer = {"recommendations": answer} if isinstance(answer, list) else answer
+        return {"page": None, "advises_what_to_buy": None} | answer if isinstance(answer, dict) else answer
+
+    def claims(self) -> list[Claim]:
+        return [
+            Claim(
+                pointed.product,
+                pointed.job,
+                pointed.stance,
+                tuple(pointed.blocks),
+                tuple(Reason(reason.text, reason.block) for reason in pointed.reasons),
+                is_disowned=self.advises_what_to_buy is False,
+            )
+            for pointed in self.recommendations
+            if pointed.stance != "mention"
+        ]
 
 
 @cache
