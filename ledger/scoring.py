@@ -10,12 +10,12 @@ from operator import is_
 from pathlib import Path
 from typing import TypeVar
 
-from core.engine.board import score_board
+from core.engine.board import score_board, still_true
 from core.engine.cost import fresh_until
 from core.engine.inputs import Changes, Inputs
 from core.engine.instants import SECOND, end_of
 from core.engine.outlook import lapses
-from core.engine.results import BoardResult, Outlook, Robustness, StoppedBoard
+from core.engine.results import BoardResult, MetricResult, Outlook, Robustness, StoppedBoard, Subject
 from core.engine.robustness import fragility, reliability, variations
 from core.files.board_files import BoardFiles, in_file_order
 from core.files.faults import Fault
@@ -41,10 +41,14 @@ class _Kept:
 
     parts: list[object]
     until: datetime
+    observations: object
     result: BoardResult
     inputs: Inputs
     outlook: Outlook | None = None
     robustness: Robustness | None = None
+
+    def stands(self, parts: list[object], until: datetime) -> bool:
+        return (self.until, len(self.parts)) == (until, len(parts)) and all(map(is_, self.parts, parts))
 
     def find_outlook(self) -> Steps[Outlook]:
         if self.outlook is None:
@@ -141,36 +145,41 @@ class Scorer:
         if faults := self._files.faults_touching(board, include_private):
             return StoppedBoard(board_id, board.title, tuple(faults))
         parts, until = self._files.parts_of(board), self.next_change(as_of)
-        kept = None if changes else self._kept.get((board_id, include_private))
-        if kept and (kept.until, len(kept.parts)) == (until, len(parts)) and all(map(is_, kept.parts, parts)):
+        kept, observations = self._kept.get((board_id, include_private)), self._files.observations.edition
+        if kept and not changes and kept.stands(parts, until):
             return replace(kept.result, as_of=to_instant(as_of))
         inputs = self._inputs(board, include_private, changes, faults)
-        result = self._score_with_progress(board_id, inputs, as_of)
+        known = {}
+        if kept and kept.observations is observations and not (changes and changes.samples):
+            known = still_true(kept.result, kept.inputs, inputs, to_instant(as_of).date())
+        result = self._score_with_progress(board_id, inputs, as_of, known)
         if faults:
             return StoppedBoard(board_id, board.title, tuple(in_file_order(faults)))
         if not changes:
-            self._kept[board_id, include_private] = _Kept(parts, until, result, inputs)
+            self._kept[board_id, include_private] = _Kept(parts, until, observations, result, inputs)
         return result
 
-    def _score_with_progress(self, board_id: str, inputs: Inputs, as_of: datetime) -> BoardResult:
+    def _score_with_progress(
+        self, board_id: str, inputs: Inputs, as_of: datetime, known: dict[Subject, MetricResult]
+    ) -> BoardResult:
         """A first pass finds the intervals that are still to be drawn, so that their progress can be told."""
         slow: list[Evidence] = []
 
-        def if_known(row: Evidence, seed: int) -> Ends:
+        def if_drawn(row: Evidence, seed: int) -> Ends:
             if self._files.observations.knows(row, seed):
                 return inputs.bootstrap(row, seed)
             slow.append(row)
             return None
 
-        result = score_board(board_id, replace(inputs, bootstrap=if_known), as_of)
+        result = score_board(board_id, replace(inputs, bootstrap=if_drawn), as_of, known)
         if not slow:
             return result
         drawn: dict[str, Ends] = {}
         for done, row in enumerate(slow):
             self.progress(f"Drawing intervals for {inputs.board.title}", done, len(slow))
             drawn[row.id] = inputs.bootstrap(row, inputs.board.seed)
-        at_hand = replace(inputs, bootstrap=lambda row, seed: drawn[row.id] if row.id in drawn else if_known(row, seed))
-        return score_board(board_id, at_hand, as_of)
+        at_hand = replace(inputs, bootstrap=lambda row, seed: drawn[row.id] if row.id in drawn else if_drawn(row, seed))
+        return score_board(board_id, at_hand, as_of, known)
 
     def _inputs(self, board: Board, include_private: bool, changes: Changes | None, faults: list[Fault]) -> Inputs:
         """Faulty observations are added to `faults` as scoring meets them."""
@@ -194,7 +203,7 @@ class Scorer:
         kept = self._kept.get((result.board_id, result.include_private))
         if kept and kept.result.products is result.products:
             return kept
-        return _Kept([], result.as_of, result, self.inputs(result, changes))
+        return _Kept([], result.as_of, None, result, self.inputs(result, changes))
 
 
 def finished(steps: Steps[T]) -> T:

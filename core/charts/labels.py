@@ -10,7 +10,8 @@ NEAR = MARKER_RADIUS + 4
 # Beside the point is best, as its bounds run above and below it. Degrees, clockwise from the right.
 _DIRECTIONS = (0, 180, -35, 35, -145, 145, -65, 65, -115, 115, -90, 90)
 _RINGS = 7
-_RINGS_TO_CLEAR_LINES = 3
+_TRAIL_STEP = 7
+_RINGS_TO_CLEAR_LINES = 5
 
 
 def place_label(
@@ -24,12 +25,24 @@ def place_label(
         names_near, lines_near = list(filter(reach.overlaps, taken)), list(filter(reach.overlaps, avoid))
         for box in _places(point, distance, width, font.line_height):
             if area.holds(box) and not any(map(box.grown(3, 0).overlaps, names_near)):
-                if not any(map(box.overlaps, lines_near)):
+                if not any(map(box.overlaps, lines_near)) and not _hides(names_near, trail(point, box)):
                     return box
                 fallback = fallback or box
         if fallback and ring >= _RINGS_TO_CLEAR_LINES:
             break
     return fallback
+
+
+def trail(point: Point, box: Box) -> list[Box]:
+    """Dots along the pointer from a marker to its label, beyond the marker itself."""
+    (x, y), (end_x, end_y) = point, box.nearest(*point)
+    length = math.dist(point, (end_x, end_y))
+    shares = (step / length for step in range(int(NEAR), int(length), _TRAIL_STEP))
+    return [Box.around(x + share * (end_x - x), y + share * (end_y - y), 0.5) for share in shares]
+
+
+def _hides(taken: Sequence[Box], dots: Sequence[Box]) -> bool:
+    return any(box.overlaps(dot) for dot in dots for box in taken)
 
 
 def _places(point: Point, distance: float, width: float, height: float) -> Iterator[Box]:

@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from core.charts.axes import Axis, cost_axis, score_axis, tick_text
-from core.charts.labels import NEAR, place_label
+from core.charts.labels import NEAR, place_label, trail
 from core.charts.products import LEGEND, describe, standing_of
 from core.charts.shapes import MARKER_RADIUS, Box, Chart, Font, Label, Line, Marker, Point, Target, text_box
 from core.engine.results import BoardResult, ProductResult
@@ -141,6 +141,7 @@ def _with_names(
         targets.append(Target(box, product.product, describe(result, product)))
         if math.dist(point, box.nearest(*point)) > NEAR + 1:
             pointers.append(Line((point, box.nearest(*point)), "pointer"))
+            strokes += trail(point, box)
     return replace(
         chart,
         lines=(*chart.lines, *pointers),

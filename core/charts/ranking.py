@@ -34,15 +34,15 @@ def ranking_chart(result: BoardResult, width: float, font: Font) -> Chart:
     lines: list[Line] = []
     labels: list[Label] = []
     markers, targets = [], []
-    top = y = 2.5 * line
+    top = y = (1.3 if threshold is None else 2.5) * line
     first_unranked = next((product for product in products if product.rank is None), None)
     for product, standing in zip(products, standings, strict=True):
         if product is first_unranked:
             labels.append(Label("Not ranked", text_box(font, "Not ranked", name_x, y + 0.9 * line), "title"))
             y += 1.5 * line
         reason = font.elide(product.unranked_because or "", width - name_x)
-        row = Box(0, y, width, (2.9 if reason else 1.8) * line)
-        y, middle = row.bottom, y + 0.9 * line
+        row = Box(0, y, width, (2.8 if reason else 1.6) * line)
+        y, middle = row.bottom, y + 0.8 * line
         if reason:
             labels.append(Label(reason, text_box(font, reason, name_x, middle + 1.1 * line), "note"))
         if product.rank:
@@ -69,15 +69,15 @@ def ranking_chart(result: BoardResult, width: float, font: Font) -> Chart:
         labels.append(
             Label(tick_text(tick), text_box(font, tick_text(tick), x_of(tick), top - 0.7 * line, 0.5), "tick")
         )
-    title = "Score Q, with its bounds"
-    labels.append(Label(title, text_box(font, title, (left + right) / 2, line / 2, 0.5), "title"))
+    title = font.elide("Score Q and its bounds", figures_width + standing_width)
+    labels.append(Label(title, text_box(font, title, right + 1.5 * _GAP, top - 0.7 * line), "title"))
     if threshold is not None:
         x = x_of(threshold)
-        frame.append(Line(((x, top), (x, y + 0.3 * line)), "threshold"))
-        caption = font.elide(f"{result.verdict.leader} beats any product whose bounds end left of this line", width)
+        frame.append(Line(((x, top), (x, y)), "threshold"))
+        caption = font.elide(f"{result.verdict.leader} beats whatever ends left of the dashed line", width)
         start = min(max(0, x - font.width(caption) / 2), width - font.width(caption))
-        labels.append(Label(caption, text_box(font, caption, start, y + 0.9 * line), "threshold"))
-    return Chart(width, y + 1.6 * line, (*frame, *lines), tuple(markers), tuple(labels), tuple(targets))
+        labels.append(Label(caption, text_box(font, caption, start, line / 2), "threshold"))
+    return Chart(width, y + 0.2 * line, (*frame, *lines), tuple(markers), tuple(labels), tuple(targets))
 
 
 def _margin_threshold(result: BoardResult) -> float | None:

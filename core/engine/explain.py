@@ -43,6 +43,17 @@ def headline(decision: Decision) -> str:
     return f"{status}: {listed(decision.shortlist)}" if decision.shortlist else status
 
 
+def difference(before: Decision, after: Decision) -> str:
+    if after.same_as(before):
+        return "The verdict holds."
+    if (before.status, before.best) != (after.status, after.best):
+        return f"The verdict becomes {headline(after)}."
+    gained = [name for name in after.shortlist if name not in before.shortlist]
+    lost = [name for name in before.shortlist if name not in after.shortlist]
+    moves = [f"{verb} {listed(names)}" for verb, names in (("gains", gained), ("loses", lost)) if names]
+    return f"The shortlist {' and '.join(moves)}."
+
+
 def _explanation(decision: Decision, checks: Sequence[Check]) -> str:
     margin, evidence, *_ = checks
     if decision.status == "best":

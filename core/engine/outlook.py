@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from datetime import date, datetime
 
 from core.engine.cost import price_product
-from core.engine.explain import headline
+from core.engine.explain import difference
 from core.engine.inputs import Inputs
 from core.engine.instants import SECOND, end_of
-from core.engine.results import Decision, Lapse, MetricResult, ProductResult
+from core.engine.results import Lapse, MetricResult, ProductResult
 from core.engine.scores import combine, score_metric, score_product
 from core.engine.verdict import decide
 from core.engine.words import listed
@@ -36,10 +36,11 @@ def lapses(inputs: Inputs, products: Sequence[ProductResult]) -> Iterator[Lapse]
                 due[name] = instant
         after = decide(list(standing.values()))
         changes = not after.same_as(before)
-        effect = _effect(before, after) if changes else "The verdict holds."
         subjects = tuple(dict.fromkeys((row.product, row.metric) for row in evidence))
         priced = tuple(dict.fromkeys(price.product for price in prices))
-        yield Lapse(last_instant, subjects, priced, after, changes, f"{_cause(evidence, prices)} {effect}")
+        yield Lapse(
+            last_instant, subjects, priced, after, changes, f"{_cause(evidence, prices)} {difference(before, after)}"
+        )
         before = after
 
 
@@ -78,15 +79,6 @@ def _after_expiry(inputs: Inputs, version: str, result: MetricResult, day: date)
     if any(row.origin_group in expired for row in reserves):
         return score_metric(inputs, result.metric, version, [counted.row for counted in lasting] + reserves, day)
     return combine(result.metric, lasting, result.left_out)  # rows all age at one rate, so their weights can stand
-
-
-def _effect(before: Decision, after: Decision) -> str:
-    if (before.status, before.best) != (after.status, after.best):
-        return f"The verdict becomes {headline(after)}."
-    gained = [name for name in after.shortlist if name not in before.shortlist]
-    lost = [name for name in before.shortlist if name not in after.shortlist]
-    moves = [f"{verb} {listed(names)}" for verb, names in (("gains", gained), ("loses", lost)) if names]
-    return f"The shortlist {' and '.join(moves)}."
 
 
 def _cause(evidence: Sequence[Evidence], prices: Sequence[Price]) -> str:

@@ -199,6 +199,7 @@ class Variation:
     decision: Decision
     leader: str | None
     changes_verdict: bool
+    effect: str
 
 
 @dataclass(frozen=True, slots=True)

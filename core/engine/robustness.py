@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import Literal
 
+from core.engine.explain import difference
 from core.engine.results import BoardResult, MetricResult, ProductResult, Reliability, Subject, Variation
 from core.engine.scores import combine, score_product
 from core.engine.verdict import competitors, decide, leader_of
@@ -31,7 +32,16 @@ def variations(result: BoardResult) -> Iterator[Variation]:
         ordered = in_order(products)
         decision, field = decide(ordered), competitors(ordered)
         leader = leader_of(field).product if field else None
-        return Variation(kind, name, text, tuple(touched), decision, leader, not decision.same_as(before))
+        return Variation(
+            kind,
+            name,
+            text,
+            tuple(touched),
+            decision,
+            leader,
+            not decision.same_as(before),
+            difference(before, decision),
+        )
 
     for origin, subjects in sorted(_subjects_by_origin(result).items()):
         products = [_without(product, origin, subjects) for product in result.products]
@@ -84,13 +94,13 @@ def reliability(result: BoardResult, ratings_of: Callable[[Evidence], Sample | N
                     groups.setdefault(row.origin_group, []).extend([v * scale for v in each] for each in repeats)
                     subjects.setdefault(row.origin_group, []).append((product.product, metric.id))
         for origin, repeats in sorted(groups.items()):
-            correlation, difference = intraclass_correlation(repeats), mean_difference(repeats)
+            correlation, apart = intraclass_correlation(repeats), mean_difference(repeats)
             text = (
                 f"{counted(len(repeats), 'item')} rated again by the same listener, "
-                f"{quantity(difference, metric.unit)} apart on average"
+                f"{quantity(apart, metric.unit)} apart on average"
                 + ("." if correlation is None else f"; intraclass correlation {correlation:.2f}.")
             )
-            yield Reliability(origin, metric, len(repeats), correlation, difference, tuple(subjects[origin]), text)
+            yield Reliability(origin, metric, len(repeats), correlation, apart, tuple(subjects[origin]), text)
 
 
 def _subjects_by_origin(result: BoardResult) -> dict[str, dict[Subject, None]]:

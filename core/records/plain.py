@@ -39,8 +39,8 @@ def _validator() -> SchemaValidator:
     number = schema.float_schema(strict=True, allow_inf_nan=False, ge=-LARGEST_NUMBER, le=LARGEST_NUMBER)
     count = schema.int_schema(strict=True, ge=0, le=LARGEST_AMOUNT)
     day = schema.date_schema(strict=True, ge=date(1900, 1, 1), lt=date(9000, 1, 1))
-    flag = schema.bool_schema(strict=True)
-    fact = schema.union_schema([name, flag, count, number, schema.none_schema()], mode="left_to_right")
+    flag, whole = schema.bool_schema(strict=True), schema.int_schema(strict=True)
+    fact = schema.union_schema([name, flag, whole, number, schema.none_schema()], mode="left_to_right")
     kind = schema.literal_schema(["ci95", "tolerance", "unknown"])
     uncertainty = _record(Uncertainty, low=_optional(number), high=_optional(number), kind=_optional(kind))
     evidence = _record(

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QCheckBox, QTabWidget, QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from core.engine import words
 from core.engine.results import BoardResult, Lapse, StoppedBoard
@@ -14,6 +14,7 @@ from desktop.boards import looks
 from desktop.boards.editing import Editing
 from desktop.boards.survey import Survey
 from desktop.boards.tables import Sentences
+from desktop.boards.tabs import Tabs
 from desktop.context import Context
 from desktop.theme import Tone
 from desktop.widgets.controls import button
@@ -93,8 +94,7 @@ class Overview(QWidget):
         self.remedy = button("", self.work.open_current)
         self.export = button("Export…", self._ask_where)
         self._bodies: dict[QWidget, OrEmpty] = {}
-        self.tabs = QTabWidget()
-        self.tabs.tabBar().setAccessibleName("Views of all boards")
+        self.tabs = Tabs("Views of all boards")
         opens = "Double-click a line, or press Enter, to open its board."
         self._add_tab(self.verdicts, f"The public view, as of now. {opens}")
         self._add_tab(self.changes, opens, self.all_seen)
@@ -102,10 +102,6 @@ class Overview(QWidget):
         self._add_tab(self.work, "Each board's most useful task comes first.", self.remedy, self.export)
         self.setLayout(column(Label("Overview", "heading"), self.briefing, (self.tabs, 1), gap=6))
         survey.changed.connect(self._display)
-
-    def step_tab(self, step: int) -> None:
-        self.tabs.setCurrentIndex((self.tabs.currentIndex() + step) % self.tabs.count())
-        self.tabs.currentWidget().setFocus()
 
     def export_work(self, path: Path) -> str:
         export_work(self.work.records, path, sample=self._context.workspace.manifest.sample)

@@ -4,18 +4,20 @@ from collections.abc import Callable, Sequence
 from datetime import date
 
 from PySide6.QtCore import QDate, QSignalBlocker
-from PySide6.QtWidgets import QCheckBox, QDateEdit, QStackedWidget, QTabWidget, QWidget
+from PySide6.QtWidgets import QCheckBox, QDateEdit, QStackedWidget, QWidget
 
 from core.engine import words
 from core.engine.results import Subject
 from core.engine.trial import Trial
 from core.files.faults import Fault
 from desktop.boards import looks
-from desktop.boards.charts import ChartTab, map_layout, ranking_layout
+from desktop.boards.chart_view import map_layout, ranking_layout
+from desktop.boards.charts import ChartTab
 from desktop.boards.cost import CostTab
 from desktop.boards.evidence import EvidenceTab
 from desktop.boards.readings import OutlookTab, RecommendersTab, RobustnessTab, SettleTab, ValueTab
 from desktop.boards.tables import Sentences
+from desktop.boards.tabs import Tabs
 from desktop.boards.verdict import VerdictCard
 from desktop.boards.waiting import Waiting
 from desktop.boards.watch import Tab, Watch
@@ -80,8 +82,7 @@ class BoardPage(QWidget):
             "What if": self.what_if,
             "Recommended by": RecommendersTab(watch),
         }
-        self.tabs = QTabWidget()
-        self.tabs.tabBar().setAccessibleName("Views of the board")
+        self.tabs = Tabs("Views of the board")
         for name, view in self.views.items():
             self.tabs.addTab(view, name)
         self._scored = panel(column(self.verdict, (self.tabs, 1), gap=4))
@@ -109,14 +110,8 @@ class BoardPage(QWidget):
 
     def open_tab(self, name: str) -> Tab:
         view = self.views[name]
-        self.tabs.setCurrentWidget(view)
-        view.setFocus()
+        self.tabs.open(view)
         return view
-
-    def step_tab(self, step: int) -> None:
-        names = [name for position, name in enumerate(self.views) if self.tabs.isTabVisible(position)]
-        position = names.index(self.tabs.tabText(self.tabs.currentIndex()))
-        self.open_tab(names[(position + step) % len(names)])
 
     def show_change(self, change: Change | None) -> None:
         self._change = change

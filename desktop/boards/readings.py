@@ -6,7 +6,6 @@ from typing import Generic, TypeVar
 from PySide6.QtWidgets import QWidget
 
 from core.engine import words
-from core.engine.explain import headline
 from core.engine.results import Lapse, Reliability, Task, Variation
 from core.engine.value import ValueRatio
 from desktop.boards import looks
@@ -39,7 +38,8 @@ class _TableTab(Tab, Generic[R]):
         self.table = Sentences(name, columns, opened)
         self.body = OrEmpty(self.table)
         self.footer = Label(size="small", tone="muted", wrap=True)
-        self.setLayout(column((self.body, 1), row((self.footer, 1), *tools), gap=6))
+        self.parts = column((self.body, 1), row((self.footer, 1), *tools), gap=6)
+        self.setLayout(self.parts)
         self.setFocusProxy(self.table)
 
     def fill(self, records: Sequence[R], footer: str, otherwise: tuple[str, str]) -> None:
@@ -103,13 +103,13 @@ class RobustnessTab(_TableTab[Variation | Reliability]):
         columns = [
             Column("Test", cell(0), 21),
             Column(
-                "Effect",
+                "Verdict",
                 cell(1),
                 8,
                 tone=lambda each: "warn" if isinstance(each, Variation) and each.changes_verdict else "muted",
             ),
-            Column("Result", cell(2)),
-            Column("Leader", cell(3), 12),
+            Column("How", cell(2)),
+            Column("Leader", cell(3), 14),
         ]
         super().__init__(watch, "Robustness", columns, lambda each: watch.evidence_wanted.emit(each.subjects))
         watch.followed.connect(self.refresh)
@@ -166,8 +166,8 @@ class RecommendersTab(_TableTab[Recommended]):
             Column("Date", lambda each: each.row.date or "", 7.5),
         ]
         super().__init__(watch, "Who recommends these products", columns, None)
-        outside = Label("Outside the score: nothing on this tab moves a rank or the verdict.", "strong", wrap=True)
-        self.layout().insertWidget(0, outside)  # type: ignore[union-attr]
+        self.outside = Label("Outside the score: nothing on this tab moves a rank or the verdict.", "strong", wrap=True)
+        self.parts.insertWidget(0, self.outside)
         watch.context.changed.connect(self.refresh)
 
     def display(self, shown: Shown) -> None:
@@ -189,7 +189,7 @@ class RecommendersTab(_TableTab[Recommended]):
 def _robustness_cells(each: Variation | Reliability) -> tuple[str, str, str, str]:
     if isinstance(each, Reliability):
         return f"Test-retest of {each.metric.id} at {each.origin}", "", each.text, ""
-    return each.text, looks.effect(each.changes_verdict), headline(each.decision), each.leader or ""
+    return each.text, looks.effect(each.changes_verdict), each.effect if each.changes_verdict else "", each.leader or ""
 
 
 def _reasons(each: Recommended) -> str:

@@ -36,6 +36,7 @@ class BoardsScreen(Screen):
         self._wanted: str | None = None  # a board that was asked for before it had been scored
 
         self.search = search_box("Find a board", self._list_boards)
+        self.search.returnPressed.connect(self._open_first_match)
         self.list = EntryList[str]("Boards", self._entry)
         self.list.moved.connect(self._chosen_by_hand)
         self.overview = Overview(context, self.survey, self.editing)
@@ -129,6 +130,12 @@ class BoardsScreen(Screen):
             self._wanted = None
         self._show_chosen()
 
+    def _open_first_match(self) -> None:
+        self._list_boards()
+        self.list.select(min(1, len(self.list.records) - 1))
+        self.list.setFocus()
+        self._chosen_by_hand()
+
     def _chosen_by_hand(self) -> None:
         self._wanted = None
         self._show_chosen()
@@ -174,7 +181,7 @@ class BoardsScreen(Screen):
         self.page.open_tab(tab)
 
     def _step_tab(self, step: int) -> None:
-        (self.page if self.chosen else self.overview).step_tab(step)
+        (self.page if self.chosen else self.overview).tabs.step(step)
 
     def _edit(self, action: Action) -> None:
         if self.chosen:

@@ -23,15 +23,16 @@ class Survey(QObject):
         self.boards: list[BoardResult | StoppedBoard] = []
         self.changes: dict[str, Change] = {}
         self.prospects: dict[str, Prospect] | None = None  # None until first worked out
+        self._is_current = False  # of `changes`
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._pause.timeout.connect(self._ask)
 
     def refresh(self) -> None:
         earlier = {board.board_id: board for board in self.boards}
         self.boards = sorted(self._context.boards.results or [], key=lambda board: board.title.casefold())
-        # What was worked out for a board that has been scored again no longer describes it.
+        # The outlook of a board that has been scored again no longer describes it.
         same = {board.board_id for board in self.boards if earlier.get(board.board_id) is board}
-        self.changes = {key: change for key, change in self.changes.items() if key in same}
+        self._is_current = False
         if self.prospects:
             self.prospects = {key: prospect for key, prospect in self.prospects.items() if key in same} or None
         for topic in ("changes", "prospects"):
@@ -48,6 +49,8 @@ class Survey(QObject):
         return prospect is not None and looks.lapses_soon(prospect.outlook, looks.today())
 
     def briefing(self) -> str:
+        if not self._is_current:
+            return "Checking what has changed…"
         moved = sum(change.moves_verdict for change in self.changes.values())
         soon = sum(self.lapses_soon(board.board_id) for board in self.boards)
         stopped = sum(isinstance(board, StoppedBoard) for board in self.boards)
@@ -64,7 +67,7 @@ class Survey(QObject):
         self._context.boards.ask("changes", changes, then=self._show_changes, failed=self._context.warned.emit)
 
     def _show_changes(self, found: dict[str, Change]) -> None:
-        self.changes = found
+        self.changes, self._is_current = found, True
         self._context.boards.ask("prospects", prospects, then=self._show_prospects, failed=self._context.warned.emit)
         self.changed.emit()
 

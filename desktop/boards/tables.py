@@ -3,13 +3,16 @@
 from collections.abc import Callable, Hashable, Sequence
 from typing import TypeVar
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QKeyEvent, QPaintEvent
 
 from desktop.theme import GAP
 from desktop.widgets.tables import Column, Table
 
 R = TypeVar("R")
+
+_PADDING = 22
+_MOST_LINES = 14
 
 
 class Sentences(Table[R]):
@@ -43,6 +46,16 @@ class Sentences(Table[R]):
         while position < len(self.records) and self.rowViewportPosition(position) < self.viewport().height():
             if position not in self._fitted:
                 self._fitted.add(position)
-                self.setRowHeight(position, max(least, self.sizeHintForRow(position) + GAP + 2))
+                self.setRowHeight(position, max(least, self._text_height(position) + GAP + 4))
             position += 1
         super().paintEvent(event)
+
+    def _text_height(self, position: int) -> int:
+        """Qt's own hint overlooks the style sheet's padding, and so cuts off the last word."""
+        metrics, model = self.fontMetrics(), self.model()
+
+        def height(place: int) -> int:
+            room = QRect(0, 0, max(1, self.columnWidth(place) - _PADDING), 0)
+            return metrics.boundingRect(room, Qt.TextFlag.TextWordWrap, model.index(position, place).data()).height()
+
+        return min(max(map(height, range(model.columnCount()))), _MOST_LINES * metrics.lineSpacing())

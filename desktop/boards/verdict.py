@@ -97,7 +97,7 @@ class VerdictCard(Card):
             soon = looks.lapses_soon(found.outlook, start)
             text = f"Holds through {looks.last_moment(until)}" if until else "Holds until the data changes"
             self.holds.show_text(f"⚠ {text}" if soon else text, "warn" if soon else "muted")
-            if found.robustness.variations:
+            if note or (found.robustness.variations and shown.result.verdict.best):  # no praise for an abstention
                 self.robust.show_text("⚠ Fragile" if note else "✓ Robust", "warn" if note else "muted")
             notes += [note] if note else []
         self.notes.show_text(" ".join(notes))

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QDoubleSpinBox, QSlider, QWidget
 from core.engine import words
 from core.engine.trial import Imagined, Trial
 from core.records.board import Board
-from desktop.boards.charts import ChartView, ranking_layout
+from desktop.boards.chart_view import ChartView, ranking_layout
 from desktop.boards.watch import Tab, Watch
 from desktop.theme import em
 from desktop.widgets.controls import Choice, button

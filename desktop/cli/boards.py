@@ -28,6 +28,7 @@ IncludePrivate = Annotated[
 ]
 
 _LAPSES_SHOWN = 8
+_WORTH_REPORTING = 20  # intervals, which take about a second
 
 
 def boards(
@@ -47,10 +48,10 @@ def board(
     as_json: AsJson = False,
 ) -> None:
     """Show one board in full: verdict, ranking, evidence, robustness and outlook."""
-    from ledger.scoring import Scorer, UnknownBoard
+    from ledger.scoring import UnknownBoard
 
     instant, root = _instant(as_of), workspace_root(context)
-    scorer = Scorer(root)
+    scorer = _scorer(root)
     try:
         result = scorer.score(board_id, instant, include_private)
     except UnknownBoard as error:
@@ -76,9 +77,7 @@ def print_boards(
     root: Path, as_of: datetime | None = None, *, include_private: bool = False, as_json: bool = False
 ) -> bool:
     """Whether every board could be scored. The faults of those that could not go to standard error."""
-    from ledger.scoring import Scorer
-
-    scorer = Scorer(root)
+    scorer = _scorer(root)
     outcomes = scorer.score_all(as_of or datetime.now(UTC), include_private)
     results = [(outcome, *_follow_up(scorer, outcome)) for outcome in outcomes if isinstance(outcome, BoardResult)]
     stopped = [outcome for outcome in outcomes if isinstance(outcome, StoppedBoard)]
@@ -99,6 +98,18 @@ def print_boards(
         warn("This workspace has no boards yet. Each board is a file, boards/<id>.toml.")
     _report_stopped(stopped)
     return not stopped
+
+
+def _scorer(root: Path) -> "Scorer":
+    from ledger.scoring import Scorer
+
+    def report(text: str, done: int, total: int) -> None:
+        if total >= _WORTH_REPORTING and done % _WORTH_REPORTING == 0:
+            warn(f"{text}: {done + 1} of {total}")
+
+    scorer = Scorer(root)
+    scorer.progress = report
+    return scorer
 
 
 def _instant(text: str | None) -> datetime:
@@ -240,15 +251,10 @@ def _print_value(result: BoardResult) -> None:
 
 
 def _print_robustness(robustness: Robustness) -> None:
-    from core.engine.explain import headline
-
-    rows = [
-        (each.text, headline(each.decision), each.leader, "changes" if each.changes_verdict else "holds")
-        for each in robustness.variations
-    ]
+    rows = [(each.text, each.leader, each.effect) for each in robustness.variations]
     if rows:
         say("\nRobustness")
-        print_table(("Variation", "Verdict", "Leader", "Effect"), rows)
+        print_table(("Variation", "Leader", "Effect"), rows)
     for repeats in robustness.reliability:
         say(f"Test-retest of {repeats.metric.id} at {repeats.origin}: {repeats.text}")
 

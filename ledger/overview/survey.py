@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from contextlib import suppress
+from dataclasses import replace
 from datetime import UTC, datetime
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ from ledger.scoring import Scorer, Steps
 
 
 class Prospect(NamedTuple):
-    outlook: Outlook
+    outlook: Outlook  # without the rows and prices of each lapse, which a hundred boards have too many of
     fragility: str | None
 
 
@@ -38,7 +39,8 @@ def prospects(scorer: Scorer) -> Steps[dict[str, Prospect]]:
     work = [(result.board_id, scorer.outlook(result), scorer.robustness(result)) for result in _present(scorer)]
     found = {}
     for board_id, outlook, robustness in work:
-        found[board_id] = Prospect((yield from outlook), (yield from robustness).note)
+        lapses = tuple(replace(lapse, evidence=(), prices=()) for lapse in (yield from outlook).lapses)
+        found[board_id] = Prospect(Outlook(lapses), (yield from robustness).note)
     return found
 
 

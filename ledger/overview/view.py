@@ -10,7 +10,7 @@ from typing import NamedTuple
 from core.engine.cost import prices_left_out
 from core.engine.inputs import Changes
 from core.engine.instants import end_of
-from core.engine.results import BoardResult, MetricResult, Outlook, Pricing, Robustness, StoppedBoard, Subject
+from core.engine.results import BoardResult, MetricResult, Outlook, Pricing, Robustness, StoppedBoard, Subject, Verdict
 from core.engine.trial import Trial
 from core.engine.value import ValueRatio, value_ratios
 from core.records.board import Board
@@ -31,7 +31,7 @@ class Shown(NamedTuple):
     view: View
     result: BoardResult  # without the rows of its metrics
     written: Board  # as its file has it, whatever the trial tries
-    untried: str  # the headline without the trial
+    untried: Verdict  # without the trial
     tallies: dict[Subject, tuple[int, int]]  # rows that count, and rows left out
     value: tuple[ValueRatio, ...]
 
@@ -39,8 +39,9 @@ class Shown(NamedTuple):
     def trial_in_words(self) -> str | None:
         if not self.view.trial:
             return None
-        same = self.untried == self.result.verdict.headline
-        outcome = "The real verdict is the same." if same else f"The real verdict is {self.untried}."
+        real, tried = self.untried, self.result.verdict
+        same = (real.status, set(real.shortlist)) == (tried.status, set(tried.shortlist))
+        outcome = "The real verdict is the same." if same else f"The real verdict is {real.headline}."
         return f"TRIAL, never stored. {outcome} Here {'; '.join(self.view.trial.in_words(self.written))}."
 
     def subjects_of(self, *products: str) -> list[Subject]:
@@ -74,7 +75,7 @@ def show(scorer: Scorer, view: View) -> Shown | StoppedBoard:
             tallies[product.product, scored.metric.id] = len(scored.counted), len(scored.left_out)
         products.append(replace(product, metrics=tuple(replace(m, counted=(), left_out=()) for m in product.metrics)))
     light = replace(result, products=tuple(products))
-    return Shown(view, light, untried.board, untried.verdict.headline, tallies, value_ratios(result))
+    return Shown(view, light, untried.board, untried.verdict, tallies, value_ratios(result))
 
 
 def follow_up(scorer: Scorer, view: View) -> Steps[FollowUp]:

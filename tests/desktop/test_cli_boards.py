@@ -8,7 +8,7 @@ from typer.testing import CliRunner
 from desktop.cli import boards as commands
 from ledger.errors import Refusal
 from ledger.sample.boards import write_sample_boards
-from tests.core.builders import board, row, write, write_two_boards
+from tests.core.builders import board, metric, row, write, write_two_boards
 
 THEN = ("--as-of", "2026-07-20")
 
@@ -41,6 +41,15 @@ def test_an_abstention_is_a_result(root):
     assert result.exit_code == 0
     assert result.stdout.index("Insufficient evidence: a") < result.stdout.index("To settle it")
     assert result.stdout.index("To settle it") < result.stdout.index("Ranking")
+
+
+def test_value_and_robustness_are_shown_and_fragility_stands_beside_the_verdict(root):
+    write(root, "boards/one.toml", board(metrics=[metric(yields="pages")]))
+    output = run(root, "board", "one", *THEN).stdout
+    note = "The verdict changes if the origin a-m-1 or a-m-2 is left out."
+    assert output.index("Best: a") < output.index(note) < output.index("Ranking") < output.index("Without a-m-1")
+    assert "a pages 45,000 4500" in " ".join(output.split())
+    assert json.loads(run(root, "board", "one", *THEN, "--json").stdout)["notes"] == [note]
 
 
 def test_the_private_view_is_marked(root):

@@ -22,6 +22,16 @@ def die(scorer):
     os._exit(1)
 
 
+def endless(scorer):
+    while True:
+        yield
+
+
+def in_steps(scorer, answer):
+    yield
+    return answer
+
+
 @pytest.fixture
 def boards(root, qapp, monkeypatch, pytestconfig):
     monkeypatch.setenv("PYTHONPATH", str(pytestconfig.rootpath))  # so that the process finds the functions above
@@ -46,3 +56,11 @@ def test_every_call_is_answered_even_if_the_process_dies_or_the_window_closes(bo
     call(write_note, "two")
     boards.stop()
     assert (root / "note.txt").read_text() == "two"
+
+
+def test_only_the_last_question_on_a_topic_is_answered_and_slow_work_holds_up_nothing(boards, qtbot):
+    heard = []
+    for topic, *question in (("slow", endless), ("quick", in_steps, "first"), ("quick", in_steps, "second")):
+        boards.ask(topic, *question, then=heard.append, failed=heard.append)
+    qtbot.waitUntil(lambda: bool(heard), timeout=PATIENCE_MS)
+    assert (heard, boards.is_idle) == (["second"], False)

@@ -1,0 +1,87 @@
+from dataclasses import replace
+
+import pytest
+from hypothesis import given
+
+from core.engine.board import score_board, still_true
+from core.engine.inputs import Changes
+from core.engine.robustness import fragility, reliability, variations
+from core.records.board import Board
+from core.records.evidence import Evidence
+from core.stats.reliability import intraclass_correlation, mean_difference
+from core.stats.sample import Sample
+from tests.core.builders import NOW, board, inputs, metric, priced, row, score, two_origins
+from tests.core.test_properties import BOARD, METRICS, decision, worlds
+
+
+def test_a_best_that_rests_on_two_origins_falls_without_either_and_one_on_three_stands():
+    rows = [row(origin, 80, ci=(78, 82)) for origin in "xy"]
+    fragile = list(variations(score(rows, priced("a"))))
+    assert [(each.text, each.decision.status, each.leader) for each in fragile] == [
+        ("Without x", "insufficient_evidence", "a"),
+        ("Without y", "insufficient_evidence", "a"),
+    ]
+    assert fragility(fragile) == "The verdict changes if the origin x or y is left out."
+    assert fragility(list(variations(score([*rows, row("z", 80, ci=(78, 82))], priced("a"))))) is None
+
+
+def test_a_weight_moves_by_a_fifth_and_the_rest_is_rescaled():
+    # a leads by 40 on m and trails by 30 on n: by 5 in all, by 12 at 60:40, and behind by 2 at 40:60.
+    rows = two_origins("a", 90, 90) + two_origins("b", 50, 50)
+    rows += two_origins("a", 30, 30, metric="n") + two_origins("b", 60, 60, metric="n")
+    definition = board("ab", metrics=[metric(weight=0.5), metric("n", weight=0.5)])
+    moved = [each for each in variations(score(rows, priced(*"ab"), definition)) if each.kind == "weight"]
+    assert [(each.text, each.decision.best, each.leader, each.changes_verdict) for each in moved[:2]] == [
+        ("Weight of m up, from 50% to 60%", "a", "a", False),
+        ("Weight of m down, from 50% to 40%", None, "b", True),
+    ]
+    assert fragility(moved) == "The verdict changes if the weight of m or n moves by 20%."
+
+
+def test_no_weight_passes_the_whole():
+    result = score(definition=board(metrics=[metric(weight=0.9), metric("n", weight=0.1)]))
+    assert next(variations(result)).text == "Weight of m up, from 90% to 100%"
+
+
+@given(worlds())
+def test_leaving_an_origin_out_is_the_same_as_never_having_had_it(world):
+    rows, prices = world
+    for each in variations(score(rows, prices, BOARD)):
+        if each.kind == "origin":
+            verdict = score([r for r in rows if r["origin_group"] != each.name], prices, BOARD).verdict
+            assert (decision(each.decision), each.leader) == (decision(verdict), verdict.leader)
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"metrics": [METRICS[0] | {"weight": 0.2}, METRICS[1] | {"weight": 0.8, "sufficient": 40}]},
+        {"category": "hardware"},
+        {"conditions": {"language": "en"}},
+        {"candidates": [{"product": "a", "version": "2"}, {"product": "b", "version": "1"}]},
+    ],
+)
+@given(worlds())
+def test_scoring_only_what_changed_gives_what_scoring_everything_does(fields, world):
+    then = inputs(*world, BOARD)
+    now = Changes(Board(**BOARD | fields), [Evidence(**row("new", product="b"))]).applied_to(then)
+    known = still_true(score_board("test", then, NOW), then, now, NOW.date())
+    assert score_board("test", now, NOW, known) == score_board("test", now, NOW)
+    assert still_true(score_board("test", then, NOW), then, replace(then, sources={}), NOW.date()) == {}
+
+
+def test_test_retest_by_hand():
+    # Means 1.5, 3 and 4.5: the mean square is 4.5 between and 1/3 within, so (4.5 - 1/3) / (4.5 + 1/3) = 25/29.
+    clusters = {"listener": list("xxxxyyy"), "item": list("1122112")}
+    ratings = Sample([1, 2, 3, 3, 5, 4, 1], clusters=clusters)
+    result = score([row(observations={"file": "o.csv", "scale": 10}), row("stated")])
+    (found,) = reliability(result, lambda _: ratings)
+    assert (found.origin, found.repeats) == ("e1", 3)
+    assert (found.correlation, found.mean_difference) == pytest.approx((25 / 29, 20 / 3))
+    assert list(reliability(result, lambda _: Sample([1, 2], clusters={"listener": "xy", "item": "11"}))) == []
+
+
+def test_ratings_that_cannot_give_a_correlation():
+    assert intraclass_correlation([[1, 2]]) is None
+    assert intraclass_correlation([[0.1, 0.1], [0.1, 0.1, 0.1]]) is None
+    assert mean_difference([[1, 2, 4]]) == 2

@@ -1,0 +1,136 @@
+"""An editor's morning on the Boards screen, in the real window with its real scoring process."""
+
+import json
+from datetime import UTC, datetime, timedelta
+from xml.etree import ElementTree
+
+from PySide6.QtCore import QDate, QPoint, Qt
+from PySide6.QtGui import QImage
+from PySide6.QtTest import QTest
+
+from tests.core.builders import SOURCES, board, metric, price, row, two_origins, write
+
+TRICKY = '<b>A&B</b> "<img src=x>"'
+
+
+def dated(days_ago):
+    day = str(datetime.now(UTC).date() - timedelta(days_ago))
+    return {"tested_at": day, "retrieved_at": day, "verified_at": day}
+
+
+def write_board(root):
+    """The tricky name is Best, by 80 to 90 against 50 to 60, on two origins that lapse in 50 days."""
+    write(root, "workspace.toml", {"format": 1, "name": "Test", "sample": True, "second_check_share": 0})
+    write(root, "rights/sources.json", {"sources": SOURCES})
+    write(root, "boards/one.toml", board([TRICKY, "b"], title=f"{TRICKY} board", metrics=[metric(yields="pages")]))
+    rows = two_origins(TRICKY, 80, 90, **dated(10)) + two_origins("b", 50, 60, **dated(10))
+    write(root, "evidence/e.jsonl", [*rows, row("hidden", 95, product="b", source_id="secret", **dated(10))])
+    write(root, "prices/p.jsonl", [price("p1", 90, product=TRICKY, **dated(10)), price("p2", product="b", **dated(10))])
+
+
+def cells(table):
+    model = table.model()
+    return [[model.index(r, c).data() for c in range(model.columnCount())] for r in range(model.rowCount())]
+
+
+def test_reading_a_board_and_trying_things_on_it(person, root, tmp_path):
+    write_board(root)
+    person.opens(root)
+    screen = person.window.go_to("Boards", "one")
+    page = screen.page
+
+    def verdict_is(headline):
+        person.waits_until(lambda: page.verdict.headline.text() == headline and screen.watch.follow_up)
+
+    verdict_is(f"Best: {TRICKY}")
+    assert "The verdict changes if the origin" in page.verdict.notes.text()
+    for view in page.views.values():
+        assert view.isVisible()
+        person.presses("Ctrl+PgDown")
+    assert "Outside the score" in page.views["Recommended by"].outside.text()
+
+    # A click on a product's line opens its rows, and those that are left out say why.
+    chart = page.open_tab("Ranking").view
+    box = chart.chart.targets[1].box
+    QTest.mouseClick(chart.viewport(), Qt.MouseButton.LeftButton, pos=QPoint(100, round(box.y + box.height)))
+    person.waits_until(lambda: len(cells(page.evidence.rows)) == 3)
+    assert cells(page.evidence.rows)[2] == ["✕ No right to use", "hidden", "95 pt", "The source secret is private."]
+
+    page.private.click()
+    verdict_is(f"Unresolved: {TRICKY} and b")
+    assert "UNPUBLISHABLE" in page.marks.text()
+    page.ranking.save(tmp_path / "chart.svg")
+    page.map.save(tmp_path / "chart.png")
+    drawing = ElementTree.parse(tmp_path / "chart.svg").getroot()
+    texts = [element.text for element in drawing.findall(".//{*}text")]
+    assert TRICKY in texts
+    assert {"SAMPLE", "UNPUBLISHABLE"} <= {text.split(":")[0] for text in texts}
+    assert not drawing.findall(".//{*}b") + drawing.findall(".//{*}img")
+    assert QImage(str(tmp_path / "chart.png")).width() > 1000
+    page.reset.click()
+
+    page.day.setDate(QDate.fromString(dated(11)["tested_at"], "yyyy-MM-dd"))
+    verdict_is(f"Insufficient evidence: {TRICKY} and b")
+    page.reset.click()
+    verdict_is(f"Best: {TRICKY}")
+
+    person.presses("Ctrl+T", "Ctrl+A")
+    person.types("50")
+    verdict_is("Best: b")
+    assert page.verdict.trial.isVisible()
+    assert (
+        page.trial.text() == f"TRIAL, never stored. The real verdict is Best: {TRICKY}. Here the budget is 50.00 USD."
+    )
+    assert person.window.context.boards.results[0].verdict.best == TRICKY
+    person.presses("Escape")
+    verdict_is(f"Best: {TRICKY}")
+    assert (page.verdict.trial.isVisible(), page.what_if.budget.value()) == (False, 100)
+
+
+def test_boards_follow_their_files_and_the_clock_and_the_overview_says_why(person, root, tmp_path):
+    person.opens(root)
+    screen = person.goes_to("Boards")
+    person.waits_until(lambda: screen.body.is_empty)
+    write_board(root)
+    overview, page = screen.overview, screen.page
+    person.waits_until(lambda: cells(overview.calendar))
+    assert cells(overview.calendar)[0][0].endswith("in 20 days")
+    assert overview.briefing.text() == "No verdict has changed since you last looked."
+
+    # The leader's price is replaced by one with two seconds left to live.
+    verified = (datetime.now(UTC) - timedelta(hours=72, seconds=-2)).isoformat()
+    with (root / "prices/p.jsonl").open("a", encoding="utf-8") as file:
+        file.write(json.dumps(price("p3", 80, product=TRICKY, kind="street", verified_at=verified, supersedes="p1")))
+    person.waits_until(lambda: "1 verdict changed" in overview.briefing.text())
+    assert cells(overview.changes)[0][1] == f"Unresolved: {TRICKY}"
+    assert cells(overview.changes)[0][2].startswith(f"The verdict was Best: {TRICKY}. A new price makes the cost 80.00")
+    assert cells(overview.work)[0][1] == "Verify a price"
+    overview.export_work(tmp_path / "work.csv")
+    assert "SAMPLE" in (tmp_path / "work.csv").read_text(encoding="utf-8")
+
+    person.presses("Ctrl+L", "Down")
+    person.waits_until(page.changed.isVisible)
+    page.seen.click()
+    person.waits_until(lambda: not page.changed.isVisible())
+
+    # Each button leads to the dialog for what is selected.
+    def opens(control, naming):
+        person.waits_until(control.isEnabled)
+        control.click()
+        person.waits_until(lambda: person.dialog)
+        assert naming in person.dialog.windowTitle().lower()
+        person.dialog.reject()
+
+    opens(page.verdict.remedy, "verify")
+    for tab, noun in (("Evidence", "measurement"), ("Cost", "price")):
+        view = page.open_tab(tab)
+        person.waits_until(view.details.text)
+        opens(view.correct, "correct")
+        opens(view.retract, "retract")
+        opens(view.add, noun)
+
+    write(root, "evidence/bad.jsonl", ["", row(product="b", value="high")])
+    person.waits_until(page.faults.isVisible)
+    assert cells(page.faults) == [["evidence/bad.jsonl", "2", "value", 'must be a number, not "high"']]
+    (root / "evidence/bad.jsonl").unlink()
+    person.waits_until(page.verdict.isVisible)
