@@ -8,9 +8,9 @@ from sqlalchemy import ColumnElement, delete, func, or_, update
 from sqlmodel import Session, col, select
 
 from ledger.store.database import Database
-from ledger.store.tables import Job, Page, now
+from ledger.store.tables import Job, Page, Replay, now
 
-JobKind = Literal["fetch", "read", "feed", "extract"]
+JobKind = Literal["fetch", "read", "feed", "extract", "replay"]
 
 KINDS: tuple[JobKind, ...] = get_args(JobKind)
 LEASE = timedelta(seconds=60)
@@ -90,8 +90,11 @@ def cancel(database: Database, kinds: Collection[str] = KINDS) -> None:
     """Drop jobs. One that is running ends after its present step, and keeps what it has paid for."""
     with database.write() as session:
         session.exec(delete(Job).where(col(Job.kind).in_(kinds)))
-        stranded = update(Page).where(col(Page.status) == "queued", col(Page.id).not_in(select(Job.subject)))
+        capturing = select(Job.subject).where(col(Job.kind).in_(["fetch", "read"]))
+        stranded = update(Page).where(col(Page.status) == "queued", col(Page.id).not_in(capturing))
         session.exec(stranded.values(status="failed", problem="Cancelled before it was fetched."))
+        if "replay" in kinds:
+            session.exec(update(Replay).where(col(Replay.seconds).is_(None)).values(seconds=0, problem="Cancelled."))
 
 
 def outstanding(database: Database) -> dict[str, int]:

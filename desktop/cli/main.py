@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from desktop.cli import boards, pages, processes, review, workspace
+from desktop.cli import boards, importing, pages, processes, review, workspace
 from desktop.cli.common import warn
 from ledger.errors import Refusal, explain
 
@@ -21,7 +21,9 @@ for command in (
     *(boards.boards, boards.board),
 ):
     app.command()(command)
+app.command("import")(importing.import_file)
 app.command("_work", hidden=True)(processes.work)
+app.command("_call", hidden=True)(processes.call)
 app.command("_score", hidden=True)(processes.score)
 
 

@@ -74,6 +74,11 @@ def extract(
         str | None, typer.Option(metavar="NAME", help="A litellm name, or rules. Default: as in Settings.")
     ] = None,
     api_base: Annotated[str | None, typer.Option(metavar="URL", help="The address of the model's server.")] = None,
+    judge: Annotated[str | None, typer.Option(metavar="NAME", help="A model of another provider, to agree.")] = None,
+    judge_api_base: Annotated[str | None, typer.Option(metavar="URL", help="The address of its server.")] = None,
+    despite_canary: Annotated[
+        bool, typer.Option("--despite-canary", help="Use a quarantined model; its proposals will say so.")
+    ] = False,
     again: Annotated[bool, typer.Option("--again", help="Also read pages that have been read.")] = False,
     spend_cap: Annotated[float | None, typer.Option(min=0, metavar="USD", help="Today's cap, for this run.")] = None,
     token_cap: Annotated[
@@ -82,15 +87,24 @@ def extract(
 ) -> None:
     """Propose rows for the pages that have not been read."""
     from desktop.cli.working import FETCHING, report_problems, run_jobs
-    from ledger.extraction.requests import request_extraction
+    from ledger.extraction.estimate import describe_batch
+    from ledger.extraction.model_setup import find_limits
+    from ledger.extraction.requests import Request, check_judge, pages_to_read, request_extraction
     from ledger.pages.listing import count_proposals
 
     with opened(context) as workspace:
         given = {"api_base": api_base, "spend_cap": spend_cap, "token_cap": token_cap}
+        given |= {"judge": judge, "judge_api_base": judge_api_base}
         settings = workspace.settings.for_model(model)
+        if judge not in (None, settings.judge):
+            settings = settings.changed(judge_api_base=None)
         settings = settings.changed(**{name: value for name, value in given.items() if value is not None})
+        check_judge(settings)
         run_jobs(workspace, FETCHING, "Fetching")  # what an interrupted `add` left
-        page_ids = request_extraction(workspace, settings, again=again)
+        page_ids = pages_to_read(workspace, again=again)
+        if page_ids and settings.calls_a_model:
+            warn("\n".join(describe_batch(workspace, page_ids, settings, find_limits(settings))))
+        request_extraction(workspace, page_ids, Request(settings=settings, despite_canary=despite_canary))
         run_jobs(workspace, ["extract"], "Reading")
         sound = report_problems(workspace, page_ids)
         waiting = counted(sum(count_proposals(workspace, page_ids).values()), "proposal")

@@ -1,6 +1,7 @@
-"""The hidden commands by which a window starts its two helper processes. Each ends when its input closes."""
+"""The hidden commands by which a window starts its helper processes."""
 
 import os
+import pickle
 import sys
 import threading
 
@@ -25,16 +26,28 @@ def work(context: typer.Context) -> None:
     with Workspace(context.obj) as workspace:
         log_to_file(workspace.local, "worker")
         serve(workspace, stop)
+    os._exit(0)  # a thread may still be waiting for a model, and its job is already free for the next start
 
 
 def score(context: typer.Context) -> None:
     from ledger.worker.live_boards import serve
-
     from ledger.workspace.manifest import make_local_folder
 
     _give_way_to_the_window()
     log_to_file(make_local_folder(context.obj), "scorer")
     serve(context.obj, sys.stdin.fileno(), sys.stdout.fileno())
+
+
+def call() -> None:
+    """Run one pickled function from standard input, and write back its result or its refusal."""
+    from ledger.errors import Refusal
+
+    function, arguments = pickle.load(sys.stdin.buffer)
+    try:
+        answer = function(*arguments)
+    except Refusal as refusal:
+        answer = refusal
+    sys.stdout.buffer.write(pickle.dumps(answer))
 
 
 def _give_way_to_the_window() -> None:

@@ -7,9 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
-from desktop.cli.common import AsJson, mark_sample, opened, print_json, print_table, warn
+from desktop.cli.common import AsJson, mark_sample, opened, print_json, print_table, warn, workspace_root
 from ledger.errors import Refusal
-from ledger.text import counted
 
 if TYPE_CHECKING:
     from ledger.workspace.workspace import Workspace
@@ -77,10 +76,9 @@ def export(
     context: typer.Context, file: Annotated[Path, typer.Argument(help="Ends in .csv, .xlsx or .jsonl.")]
 ) -> None:
     """Write the rows in force to a file."""
-    from ledger.review.export import export_rows
+    from ledger.review.export import export_from
 
-    with opened(context) as workspace:
-        warn(f"Exported {counted(export_rows(workspace, file), 'row')} to {file}.")
+    warn(export_from(workspace_root(context), file))
 
 
 def print_queue(workspace: "Workspace") -> None:

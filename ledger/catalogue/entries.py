@@ -52,6 +52,12 @@ def family(session: Session, name: Name) -> list[Name]:
     return [main, *session.exec(select(Name).where(Name.alias_of == main.id).order_by(col(Name.id)))]
 
 
+def spellings(session: Session, kind: Kind, spelling: str) -> tuple[str, ...]:
+    """Every name of this spelling's entry, the main one first."""
+    name = look_up(session, kind, spelling)
+    return tuple(member.spelling for member in family(session, name)) if name else (spelling,)
+
+
 def list_entries(workspace: Workspace, kind: Kind) -> list[CatalogueEntry]:
     """Every entry with a row, an alias or a board. Other names are left over from undone decisions."""
     column = row_column(kind)

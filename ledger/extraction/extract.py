@@ -1,87 +1,79 @@
 """Reads one page into proposals."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable
-from contextlib import suppress
+from collections.abc import Callable
 
-from sqlmodel import col, select
+from sqlmodel import Session, col, select
 
 from allowlist.errors import Refused
-from ledger.extraction.checks import LONGEST_NAME, Dropped, Finding, check, fold
-from ledger.extraction.claims import Claim
-from ledger.extraction.model_reader import Reading, read_with_model
+from ledger.extraction.checks import Finding
+from ledger.extraction.findings import ModelFindings, found_by_rules
 from ledger.extraction.proposals import propose
-from ledger.extraction.rules.reader import read_claims
-from ledger.llm.runs import Asker
+from ledger.extraction.requests import Request
+from ledger.llm.exchange import ModelTrouble
 from ledger.reading.document import Document
 from ledger.reading.stored import from_json
-from ledger.store.tables import Capture, Job, Page, Run, now
-from ledger.text import one_line, shortened
-from ledger.workspace.settings import BUILT_IN_READER, Settings
+from ledger.store.tables import Capture, Job, Page, now
+from ledger.workspace.settings import BUILT_IN_READER
 from ledger.workspace.workspace import Workspace
 
 
-def extract_page(
-    workspace: Workspace, page_id: int, settings: Settings, is_wanted: Callable[[], bool] = lambda: True
-) -> None:
+def extract_page(workspace: Workspace, page_id: int, request: Request, is_wanted: Callable[[], bool]) -> None:
     with workspace.database.read() as session:
-        page = session.get_one(Page, page_id)
-        capture = session.get_one(Capture, page.capture_id)
-    try:
-        for url in {page.address, capture.final_url}:
-            workspace.permissions.policy.admit(url)
-    except Refused as refusal:
-        with workspace.database.write() as session:
-            session.get_one(Page, page_id).note_incomplete(f"Not read: {refusal}")
-        return
+        capture = session.get_one(Capture, session.get_one(Page, page_id).capture_id)
     document = from_json(capture.document or "")
-    findings = built_in = fold(_checked(read_claims(document), document))
-    reading, dropped = Reading(), dict[int, list[dict[str, str]]]()
-    if settings.model != BUILT_IN_READER:
-        from ledger.llm.client import ModelClient
-
-        client = ModelClient(settings.model, settings.api_base, settings.context_tokens)
-        asker = Asker(workspace.database, client, settings, capture.id, capture.extracted_at, is_wanted)
-        reading = read_with_model(document, asker)
-        findings, dropped = _check_runs(reading, document)
-
+    built_in, model = found_by_rules(document), request.settings.model
+    reading = read_page(workspace, capture, document, built_in, request, is_wanted)
     with workspace.database.write() as session:
-        for run_id, entries in dropped.items():
-            session.get_one(Run, run_id).dropped = entries
         page, capture = session.get_one(Page, page_id), session.get_one(Capture, capture.id)
         capture.second_opinion = [finding.product for finding in built_in]
-        if propose(session, capture, document, findings, settings.model, complete=reading.trouble is None):
+        if propose(session, capture, document, reading.findings, model, reading.era_id, complete=not reading.trouble):
             page.signed_off_by = None
         if reading.trouble:
             page.note_incomplete(str(reading.trouble))
-        else:
-            capture.extracted_at, capture.extracted_by = now(), settings.model
-            if page.capture_id == capture.id:  # a newer capture may have arrived, and is still to be read
-                page.status, page.problem = "extracted", None
-        if reading.trouble and reading.trouble.general:
-            # A wrong key or a spent cap would meet every waiting page too, one slow failure after another.
-            for job in session.exec(select(Job).where(Job.kind == "extract", col(Job.worker).is_(None))).all():
-                if job.options == settings.model_dump():
-                    session.get_one(Page, job.subject).note_incomplete(str(reading.trouble))
-                    session.delete(job)
+            if reading.trouble.general:
+                _spare_waiting_pages(session, request, str(reading.trouble))
+            return
+        capture.extracted_at, capture.extracted_by, capture.era_id = now(), model, reading.era_id
+        if page.capture_id == capture.id:  # a newer capture may have arrived, and is still to be read
+            page.status, page.problem = "extracted", None
 
 
-def _checked(claims: Iterable[Claim], document: Document) -> list[Finding]:
-    findings = []
-    for claim in claims:
-        with suppress(Dropped):
-            findings.append(check(claim, document))
-    return findings
+def read_page(
+    workspace: Workspace,
+    capture: Capture,
+    document: Document,
+    built_in: list[Finding],
+    request: Request,
+    is_wanted: Callable[[], bool],
+) -> ModelFindings:
+    """Stores runs, but changes nothing about the page or the queue."""
+    with workspace.database.read() as session:
+        address = session.get_one(Page, capture.page_id).address
+    try:
+        for url in (address, capture.final_url):
+            workspace.permissions.policy.admit(url)
+    except Refused as refusal:
+        return ModelFindings(trouble=ModelTrouble(f"Not read: {refusal}"))
+    settings, reading = request.settings, ModelFindings(built_in)
+    if not settings.calls_a_model:
+        return reading
+    from ledger.extraction.gated import Errand, read_behind_gate, with_judgement  # loads litellm
+
+    reuse_after = None if request.trial_id else capture.extracted_at
+    errand = Errand(capture.id, reuse_after, is_wanted, request.despite_canary, request.trial_id)
+    if settings.model != BUILT_IN_READER:
+        reading = read_behind_gate(workspace.database, settings, document, errand, "reader")
+    if settings.judge and (reading.findings or not reading.trouble):
+        judged = read_behind_gate(workspace.database, settings, document, errand, "judge")
+        reading.findings = with_judgement(reading.findings, judged, settings.judge)
+        if judged.trouble and not reading.trouble:
+            reading.trouble = ModelTrouble(f"The judge: {judged.trouble}", general=judged.trouble.general)
+    return reading
 
 
-def _check_runs(reading: Reading, document: Document) -> tuple[list[Finding], dict[int, list[dict[str, str]]]]:
-    findings, dropped = [], defaultdict(list)
-    for run_id, claims in reading.claims.items():
-        for claim in claims:
-            try:
-                findings.append(check(claim, document))
-                findings[-1].run_ids.add(run_id)
-            except Dropped as reason:
-                product = shortened(one_line(claim.product), LONGEST_NAME)
-                dropped[run_id].append({"product": product, "reason": str(reason)})
-    return fold(findings), dropped
+def _spare_waiting_pages(session: Session, request: Request, problem: str) -> None:
+    """A wrong key, a spent cap or a quarantine would meet each of them too, one slow failure after another."""
+    for job in session.exec(select(Job).where(Job.kind == "extract", col(Job.worker).is_(None))).all():
+        if job.options == request.model_dump():
+            session.get_one(Page, job.subject).note_incomplete(problem)
+            session.delete(job)

@@ -13,9 +13,18 @@ from ledger.reading.document import Document
 from ledger.store.tables import Capture, Proposal, ProposalRun, Row
 from ledger.workspace.settings import BUILT_IN_READER
 
+DISPUTED = "It is disputed: "  # how such a warning begins
+
 
 def propose(
-    session: Session, capture: Capture, document: Document, findings: Sequence[Finding], model: str, *, complete: bool
+    session: Session,
+    capture: Capture,
+    document: Document,
+    findings: Sequence[Finding],
+    model: str,
+    era_id: int | None,
+    *,
+    complete: bool,
 ) -> int:
     """Store what a reader found, and return how many questions are new."""
     on_page = select(Proposal).where(Proposal.page_id == capture.page_id, Proposal.state != "retired")
@@ -33,6 +42,7 @@ def propose(
             continue
         new += same is None
         values = proposal_values(finding, capture, document, model)
+        values["era_id"] = era_id
         proposal = same.sqlmodel_update(values) if same else Proposal(**values)
         session.add(proposal)
         session.flush()
@@ -57,6 +67,7 @@ def proposal_values(finding: Finding, capture: Capture, document: Document, mode
         "evidence": [*finding.evidence, *page_quotes(document)],
         "warnings": [caution.text for caution in cautions],
         "risk": sum(caution.weight for caution in cautions),
+        "disputed": any(caution.text.startswith(DISPUTED) for caution in cautions),
         "search_text": f"{finding.product} {finding.job}".casefold(),
     }
 

@@ -2,30 +2,48 @@
 
 from collections.abc import Collection
 
+from pydantic import BaseModel
 from sqlmodel import Session, col, select
 
 from ledger import jobs
+from ledger.errors import Refusal
+from ledger.llm.keys import provider_of
 from ledger.store.tables import Page
-from ledger.workspace.settings import Settings
+from ledger.workspace.settings import BUILT_IN_READER, Settings
 from ledger.workspace.workspace import Workspace
 
 
-def request_extraction(
-    workspace: Workspace, settings: Settings, *, again: bool = False, page_ids: Collection[int] | None = None
-) -> list[int]:
-    """Queue the pages that are unread or half read; with `again`, all. Returns their ids."""
+class Request(BaseModel):
+    """Who is to read a page. It is stored with the job, so a later change of settings does not alter it."""
+
+    settings: Settings
+    despite_canary: bool = False
+    trial_id: int | None = None
+
+
+def pages_to_read(workspace: Workspace, *, again: bool = False, page_ids: Collection[int] | None = None) -> list[int]:
+    """Those that are unread or half read; with `again`, all."""
     statuses = ["fetched", "incomplete", *(["extracted"] if again else [])]
     query = select(Page.id).where(col(Page.status).in_(statuses)).order_by(col(Page.id))
-    if page_ids is not None:
-        query = query.where(col(Page.id).in_(page_ids))
+    with workspace.database.read() as session:
+        return list(session.exec(query if page_ids is None else query.where(col(Page.id).in_(page_ids))))
+
+
+def request_extraction(workspace: Workspace, page_ids: Collection[int], request: Request) -> None:
+    check_judge(request.settings)
     with workspace.database.write() as session:
-        queued = list(session.exec(query))
-        for page_id in queued:
-            queue_extraction(session, page_id, settings)
-    return queued
+        for page_id in page_ids:
+            queue_reading(session, "extract", page_id, request)
 
 
-def queue_extraction(session: Session, page_id: int, settings: Settings) -> None:
-    # A server of one's own answers one call at a time, and calls that wait in its queue would time out.
-    lane = "local model" if settings.model.startswith("ollama") else None
-    jobs.enqueue(session, "extract", page_id, lane=lane, **settings.model_dump())
+def queue_reading(session: Session, kind: jobs.JobKind, subject: int, request: Request) -> None:
+    # Ollama answers one call at a time, and a page is better finished than interleaved with seven others.
+    lane = "ollama" if provider_of(request.settings.model) == "ollama" else None
+    jobs.enqueue(session, kind, subject, lane=lane, **request.model_dump())
+
+
+def check_judge(settings: Settings) -> None:
+    if settings.judge == BUILT_IN_READER:
+        raise Refusal("The judge must be a model. The built-in reader already gives its second opinion on every page.")
+    if settings.judge and provider_of(settings.judge) == provider_of(settings.model):
+        raise Refusal(f"The judge must come from another provider: both models are from {provider_of(settings.model)}.")

@@ -14,13 +14,13 @@ from litellm import exceptions
 from pydantic import BaseModel
 
 from ledger.llm.exchange import Limits, Message, ModelTrouble, Reply
-from ledger.llm.keys import find_key, key_variable
+from ledger.llm.keys import find_key, key_variable, provider_of
 from ledger.text import one_line, shortened
+from ledger.workspace.settings import Settings
 
 litellm.suppress_debug_info = True  # it would print to standard output, which belongs to --json
 logging.getLogger("LiteLLM").setLevel(logging.CRITICAL)
 
-_TIMEOUT_SECONDS = 600  # a local model on a CPU can need minutes
 _ASSUMED_CONTEXT = 8192  # also what we ask of Ollama, whose memory use grows with it
 _MOST_OUTPUT = 16_000
 _NO_KEY = "none"  # given no key at all, litellm would send the provider's own to any address
@@ -30,16 +30,38 @@ _UNREACHABLE = re.compile(r"connection (error|refused|reset)|cannot connect|Conn
 class ModelClient:
     """Makes no request until it is used, and never retries: the caller stores and pays for each attempt."""
 
-    def __init__(self, model: str, api_base: str | None = None, context_tokens: int | None = None) -> None:
+    def __init__(
+        self,
+        model: str,
+        api_base: str | None = None,
+        context_tokens: int | None = None,
+        *,
+        role: str = "reader",
+        calls_at_once: int = 1,
+        timeout: float = 600,
+    ) -> None:
         self.model = model
         self.api_base = api_base
-        self._context_tokens = context_tokens
+        self._context_tokens, self._timeout = context_tokens, timeout
         # `ollama/` reports a cut-off reply as finished.
         self._route = re.sub("^ollama/", "ollama_chat/", model)
         self._is_ollama = self._route.startswith("ollama_chat/")
         if api_base and "/" not in model and model not in litellm.model_cost:
             self._route = f"openai/{model}"
-        self._key = find_key(model, api_base)
+        self._key, self._key_variable = find_key(model, api_base, role), key_variable(model, api_base, role)
+        self.server = api_base or provider_of(model)
+        self.calls_at_once = 1 if self._is_ollama else calls_at_once  # calls that wait in its queue would time out
+
+    @classmethod
+    def for_role(cls, settings: Settings, role: str) -> "ModelClient":
+        context = settings.context_tokens if role == "reader" else None
+        return cls(
+            *settings.models[role],
+            context,
+            role=role,
+            calls_at_once=settings.calls_at_once,
+            timeout=settings.timeout_seconds,
+        )
 
     @cached_property
     def limits(self) -> Limits:
@@ -64,10 +86,11 @@ class ModelClient:
                 api_key=self._key or (_NO_KEY if self.api_base else None),
                 max_tokens=self.limits.output_tokens,
                 temperature=0,
-                timeout=_TIMEOUT_SECONDS,
+                timeout=self._timeout,
                 max_retries=0,
                 drop_params=True,
-                **({"num_ctx": self.limits.context_tokens} if self._is_ollama else {}),
+                # Ollama penalises repeated words by default, and an answer here is made of them.
+                **({"num_ctx": self.limits.context_tokens, "repeat_penalty": 1.0} if self._is_ollama else {}),
             )
             return _reply(response)
         except Exception as error:  # a reply that it cannot parse surfaces as any type at all
@@ -81,8 +104,9 @@ class ModelClient:
             return ModelTrouble(f"The text was too long for {self.model}.", too_long=True)
         if isinstance(error, exceptions.AuthenticationError) or status in (401, 403) or "api_key" in said:
             problem = f"The API key was refused by {where}" if self._key else f"An API key is needed by {where}"
-            variable = key_variable(self.model, self.api_base)
-            return ModelTrouble(f"{problem}. Enter the right one in Settings, or set {variable}.", general=True)
+            return ModelTrouble(
+                f"{problem}. Enter the right one in Settings, or set {self._key_variable}.", general=True
+            )
         if "LLM Provider NOT provided" in said:
             advice = "Name it as provider/model, such as ollama_chat/llama3.2."
             return ModelTrouble(f"The model {self.model} is not known. {advice}", general=True)

@@ -6,7 +6,7 @@ from typing import Literal
 Message = dict[str, str]
 
 # How a run ended. Only `ok` carries an answer.
-Outcome = Literal["pending", "ok", "truncated", "empty", "refused", "malformed", "too_long", "error"]
+Outcome = Literal["pending", "ok", "truncated", "empty", "refused", "malformed", "too_long", "error", "duplicate"]
 
 
 @dataclass(frozen=True)
@@ -54,6 +54,16 @@ class ModelTrouble(Exception):
         self.too_long = too_long
         self.maybe_billed = maybe_billed
         self.retry_after = retry_after
+
+
+class BadAnswer(ModelTrouble):
+    """The model answered, but not in a way that can be used."""
+
+
+@dataclass(frozen=True)
+class Repeat:
+    reason: str
+    same_text_as: int | None  # the earlier run that said exactly this
 
 
 def estimate_tokens(text: str) -> int:

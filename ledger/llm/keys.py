@@ -1,55 +1,76 @@
 """API keys. They live in the environment or the system keyring, and nowhere else."""
 
+import hashlib
 import os
+from contextlib import suppress
 
 from ledger.errors import Refusal
 
 _SERVICE = "recledger"
-ADDRESS_VARIABLE = "RECLEDGER_API_KEY"
+_ADDRESS_VARIABLES = {"reader": "RECLEDGER_API_KEY", "judge": "RECLEDGER_JUDGE_API_KEY"}
+_BY_NAME = {"claude": "anthropic", "gemini": "gemini"}
+_SAME_PROVIDER = {"ollama_chat": "ollama", "azure": "openai", "text-completion-openai": "openai"}
 
 
 def provider_of(model: str) -> str:
     """The provider's name, without loading litellm."""
     if "/" in model:
-        return model.split("/")[0]
-    prefixes = {"claude": "anthropic", "gemini": "gemini"}
-    return next((provider for prefix, provider in prefixes.items() if model.startswith(prefix)), "openai")
+        return _SAME_PROVIDER.get(model.split("/")[0], model.split("/")[0])
+    return (
+        "rules" if model == "rules" else next((p for name, p in _BY_NAME.items() if model.startswith(name)), "openai")
+    )
 
 
-def key_variable(model: str, api_base: str | None) -> str:
+def key_variable(model: str, api_base: str | None, role: str = "reader") -> str:
     """A provider's own key is never sent to another address, so an address has a variable of its own."""
-    return ADDRESS_VARIABLE if api_base else f"{provider_of(model).upper()}_API_KEY"
+    return _ADDRESS_VARIABLES[role] if api_base else f"{_account(model, None).upper()}_API_KEY"
 
 
-def find_key(model: str, api_base: str | None) -> str | None:
-    if key := os.environ.get(key_variable(model, api_base), "").strip():
-        return key
+def find_key(model: str, api_base: str | None, role: str = "reader") -> str | None:
+    return locate_key(model, api_base, role)[0]
+
+
+def locate_key(model: str, api_base: str | None, role: str = "reader") -> tuple[str | None, str]:
+    """The key, and where it is kept, in words."""
+    variable = key_variable(model, api_base, role)
+    if key := os.environ.get(_held(model, api_base)):
+        return key, "held until the window closes"
+    if key := os.environ.get(variable, "").strip():
+        return key, f"taken from {variable}"
     import keyring
 
     try:
-        return keyring.get_password(_SERVICE, _account(model, api_base))
+        return keyring.get_password(_SERVICE, _account(model, api_base)), "kept in this computer's keyring"
     except keyring.errors.KeyringError:
-        return None
+        return None, ""
 
 
-def save_key(model: str, api_base: str | None, key: str) -> None:
-    """Store a key; an empty one removes it."""
+def save_key(model: str, api_base: str | None, key: str) -> bool:
+    """Use this key from now on. False if there is no keyring: then only processes started by this one get it."""
     import keyring
 
     key = key.strip()
-    if not (key.isascii() and key.isprintable()) or " " in key:
+    if not (key and key.isascii() and key.isprintable()) or " " in key:
         raise Refusal("That is not a key: it holds spaces or unusual characters. Copy it again.")
+    os.environ[_held(model, api_base)] = key  # it must also win over a variable that holds an older key
     try:
-        if key:
-            keyring.set_password(_SERVICE, _account(model, api_base), key)
-        elif keyring.get_password(_SERVICE, _account(model, api_base)):
-            keyring.delete_password(_SERVICE, _account(model, api_base))
-    except keyring.errors.KeyringError as error:
-        raise Refusal(
-            "The key was not saved: this computer has no keyring, or it is locked. "
-            f"recledger also takes the key from the environment variable {key_variable(model, api_base)}."
-        ) from error
+        keyring.set_password(_SERVICE, _account(model, api_base), key)
+    except keyring.errors.KeyringError:
+        return False
+    return True
+
+
+def forget_key(model: str, api_base: str | None) -> None:
+    import keyring
+
+    os.environ.pop(_held(model, api_base), None)
+    with suppress(keyring.errors.KeyringError):
+        keyring.delete_password(_SERVICE, _account(model, api_base))
 
 
 def _account(model: str, api_base: str | None) -> str:
-    return api_base or provider_of(model)
+    return api_base or (model.split("/")[0] if "/" in model else provider_of(model))
+
+
+def _held(model: str, api_base: str | None) -> str:
+    return f"RECLEDGER_HELD_{hashlib.sha256(_account(model, api_base).encode()).hexdigest()[:16].upper()}"

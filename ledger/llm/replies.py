@@ -3,11 +3,45 @@
 import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
+from typing import TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from ledger.llm.exchange import Outcome, Reply
 
 _REASONING_END = re.compile(r"</(?:think|thinking|reasoning)>", re.I)
 _REASONING_START = re.compile(r"<(?:think|thinking|reasoning)>", re.I)
 # A bracket in prose ("see [3]") starts no answer. A bare [] does only on a line of its own or at the very end.
 _ANSWER_START = re.compile(r'\{\s*"|\[\s*\{|^[ \t]*\[\s*\](?=[ \t]*$)|\[\s*\](?=[\s`]*\Z)', re.M)
+
+
+PROBLEMS: dict[str, str] = {
+    "truncated": "The model's reply was cut off.",
+    "empty": "The model's reply was empty.",
+    "refused": "The model refused to read the page.",
+    "malformed": "The model's reply was not in the form asked for.",
+}
+
+A = TypeVar("A", bound=BaseModel)
+
+
+def understand(reply: Reply, schema: type[A]) -> tuple[Outcome, A | None]:
+    if reply.finish_reason == "length":
+        return "truncated", None
+    if reply.refusal or reply.finish_reason == "content_filter":
+        return "refused", None
+    text = without_reasoning(reply.text)
+    if not text:
+        return "empty", None
+    answer = None
+    try:
+        for value in json_values(text):
+            with suppress(ValidationError):
+                answer = schema.model_validate(value)  # the last one stands: a preface may quote an example
+    except BrokenJson:
+        return "malformed", None
+    return ("malformed", None) if answer is None else ("ok", answer)
 
 
 class BrokenJson(ValueError):

@@ -2,20 +2,19 @@
 
 import hashlib
 import json
-import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass, field
 from datetime import datetime
 from typing import TYPE_CHECKING, Generic, TypeVar
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 from sqlmodel import col, select
 
-from ledger.errors import Cancelled
-from ledger.llm import spend
-from ledger.llm.exchange import Message, ModelTrouble, Outcome, Reply
-from ledger.llm.replies import BrokenJson, json_values, without_reasoning
+from ledger.llm.exchange import BadAnswer, Message, ModelTrouble, Repeat, Reply
+from ledger.llm.replies import PROBLEMS, understand
+from ledger.llm.spend import reserved
+from ledger.llm.throttle import Throttle
 from ledger.store.database import Database
 from ledger.store.tables import Run
 from ledger.workspace.settings import Settings
@@ -29,27 +28,12 @@ ATTEMPTS = 3
 _FIRST_PAUSE = 0.5
 _LONGEST_PAUSE = 120.0
 _FRAMING_TOKENS = 1000  # what a provider adds to the messages: roles, and the schema
-_PROBLEMS: dict[str, str] = {
-    "truncated": "The model's reply was cut off.",
-    "empty": "The model's reply was empty.",
-    "refused": "The model refused to read the page.",
-    "malformed": "The model's reply was not in the form asked for.",
-}
+
+_throttle = Throttle()  # one for the process, as a provider's limits are
 
 
-class TooMuch(ModelTrouble):
+class TooMuch(BadAnswer):
     """The question or its answer did not fit. Ask about less."""
-
-
-class _CallsInFlight:
-    """Lets a call that meets the cap wait for others, whose reservations shrink once they are answered."""
-
-    def __init__(self) -> None:
-        self.changed = threading.Condition()
-        self.count = 0
-
-
-_in_flight = _CallsInFlight()
 
 
 @dataclass(frozen=True)
@@ -58,47 +42,60 @@ class Answer(Generic[A]):
     run_id: int
 
 
-@dataclass(frozen=True)
+@dataclass
 class Asker:
-    """Asks one model about one capture. Runs that began after `reuse_after` are not paid for again."""
+    """Asks one model, for one measurement. Runs that began after `reuse_after` are not paid for again."""
 
     database: Database
     client: "ModelClient"
     settings: Settings
-    capture_id: int
+    purpose: str = "reader"
+    find_repeat: Callable[[int, Reply], Repeat | None] = field(default=lambda _run, _reply: None)
+    capture_id: int | None = None
+    trial_id: int | None = None
     reuse_after: datetime | None = None
+    instructions: str | None = None  # a team's own, in place of the system message
     is_wanted: Callable[[], bool] = field(default=lambda: True)
+    version: str | None = None  # as the model last reported itself
 
     def ask(self, messages: list[Message], schema: type[A], prompt_version: str, *, divisible: bool) -> Answer[A]:
         """Raises TooMuch, ModelTrouble once retries are spent, or Cancelled.
 
         A `divisible` question that was too much before is not asked whole again.
         """
-        request = json.dumps([self.client.model, self.client.api_base, prompt_version, messages])
-        request_hash = hashlib.sha256(request.encode()).hexdigest()
+        if self.instructions:
+            messages = [{"role": "system", "content": self.instructions}, *messages[1:]]
+            prompt_version = f"own/{_digest(self.instructions)[:8]}"
+        request_hash = _digest(json.dumps([self.client.model, self.client.api_base, prompt_version, messages]))
         if answer := self._stored(request_hash, schema, divisible):
             return answer
         attempt = 0
         while True:
             attempt += 1
-            if not self.is_wanted():
-                raise Cancelled
-            try:
-                return self._call(self._new_run(messages, prompt_version, request_hash), schema)
-            except ModelTrouble as trouble:
-                pause = trouble.retry_after if trouble.retry_after is not None else _FIRST_PAUSE * 2 ** (attempt - 1)
-                if not trouble.transient or attempt == ATTEMPTS or pause > _LONGEST_PAUSE:
-                    raise
-                time.sleep(pause)
+            with _throttle.turn(self.client.server, self.client.calls_at_once, self.is_wanted):
+                try:
+                    return self._call(self._new_run(messages, prompt_version, request_hash), schema)
+                except ModelTrouble as trouble:
+                    if trouble.retry_after and trouble.retry_after > _LONGEST_PAUSE:
+                        raise ModelTrouble(
+                            f"{trouble} It asks for a wait of {trouble.retry_after:.0f} s.", general=True
+                        ) from None
+                    if trouble.retry_after:
+                        _throttle.rest(self.client.server, trouble.retry_after)
+                    if not trouble.transient or attempt == ATTEMPTS:
+                        raise
+                    pause = _FIRST_PAUSE * 2 ** (attempt - 1) if trouble.retry_after is None else 0
+            time.sleep(pause)
 
     def _stored(self, request_hash: str, schema: type[A], divisible: bool) -> Answer[A] | None:
-        query = select(Run).where(Run.capture_id == self.capture_id, Run.request_hash == request_hash)
+        query = select(Run).where(Run.capture_id == self.capture_id, Run.trial_id == self.trial_id)
+        query = query.where(Run.request_hash == request_hash)
         if self.reuse_after:
             query = query.where(Run.started_at > self.reuse_after)
         with self.database.read() as session:
             runs = session.exec(query.order_by(col(Run.id).desc())).all()
         for run in runs:
-            if run.outcome == "ok" and (value := _understand(Reply(**run.reply), schema)[1]) is not None:
+            if run.outcome == "ok" and (value := understand(Reply(**run.reply), schema)[1]) is not None:
                 return Answer(value, run.id)
             if run.outcome in ("truncated", "too_long") and divisible:
                 raise TooMuch(run.problem or "")
@@ -109,7 +106,9 @@ class Asker:
         # No tokenizer makes more than one token of a byte.
         most_input = sum(len(message["content"].encode()) for message in messages) + _FRAMING_TOKENS
         return Run(
+            purpose=self.purpose,
             capture_id=self.capture_id,
+            trial_id=self.trial_id,
             model=self.client.model,
             api_base=self.client.api_base,
             prompt_version=prompt_version,
@@ -121,14 +120,24 @@ class Asker:
         )
 
     def _call(self, run: Run, schema: type[A]) -> Answer[A]:
-        self._reserve(run)
+        with reserved(self.database, run, self.settings):
+            reply = self._send(run, schema)
+            run.outcome, value = understand(reply, schema)
+            run.problem = PROBLEMS.get(run.outcome)
+            if value is not None and (repeat := self.find_repeat(run.id, reply)):
+                run.outcome, run.problem = "duplicate", f"The model's reply is a duplicate. {repeat.reason}"
+                if repeat.same_text_as:  # leaving it out loses nothing
+                    return Answer(value, repeat.same_text_as)
+        if value is not None and run.outcome == "ok":
+            return Answer(value, run.id)
+        if run.outcome == "truncated":
+            raise TooMuch(run.problem or "")
+        raise BadAnswer(run.problem or "", transient=True, retry_after=0)
+
+    def _send(self, run: Run, schema: type[BaseModel]) -> Reply:
         started = time.monotonic()
         try:
             reply = self.client.complete(run.messages, schema)
-            run.outcome, value = _understand(reply, schema)
-            run.problem = _PROBLEMS.get(run.outcome)
-            run.reply, run.answered_by, run.response_id = asdict(reply), reply.answered_by, reply.response_id
-            self._bill(run, reply.input_tokens or run.input_tokens, reply.output_tokens or run.output_tokens)
         except ModelTrouble as trouble:
             run.outcome, run.problem = "too_long" if trouble.too_long else "error", str(trouble)
             if not trouble.maybe_billed:
@@ -138,56 +147,23 @@ class Asker:
             raise
         finally:
             run.seconds = time.monotonic() - started
-            self._settle(run)
-        if value is not None:
-            return Answer(value, run.id)
-        if run.outcome == "truncated":
-            raise TooMuch(_PROBLEMS[run.outcome])
-        raise ModelTrouble(_PROBLEMS[run.outcome], transient=True, retry_after=0)
-
-    def _reserve(self, run: Run) -> None:
-        with _in_flight.changed:
-            while True:
-                try:
-                    with self.database.write() as session:
-                        spend.reserve(session, run, self.settings)
-                except spend.OverCap:
-                    if not _in_flight.count:
-                        raise
-                    _in_flight.changed.wait()
-                else:
-                    _in_flight.count += 1
-                    return
-
-    def _settle(self, run: Run) -> None:
-        try:
-            with self.database.write() as session:
-                session.add(run)
-        finally:
-            with _in_flight.changed:
-                _in_flight.count -= 1
-                _in_flight.changed.notify_all()
+        run.reply, run.answered_by, run.response_id = asdict(reply), reply.answered_by, reply.response_id
+        self.version = reply.answered_by or self.version
+        self._bill(run, reply.input_tokens or run.input_tokens, reply.output_tokens or run.output_tokens)
+        return reply
 
     def _bill(self, run: Run, input_tokens: int, output_tokens: int) -> None:
         run.input_tokens, run.output_tokens = input_tokens, output_tokens
         run.microdollars = self.client.limits.microdollars(input_tokens, output_tokens)
 
 
-def _understand(reply: Reply, schema: type[A]) -> tuple[Outcome, A | None]:
-    if reply.finish_reason == "length":
-        return "truncated", None
-    if reply.refusal or reply.finish_reason == "content_filter":
-        return "refused", None
-    text = without_reasoning(reply.text)
-    if not text:
-        return "empty", None
-    answer = None
-    try:
-        for value in json_values(text):
-            try:
-                answer = schema.model_validate(value)  # the last one stands: a preface may quote an example
-            except ValidationError:
-                continue
-    except BrokenJson:
-        return "malformed", None
-    return ("malformed", None) if answer is None else ("ok", answer)
+def note_dropped(database: Database, by_run: Mapping[int, list[dict[str, str]]]) -> None:
+    """Keep with each run what the checks took out of its answer, and why."""
+    if by_run:
+        with database.write(quietly=True) as session:
+            for run_id, dropped in by_run.items():
+                session.get_one(Run, run_id).dropped = dropped
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()

@@ -1,5 +1,8 @@
 """The daily spend cap. A call's worst case is reserved in its run before the call is made."""
 
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from sqlalchemy import func
@@ -22,7 +25,44 @@ def spent_today(database: Database) -> Spend:
         return _spent(session)
 
 
-def reserve(session: Session, run: Run, settings: Settings) -> None:
+class _CallsInFlight:
+    """Lets a call that meets the cap wait for others, whose reservations shrink once they are answered."""
+
+    def __init__(self) -> None:
+        self.changed = threading.Condition()
+        self.count = 0
+
+
+_in_flight = _CallsInFlight()
+
+
+@contextmanager
+def reserved(database: Database, run: Run, settings: Settings) -> Iterator[None]:
+    """Store the run with its worst case now, and again as it stands when the block ends, however it ends."""
+    with _in_flight.changed:
+        while True:
+            try:
+                with database.write() as session:
+                    _reserve(session, run, settings)
+                break
+            except OverCap:
+                if not _in_flight.count:
+                    raise
+                _in_flight.changed.wait()
+        _in_flight.count += 1
+    try:
+        yield
+    finally:
+        try:
+            with database.write() as session:
+                session.add(run)
+        finally:
+            with _in_flight.changed:
+                _in_flight.count -= 1
+                _in_flight.changed.notify_all()
+
+
+def _reserve(session: Session, run: Run, settings: Settings) -> None:
     """Store the run, or raise ModelTrouble if its worst case would pass the cap."""
     spent = _spent(session)
     if run.microdollars is None:

@@ -13,6 +13,7 @@ from core.files.text import write_atomically
 from ledger.errors import Refusal
 from ledger.review.listing import rows_json
 from ledger.store.tables import Decision
+from ledger.text import counted
 from ledger.workspace.lock import files_locked
 from ledger.workspace.workspace import Workspace
 
@@ -21,6 +22,11 @@ COLUMNS = (
     *("id", "reviewer", "product", "job", "stance", "reasons", "date", "url", "source"),
     *("disclosed_interest", "disclosure", "evidence", "model", "checked_by", "checked_at"),
 )
+
+
+def export_from(root: Path, path: Path) -> str:
+    with Workspace(root) as workspace:
+        return f"Exported {counted(export_rows(workspace, path), 'row')} to {path}."
 
 
 def export_rows(workspace: Workspace, path: Path) -> int:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from sqlmodel import Session, col, select
 
-from ledger.catalogue.entries import Kind, family, look_up, main_name, row_column
+from ledger.catalogue.entries import Kind, family, look_up, main_name, row_column, spellings
 from ledger.catalogue.index import NameIndex
 from ledger.catalogue.names import find_all, name_key
 from ledger.extraction.proposals import same_product
@@ -52,7 +52,7 @@ class Hints:
             in_rows = session.exec(select(Row.product).where(Row.page_id == sheet.page.id, Row.in_force)).all()
             covered = {*in_rows, *(item.proposal.product for item in sheet.items)}
             covered |= {row.evidence[0]["text"] for row in sheet.added}
-            covered = {spelling for name in covered for spelling in _spellings(session, name)}
+            covered = {spelling for name in covered for spelling in spellings(session, "product", name)}
         question = (capture_id, self._last_name_id, on_boards, tuple(built_in))
         if self._mentions[0] != question:  # the same page is asked about after each of its decisions
             self._mentions = (question, self._find_mentions(document, list(built_in), on_boards))
@@ -93,7 +93,7 @@ class Hints:
             ]
             job = look_up(session, "job", fields.job)
             job_board = main_name(session, job).board if job else None
-            return Known(_spellings(session, fields.product), tuple(near), job_board)
+            return Known(spellings(session, "product", fields.product), tuple(near), job_board)
 
     def near_matches(self, kind: Kind, spelling: str) -> list[str]:
         with self._workspace.database.read() as session:
@@ -112,11 +112,6 @@ class Hints:
         new = select(Name.id, Name.kind, Name.spelling, Name.key).where(Name.id > self._last_name_id)
         for self._last_name_id, kind, spelling, key in session.exec(new.order_by(col(Name.id))):
             self._indexes[kind].add(spelling, key)
-
-
-def _spellings(session: Session, product: str) -> tuple[str, ...]:
-    name = look_up(session, "product", product)
-    return tuple(member.spelling for member in family(session, name)) if name else (product,)
 
 
 def _in_use(session: Session, kind: Kind, names: list[Name]) -> bool:

@@ -18,7 +18,11 @@ def queue_json(workspace: Workspace) -> Iterator[dict[str, Any]]:
     with workspace.database.read() as session:
         for proposal, page in session.exec(query.order_by(col(Page.id), col(Proposal.id))):
             entry = _json(proposal, fields_of(session, proposal, page), page.url, proposal.warnings)
-            yield entry | {"change": proposal.change, "parked": proposal.state == "parked"} | mark
+            yield (
+                entry
+                | {"change": proposal.change, "parked": proposal.state == "parked", "disputed": proposal.disputed}
+                | mark
+            )
 
 
 def rows_json(workspace: Workspace) -> Iterator[dict[str, Any]]:

@@ -2,12 +2,13 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
+from datetime import datetime
 
 from sqlalchemy import func
 from sqlmodel import Session, col, select
 
 from core.stats.proportions import Estimate, kappa, wilson
-from ledger.store.tables import Capture, Page, Proposal, Row, SecondCheck
+from ledger.store.tables import Capture, Era, Page, Proposal, Row, SecondCheck
 from ledger.workspace.workspace import Workspace
 
 
@@ -21,6 +22,7 @@ class Agreement:
 @dataclass(frozen=True)
 class ReaderQuality:
     model: str
+    changed_at: datetime | None  # when this era of the model began, if it is not its first
     accepted: Estimate | None  # these three are shares of its decided proposals
     edited: Estimate | None
     rejected: Estimate | None
@@ -58,21 +60,27 @@ def _agreement(checkers: tuple[str, ...], checks: list[SecondCheck]) -> Agreemen
 
 
 def _readers(session: Session) -> list[ReaderQuality]:
-    counts: dict[str | None, Counter[str]] = defaultdict(Counter)
-    outcome = (col(Proposal.model), col(Proposal.state), col(Proposal.edited))
-    decided = select(*outcome, func.count()).where(col(Proposal.change).is_(None), Proposal.state != "retired")
-    for model, state, with_edits, number in session.exec(decided.group_by(*outcome)):
-        counts[model]["edited" if with_edits else state] += number
-    origin = (col(Capture.extracted_by), col(Row.proposal_id).is_(None))
+    """One for each era of each model: no figure is carried across a change of model."""
+    counts: dict[tuple[str, int], Counter[str]] = defaultdict(Counter)
+    outcome = (col(Proposal.model), col(Proposal.era_id), col(Proposal.state), col(Proposal.edited))
+    decided = (
+        select(*outcome)
+        .add_columns(func.count())
+        .where(col(Proposal.change).is_(None), col(Proposal.state) != "retired")
+    )
+    for model, era_id, state, with_edits, number in session.connection().execute(decided.group_by(*outcome)):
+        counts[model, era_id or 0]["edited" if with_edits else state] += number
+    origin = (col(Capture.extracted_by), col(Capture.era_id), col(Row.proposal_id).is_(None))
     rows = select(*origin, func.count()).select_from(Row).join(Capture, col(Capture.id) == Row.capture_id)
     rows = rows.join(Page, col(Page.id) == Row.page_id).where(Row.in_force, col(Page.signed_off_by).is_not(None))
-    for model, by_hand, number in session.exec(rows.group_by(*origin)):
-        counts[model]["missed" if by_hand else "found"] += number
+    for model, era_id, by_hand, number in session.connection().execute(rows.group_by(*origin)):
+        counts[model or "", era_id or 0]["missed" if by_hand else "found"] += number
+    changes = {era.id: era.since for era in session.exec(select(Era).where(col(Era.change).is_not(None)))}
     readers = []
-    for model in sorted(filter(None, counts)):
-        count = counts[model]
+    for model, era_id in sorted(key for key in counts if key[0]):
+        count = counts[model, era_id]
         total = count["accepted"] + count["edited"] + count["rejected"]
         accepted, edited, rejected = (wilson(count[name], total) for name in ("accepted", "edited", "rejected"))
         missed = wilson(count["missed"], count["missed"] + count["found"])
-        readers.append(ReaderQuality(model, accepted, edited, rejected, missed))
+        readers.append(ReaderQuality(model, changes.get(era_id), accepted, edited, rejected, missed))
     return readers

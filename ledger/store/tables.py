@@ -93,11 +93,54 @@ class Capture(Numbered, table=True):
     redirects: list[str] = Field(default_factory=list, sa_type=JSON)
     extracted_at: datetime | None = None
     extracted_by: str | None = None
+    era_id: int | None = Field(default=None, foreign_key="era.id")
     second_opinion: list[str] = Field(default_factory=list, sa_type=JSON)  # products the built-in reader found
     document: str | None = None  # JSON; null until read, and for a capture that cannot be
 
 
+class Era(Numbered, table=True):
+    """A stretch of time in which a model did not change, as far as anyone can tell."""
+
+    model: str = Field(index=True)
+    api_base: str | None = None
+    since: datetime = Field(default_factory=now)
+    change: str | None = None  # what ended the era before; null for the first
+    version: str | None = None
+    behaviour: str | None = None
+
+
+class CanaryDay(Numbered, table=True):
+    __tablename__ = "canary_day"
+
+    day: str = Field(index=True)  # in UTC
+    model: str
+    api_base: str | None = None
+    task: str
+    failures: list[str] = Field(default_factory=list, sa_type=JSON)
+
+
+class Trial(Numbered, table=True):
+    started_at: datetime = Field(default_factory=now)
+    settings: dict[str, Any] = Field(sa_type=JSON)
+
+
+class Replay(Numbered, table=True):
+    """One page of a trial. The lists hold products' names."""
+
+    trial_id: int = Field(foreign_key="trial.id", index=True)
+    page_id: int = Field(foreign_key="page.id")
+    capture_id: int = Field(foreign_key="capture.id")
+    era_id: int | None = Field(default=None, foreign_key="era.id")
+    seconds: float | None = None  # null until it has been read
+    problem: str | None = None
+    right: list[str] = Field(default_factory=list, sa_type=JSON)
+    wrong: list[str] = Field(default_factory=list, sa_type=JSON)
+    missed: list[str] = Field(default_factory=list, sa_type=JSON)
+
+
 class Run(Numbered, table=True):
+    purpose: str  # reader, judge, canary or test
+    trial_id: int | None = Field(default=None, foreign_key="trial.id", index=True)
     capture_id: int | None = Field(default=None, foreign_key="capture.id", index=True)
     started_at: datetime = Field(default_factory=now, index=True)
     seconds: float | None = None
@@ -141,6 +184,8 @@ class Proposal(Recommendation, table=True):
     state: str = "open"  # open, parked, accepted, rejected, or retired by a later reading
     warnings: list[str] = Field(default_factory=list, sa_type=JSON)
     risk: int = 0
+    disputed: bool = False  # between the reader and its judge
+    era_id: int | None = Field(default=None, foreign_key="era.id")
     search_text: str = ""
     change: str | None = None  # reworded or gone: the entry asks about `row_id`, whose page has changed
     row_id: int | None = None  # no foreign key, since rows point here
@@ -274,7 +319,7 @@ class Job(Numbered, table=True):
     __table_args__ = (UniqueConstraint("kind", "subject"), {"sqlite_autoincrement": True})
 
     kind: str
-    subject: int  # the id of the page or feed
+    subject: int  # the id of the page, feed or replay
     lane: str | None = Field(default=None, index=True)  # jobs of one lane never run together
     options: dict[str, Any] = Field(default_factory=dict, sa_type=JSON)
     attempts: int = 0

@@ -6,12 +6,11 @@ from typing import TYPE_CHECKING
 
 from allowlist.errors import FetchError
 from ledger import jobs
-from ledger.extraction.requests import queue_extraction
+from ledger.extraction.requests import Request, queue_reading
 from ledger.pages.feeds import note_feed, read_feed
 from ledger.review.recheck import recheck_rows
-from ledger.store.tables import Job, Page
+from ledger.store.tables import Job, Page, Replay
 from ledger.version import application_version
-from ledger.workspace.settings import Settings
 from ledger.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -46,11 +45,12 @@ class Handlers:
             note_feed(self._workspace, job.subject, problem)
             return
         with self._workspace.database.write() as session:
-            page = session.get_one(Page, job.subject)
-            if job.kind == "extract":
-                page.note_incomplete(problem)
+            if job.kind == "replay":
+                session.get_one(Replay, job.subject).sqlmodel_update({"problem": problem, "seconds": 0})
+            elif job.kind == "extract":
+                session.get_one(Page, job.subject).note_incomplete(problem)
             else:
-                page.note_failed_fetch(problem)
+                session.get_one(Page, job.subject).note_failed_fetch(problem)
 
     def close(self) -> None:
         if self._made_fetcher:
@@ -83,14 +83,22 @@ class Handlers:
     def _extract(self, job: Job) -> None:
         from ledger.extraction.extract import extract_page
 
-        extract_page(self._workspace, job.subject, Settings(**job.options), lambda: self._is_wanted(job))
+        extract_page(self._workspace, job.subject, Request(**job.options), lambda: self._is_wanted(job))
+
+    def _replay(self, job: Job) -> None:
+        from ledger.review.replay import replay_page
+
+        replay_page(self._workspace, job.subject, Request(**job.options), lambda: self._is_wanted(job))
 
     def _after_capture(self, job: Job) -> None:
         recheck_rows(self._workspace, job.subject)
-        if job.options["then_extract"] and self._is_wanted(job):
+        settings = self._workspace.settings
+        # Text goes to a model only once a person has seen where, and at what cost, unless they chose otherwise.
+        unasked = settings.read_unasked or not settings.calls_a_model
+        if job.options["then_extract"] and unasked and self._is_wanted(job):
             with self._workspace.database.write() as session:
                 if session.get_one(Page, job.subject).status == "fetched":
-                    queue_extraction(session, job.subject, self._workspace.settings)
+                    queue_reading(session, "extract", job.subject, Request(settings=settings))
 
     def _is_wanted(self, job: Job) -> bool:
         return jobs.is_wanted(self._workspace.database, job)

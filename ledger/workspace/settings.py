@@ -18,12 +18,18 @@ BUILT_IN_READER = "rules"
 class Settings(BaseModel):
     model: str = Field(default=BUILT_IN_READER, min_length=1)
     api_base: str | None = None
+    judge: str | None = None
+    judge_api_base: str | None = None
+    prompt: str | None = Field(default=None, max_length=4000)  # a team's own instructions, in place of ours
+    read_unasked: bool = False  # new pages go to the model without an estimate being shown first
+    calls_at_once: int = Field(default=8, ge=1, le=16)
+    timeout_seconds: float = Field(default=600, gt=0, le=3600)  # a local model on a CPU can need minutes
     context_tokens: int | None = Field(default=None, ge=1024)  # where the model's server does not say
     spend_cap: float = Field(default=5.0, ge=0, allow_inf_nan=False)  # US dollars a UTC day
     token_cap: int = Field(default=2_000_000, ge=0)  # a UTC day, for models whose price is unknown
     refresh_days: int = Field(default=7, ge=0, le=3650)  # while the window is open; 0 is never
 
-    @field_validator("api_base")
+    @field_validator("api_base", "judge_api_base")
     @classmethod
     def _is_a_web_address(cls, address: str | None) -> str | None:
         if not address:
@@ -39,9 +45,21 @@ class Settings(BaseModel):
     def reader(self) -> str:
         return reader_name(self.model)
 
+    @property
+    def models(self) -> dict[str, tuple[str, str | None]]:
+        """The name and address of each model that is called, by its role."""
+        reader = {} if self.model == BUILT_IN_READER else {"reader": (self.model, self.api_base)}
+        return reader | ({"judge": (self.judge, self.judge_api_base)} if self.judge else {})
+
+    @property
+    def calls_a_model(self) -> bool:
+        return bool(self.models)
+
     def for_model(self, model: str | None) -> "Settings":
-        """Another model does not inherit this one's address."""
-        return self if model in (None, self.model) else self.changed(model=model, api_base=None, context_tokens=None)
+        """Another model inherits neither this one's address nor its judge."""
+        if model in (None, self.model):
+            return self
+        return self.changed(model=model, api_base=None, context_tokens=None, judge=None, judge_api_base=None)
 
     def changed(self, **fields: object) -> "Settings":
         try:

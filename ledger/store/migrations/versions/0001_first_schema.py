@@ -49,6 +49,29 @@ def _create_tables() -> None:
         sa.PrimaryKeyConstraint("sha256", name="pk_body"),
     )
     op.create_table(
+        "canary_day",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("day", sa.String(), nullable=False),
+        sa.Column("model", sa.String(), nullable=False),
+        sa.Column("api_base", sa.String()),
+        sa.Column("task", sa.String(), nullable=False),
+        sa.Column("failures", sa.JSON(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name="pk_canary_day"),
+    )
+    op.create_index("ix_canary_day_day", "canary_day", ["day"])
+    op.create_table(
+        "era",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("model", sa.String(), nullable=False),
+        sa.Column("api_base", sa.String()),
+        sa.Column("since", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("change", sa.String()),
+        sa.Column("version", sa.String()),
+        sa.Column("behaviour", sa.String()),
+        sa.PrimaryKeyConstraint("id", name="pk_era"),
+    )
+    op.create_index("ix_era_model", "era", ["model"])
+    op.create_table(
         "feed",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("url", sa.String(), nullable=False),
@@ -123,6 +146,13 @@ def _create_tables() -> None:
         sa.PrimaryKeyConstraint("id", name="pk_pulse"),
     )
     op.create_table(
+        "trial",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("started_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("settings", sa.JSON(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name="pk_trial"),
+    )
+    op.create_table(
         "capture",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("page_id", sa.Integer(), nullable=False),
@@ -134,8 +164,10 @@ def _create_tables() -> None:
         sa.Column("redirects", sa.JSON(), nullable=False),
         sa.Column("extracted_at", sa.DateTime(timezone=True)),
         sa.Column("extracted_by", sa.String()),
+        sa.Column("era_id", sa.Integer()),
         sa.Column("second_opinion", sa.JSON(), nullable=False),
         sa.Column("document", sa.String()),
+        sa.ForeignKeyConstraint(["era_id"], ["era.id"], name="fk_capture_era_id"),
         sa.ForeignKeyConstraint(["page_id"], ["page.id"], name="fk_capture_page_id"),
         sa.ForeignKeyConstraint(["sha256"], ["body.sha256"], name="fk_capture_sha256"),
         sa.PrimaryKeyConstraint("id", name="pk_capture"),
@@ -155,12 +187,15 @@ def _create_tables() -> None:
         sa.Column("state", sa.String(), nullable=False),
         sa.Column("warnings", sa.JSON(), nullable=False),
         sa.Column("risk", sa.Integer(), nullable=False),
+        sa.Column("disputed", sa.Boolean(), nullable=False),
+        sa.Column("era_id", sa.Integer()),
         sa.Column("search_text", sa.String(), nullable=False),
         sa.Column("change", sa.String()),
         sa.Column("row_id", sa.Integer()),
         sa.Column("edited", sa.Boolean(), nullable=False),
         sa.Column("reject_reason", sa.String()),
         sa.ForeignKeyConstraint(["capture_id"], ["capture.id"], name="fk_proposal_capture_id"),
+        sa.ForeignKeyConstraint(["era_id"], ["era.id"], name="fk_proposal_era_id"),
         sa.ForeignKeyConstraint(["page_id"], ["page.id"], name="fk_proposal_page_id"),
         sa.PrimaryKeyConstraint("id", name="pk_proposal"),
     )
@@ -171,8 +206,29 @@ def _create_tables() -> None:
         ["state", "page_id", "risk", "change", "search_text"],
     )
     op.create_table(
+        "replay",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("trial_id", sa.Integer(), nullable=False),
+        sa.Column("page_id", sa.Integer(), nullable=False),
+        sa.Column("capture_id", sa.Integer(), nullable=False),
+        sa.Column("era_id", sa.Integer()),
+        sa.Column("seconds", sa.Float()),
+        sa.Column("problem", sa.String()),
+        sa.Column("right", sa.JSON(), nullable=False),
+        sa.Column("wrong", sa.JSON(), nullable=False),
+        sa.Column("missed", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(["capture_id"], ["capture.id"], name="fk_replay_capture_id"),
+        sa.ForeignKeyConstraint(["era_id"], ["era.id"], name="fk_replay_era_id"),
+        sa.ForeignKeyConstraint(["page_id"], ["page.id"], name="fk_replay_page_id"),
+        sa.ForeignKeyConstraint(["trial_id"], ["trial.id"], name="fk_replay_trial_id"),
+        sa.PrimaryKeyConstraint("id", name="pk_replay"),
+    )
+    op.create_index("ix_replay_trial_id", "replay", ["trial_id"])
+    op.create_table(
         "run",
         sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("purpose", sa.String(), nullable=False),
+        sa.Column("trial_id", sa.Integer()),
         sa.Column("capture_id", sa.Integer()),
         sa.Column("started_at", sa.DateTime(timezone=True), nullable=False),
         sa.Column("seconds", sa.Float()),
@@ -191,10 +247,12 @@ def _create_tables() -> None:
         sa.Column("messages", sa.JSON(), nullable=False),
         sa.Column("reply", sa.JSON(), nullable=False),
         sa.ForeignKeyConstraint(["capture_id"], ["capture.id"], name="fk_run_capture_id"),
+        sa.ForeignKeyConstraint(["trial_id"], ["trial.id"], name="fk_run_trial_id"),
         sa.PrimaryKeyConstraint("id", name="pk_run"),
     )
     op.create_index("ix_run_capture_id", "run", ["capture_id"])
     op.create_index("ix_run_started_at", "run", ["started_at"])
+    op.create_index("ix_run_trial_id", "run", ["trial_id"])
     op.create_table(
         "decision",
         sa.Column("id", sa.Integer(), nullable=False),

@@ -1,0 +1,1 @@
+"""The second calculator. It shares no code with the first, and takes another route to each number."""

@@ -1,0 +1,31 @@
+"""Wilson intervals and badges, by exact fractions and search rather than by formula."""
+
+from fractions import Fraction
+from statistics import NormalDist
+
+_Z_SQUARED = Fraction(NormalDist().inv_cdf(0.975)) ** 2
+_HALVINGS = 50
+
+
+def interval(successes: int, n: int) -> tuple[float, float]:
+    """The shares that a score test at the 5% level would not reject."""
+    observed = Fraction(successes, n)
+
+    def edge(outside: Fraction) -> float:
+        inside = observed
+        for _ in range(_HALVINGS):
+            middle = (inside + outside) / 2
+            if n * (observed - middle) ** 2 <= _Z_SQUARED * middle * (1 - middle):
+                inside = middle
+            else:
+                outside = middle
+        return float(inside)
+
+    return edge(Fraction(0)), edge(Fraction(1))
+
+
+def badge(successes: int, n: int, conditions_hold: bool) -> str:
+    if n <= 4:
+        return "insufficient_data"
+    low, high = interval(successes, n)
+    return "verified" if conditions_hold and (high - low) * 100 <= 15 + 1e-9 else "provisional"

@@ -1,0 +1,1 @@
+"""The runtime gate, which every model passes before its answers count."""

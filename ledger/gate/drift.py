@@ -1,0 +1,29 @@
+"""A model's eras. A new one begins when it reports another version or answers its canaries differently."""
+
+from sqlmodel import Session, col, select
+
+from ledger.store.tables import Era
+
+
+def present_era(
+    session: Session, model: str, api_base: str | None, *, version: str | None, behaviour: str | None = None
+) -> Era:
+    """Note what the model has shown of itself. `behaviour` is a prompt's version, a space, and its answers."""
+    eras = select(Era).where(Era.model == model, Era.api_base == api_base).order_by(col(Era.id).desc())
+    era = session.exec(eras.limit(1)).first()
+    change = _change(era, version, behaviour) if era else None
+    if era is None or change:
+        era = Era(model=model, api_base=api_base, change=change)
+        session.add(era)
+        session.flush()
+    era.version, era.behaviour = version or era.version, behaviour or era.behaviour
+    return era
+
+
+def _change(era: Era, version: str | None, behaviour: str | None) -> str | None:
+    if version and era.version and version != era.version:
+        return f"it now reports itself as {version}, not {era.version}"
+    # Answers to a new prompt of ours may differ without the model having changed.
+    if behaviour and era.behaviour and behaviour != era.behaviour and behaviour.split()[0] == era.behaviour.split()[0]:
+        return "it answers its canaries differently"
+    return None
