@@ -5,6 +5,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
+from shiboken6 import isValid
 
 from ledger.errors import Refusal, explain
 
@@ -47,6 +48,8 @@ class Background(QObject):
         if self._latest.get(key) is not future:
             return
         del self._latest[key]
+        if isinstance(owner := getattr(then, "__self__", None), QObject) and not isValid(owner):
+            return  # the dialog that asked has closed
         try:
             then(future.result())
         except (Refusal, OSError) as error:

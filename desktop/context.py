@@ -1,6 +1,8 @@
 """What every screen is given: the workspace, the person at the desk, and ways to act and to report."""
 
+import pickle
 from collections.abc import Callable
+from typing import TypeVar
 
 from PySide6.QtCore import QObject, QProcess, QTimer, Signal
 from PySide6.QtWidgets import QWidget
@@ -16,7 +18,10 @@ from ledger.review.journal import checker_name
 from ledger.workspace.preferences import read_preferences, remember
 from ledger.workspace.workspace import Workspace
 
+T = TypeVar("T")
+
 _POLL_MS = 300
+_PATIENCE_MS = 10_000
 
 
 class Context(QObject):
@@ -59,17 +64,31 @@ class Context(QObject):
         """Report an action that a dialog has carried out."""
         self.act(lambda: summary)
 
-    def run_command(self, *arguments: str) -> None:
-        """Run one of our own commands in a process of its own, and show what it says."""
-        process, command = QProcess(self), own_command(self.workspace.root, *arguments)
+    def in_passing_process(
+        self,
+        function: Callable[..., T],
+        *arguments: object,
+        then: Callable[[T], object],
+        failed: Callable[[str], object],
+    ) -> QProcess:
+        """Call a module-level function in a process of its own, for work that is slow or needs a heavy library.
 
-        def report(status: int) -> None:
-            said = bytes(process.readAllStandardError().data()).decode("utf-8", "replace").strip()
-            (self.warned if status else self.told).emit(said)
+        Kill the process that is returned to abandon the call.
+        """
+        process, command = QProcess(self), own_command(self.workspace.root, "_call")
+
+        def report(status: int, ending: QProcess.ExitStatus) -> None:
+            if ending == QProcess.ExitStatus.NormalExit:
+                said = bytes(process.readAllStandardError().data()).decode("utf-8", "replace").strip()
+                answer = Refusal(said) if status else pickle.loads(process.readAllStandardOutput().data())
+                failed(str(answer)) if isinstance(answer, Refusal) else then(answer)
             process.deleteLater()
 
         process.finished.connect(report)
         process.start(command[0], command[1:])
+        process.write(pickle.dumps((function, arguments)))
+        process.closeWriteChannel()
+        return process
 
     def with_checker(self, then: Callable[[], object]) -> None:
         """Go on at once if the checker's name is known; otherwise ask for it first."""
@@ -96,8 +115,10 @@ class Context(QObject):
         self.background.close()
         self.boards.stop()
         self.worker.stop()
-        for command in self.findChildren(QProcess):
-            command.waitForFinished(-1)
+        for process in self.findChildren(QProcess):
+            if not process.waitForFinished(_PATIENCE_MS):
+                process.kill()
+                process.waitForFinished()
 
     def _look(self) -> None:
         # The helpers start on the first poll, so that they never compete with the window's first paint.

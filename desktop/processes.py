@@ -34,6 +34,11 @@ class WorkerProcess:
             self._starts += 1
             self._process = subprocess.Popen(self._command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL)
 
+    def restart(self) -> None:
+        """So that it takes up a change in this process's environment. Its jobs go on where they were."""
+        self.stop()
+        self._starts = 0
+
     def stop(self) -> None:
         if self._process:
             with suppress(subprocess.TimeoutExpired):

@@ -50,7 +50,7 @@ class StatusBar(QFrame):
         self.spend.setText(f"{reader}  ·  {spent}")
 
     def _show_work(self, waiting: dict[str, int]) -> None:
-        left, reading = sum(waiting.values()), waiting.get("extract", 0)
+        left, reading = sum(waiting.values()), waiting.get("extract", 0) + waiting.get("replay", 0)
         self._most_jobs = max(self._most_jobs, left) if left else 0
         doing = {"Fetching": left - reading, "Reading": reading}
         self.work.show_text("  ·  ".join(f"{verb} {counted(n, 'page')}" for verb, n in doing.items() if n))

@@ -18,6 +18,7 @@ from desktop.widgets.tables import Column, Entry, EntryList, Paged, Table
 from desktop.widgets.text import Label
 from ledger.review import browse, rows
 from ledger.review.browse import Group, Grouping
+from ledger.review.export import export_from
 from ledger.review.fields import STANCE_WORDS, Fields
 from ledger.store.tables import Row
 from ledger.text import counted
@@ -166,4 +167,7 @@ class LedgerScreen(Screen):
 
     def _export(self, name: str) -> None:
         self.context.told.emit(f"Exporting to {Path(name).name}…")
-        self.context.run_command("export", str(Path(name).absolute()))
+        context, target = self.context, Path(name).absolute()
+        context.in_passing_process(
+            export_from, self.workspace.root, target, then=context.told.emit, failed=context.warned.emit
+        )

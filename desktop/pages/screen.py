@@ -8,6 +8,8 @@ from PySide6.QtWidgets import QApplication
 
 from desktop.context import Context
 from desktop.pages.adding import Adding
+from desktop.pages.batch import read_pages
+from desktop.review.runs import show_runs
 from desktop.screen import Screen
 from desktop.theme import Tone, em
 from desktop.widgets.controls import button, check_box, search_box, shortcut
@@ -15,7 +17,6 @@ from desktop.widgets.empty import OrEmpty
 from desktop.widgets.layout import STRETCH, Card, column, panel, row
 from desktop.widgets.tables import Column, Paged, Table
 from desktop.widgets.text import Label, Line, Notice, local_time
-from ledger.extraction.requests import request_extraction
 from ledger.pages.feeds import list_feeds, unfollow_feed
 from ledger.pages.listing import STATUS_WORDS, count_by_status, count_proposals, list_pages, page_ids
 from ledger.pages.refresh import request_feeds, request_refresh
@@ -50,14 +51,18 @@ class PagesScreen(Screen):
         self.table = Table("Pages", _COLUMNS, many=True)
         self.feeds = Table("Feeds", _FEED_COLUMNS)
         self.feeds.setFixedHeight(em(7.5))
-        self.read_waiting = button("", lambda: self._read(None))
+        self.read_waiting = button("", lambda: read_pages(context, self), "primary")
         self.refresh_all = button("Refresh all", lambda: context.act(self._refresh_all))
         self.address, self.facts, self.problem = Line(), Line(tone="muted"), Notice()
         self.review = button("Review", self._review)
         self.fetch_again = button("Fetch again", lambda: context.act(self._fetch_selected))
-        self.read_again = button("Read again", lambda: self._read(self._selected_ids()))
+        self.read_again = button("Read again", lambda: read_pages(context, self, self._selected_ids()))
         about = column(self.address, self.facts, gap=2)
-        self._details = Card(row((about, 1), self.review, self.fetch_again, self.read_again), self.problem, margin=12)
+        self._details = Card(
+            row((about, 1), self.review, button("Runs", self._show_runs), self.fetch_again, self.read_again),
+            self.problem,
+            margin=12,
+        )
         stop = button("Stop following", lambda: context.act(self._unfollow), "quiet")
         self._feeds_panel = panel(column(row(Label("Feeds", "strong"), STRETCH, stop), self.feeds, gap=2))
         filters = row(self.search, self.problems_only, STRETCH, self.read_waiting, self.refresh_all, gap=12)
@@ -73,6 +78,7 @@ class PagesScreen(Screen):
         shortcut(self, "Ctrl+N", self.adding.ask)
         shortcut(self, "Ctrl+F", self.search.setFocus)
         shortcut(self, "Ctrl+V", lambda: self.adding.take_mime(QApplication.clipboard().mimeData()))
+        shortcut(self, "Ctrl+R", self.read_waiting.click)
         shortcut(self, "F5", self.refresh_all.click)
 
     def refresh(self) -> None:
@@ -103,6 +109,7 @@ class PagesScreen(Screen):
         self.summary.setText("  ·  ".join(counts))
         waiting = by_status.get("fetched", 0) + by_status.get("incomplete", 0)
         self.read_waiting.setText(f"Read {counted(waiting, 'unread page')}")
+        self.read_waiting.setEnabled(waiting > 0)
         self.read_waiting.setVisible(waiting > 0)
         self.table.show_records(Paged(ids, self._load), ids)
         self._show_details()
@@ -137,12 +144,9 @@ class PagesScreen(Screen):
         if (listed := self.table.current()) and listed[0].capture_id:
             self.context.screen_wanted.emit("Review", listed[0].id)
 
-    def _read(self, ids: list[int] | None) -> None:
-        def request() -> str:
-            queued = request_extraction(self.workspace, self.workspace.settings, again=ids is not None, page_ids=ids)
-            return f"Reading {counted(len(queued), 'page')} with {self.workspace.settings.reader}"
-
-        self.context.act(request)
+    def _show_runs(self) -> None:
+        if listed := self.table.current():
+            show_runs(self.context, self, listed[0].id)
 
     def _fetch_selected(self) -> str:
         queued = request_refresh(self.workspace, page_ids=self._selected_ids(), saved_too=True, then_extract=True)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import wraps
 from typing import TYPE_CHECKING, Concatenate, ParamSpec
 
-from desktop.review import dialogs
+from desktop.review import dialogs, runs
 from ledger.review import decide, journal, merges, rows
 from ledger.review.fields import Fields
 from ledger.review.sheet import Item, give_verdict
@@ -119,6 +119,12 @@ class Actions:
 
         self.context.attempt(undo_and_return)
         self._screen.show_desk()
+
+    def show_runs(self) -> None:
+        if sheet := self._desk.sheet:
+            runs.show_runs(
+                self.context, self._screen, sheet.page.id, self._desk.item.proposal.id if self._desk.item else None
+            )
 
     def _answerable(self) -> Item | None:
         item = self._desk.item

@@ -16,7 +16,7 @@ from desktop.widgets.text import Chip, Label, Line, Notice
 from ledger.review.fields import INTEREST_WORDS, REJECT_WORDS, STANCE_WORDS, Fields
 from ledger.review.sheet import Item
 from ledger.text import shortened
-from ledger.workspace.settings import reader_name
+from ledger.workspace.settings import BUILT_IN_READER, reader_name
 
 # By the name that evidence gives each field.
 FIELD_TITLES = {
@@ -38,6 +38,7 @@ class Verdicts(Protocol):
     def edit(self) -> None: ...
     def park(self) -> None: ...
     def merge_near_match(self) -> None: ...
+    def show_runs(self) -> None: ...
 
 
 def field_texts(fields: Fields) -> dict[str, str]:
@@ -100,6 +101,7 @@ class ProposalCard(QWidget):
         super().__init__()
         self.state = Chip()
         self.origin = Line(size="small", tone="muted")
+        self.runs = button("Runs  I", verdicts.show_runs, "quiet")
         self.fields = FieldList()
         self.warnings = Notice()
         self.change = Notice(tone="plain")
@@ -118,7 +120,9 @@ class ProposalCard(QWidget):
         self._actions = panel(column(row(self.accept, self.reject, self.edit, self.park, gap=4), self._reasons, gap=6))
         details = (self.change, self.fields, self.warnings, self.notes, self._near_panel, self._boards_panel)
         self.setLayout(
-            column(row(self.state, (self.origin, 1)), (scrolling(column(*details, STRETCH)), 1), self._actions)
+            column(
+                row(self.state, (self.origin, 1), self.runs), (scrolling(column(*details, STRETCH)), 1), self._actions
+            )
         )
         for each in (self.accept, self.reject, self.edit, self.park):
             each.setProperty("narrow", True)
@@ -128,6 +132,7 @@ class ProposalCard(QWidget):
         proposal = item.proposal
         self.state.show_text(*heading_for(item))
         self.origin.setText(f"Found by {reader_name(proposal.model)}")
+        self.runs.setVisible(proposal.model not in (None, BUILT_IN_READER) or proposal.disputed)
         self.fields.show_fields(item.fields)
         self.warnings.show_text("\n".join(f"⚠  {warning}" for warning in proposal.warnings))
         self.notes.show_text("\n".join(f"{note.author}: {note.text}" for note in item.notes))

@@ -58,6 +58,7 @@ def keys_of(screen: "ReviewScreen") -> list[Key]:
         Key("/", "Search the queue", screen.search.setFocus),
         Key("V", "Next view: parked, changed…", screen.next_view),
         Key("W", "Riskiest first, or page order", screen.riskiest_first.click),
+        Key("I", "Inspect the model's runs", act.show_runs),
         Key("G", "The team's guidelines", partial(dialogs.show_guidelines, screen.context, screen)),
         Key("?", "These keys", partial(show_keys, screen)),
     ]

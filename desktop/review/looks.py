@@ -19,6 +19,8 @@ def heading_for(item: Item) -> tuple[str, Tone]:
         return "Second check", "accent"
     if item.task == "settle":
         return "Checkers disagree", "warn"
+    if item.state == "open" and item.proposal.disputed:
+        return "Disputed", "warn"
     if item.state == "open":
         return (_CHANGES[item.proposal.change], "warn") if item.proposal.change else ("To check", "accent")
     return item.outcome, _SIGNS[item.state][1]

@@ -28,7 +28,7 @@ from ledger.text import counted
 _QUIET_MS = 30  # extras wait this long, so that they never delay the next proposal
 _ARROWS = {Qt.Key.Key_Down: (1, 0), Qt.Key.Key_Up: (-1, 0), Qt.Key.Key_Right: (0, 1), Qt.Key.Key_Left: (0, -1)}
 _NOTHING: dict[View, tuple[str, str]] = {
-    "open": ("Nothing to check", "Proposals appear here as soon as a page has been fetched and read."),
+    "open": ("Nothing to check", "Add pages, and have them read. Their proposals appear here as they come."),
     "warned": ("No warnings", "No undecided proposal has a warning."),
     "changed": ("No changed rows", "When a refresh finds a row reworded or gone, it waits here."),
     "parked": ("Nothing is parked", "Press P on a proposal to set it aside for later."),
@@ -60,7 +60,7 @@ class ReviewScreen(Screen):
         self._cards = QStackedWidget()
         for card in (self.card, self.last_step, self.editor):
             self._cards.addWidget(card)
-        self._add_pages = button("Add pages", lambda: context.screen_wanted.emit("Pages", "add"), "primary")
+        self._add_pages = button("Go to Pages", lambda: context.screen_wanted.emit("Pages", None), "primary")
         self.body = OrEmpty(
             split((self.queue, 19), (self.page, 48), (Card(self._cards, margin=12), 33)), self._add_pages
         )

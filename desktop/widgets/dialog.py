@@ -33,11 +33,13 @@ class Dialog(QDialog):
         shortcut(self, "Ctrl+Return", self.submit)
 
     def submit(self) -> None:
+        if not self.main_button.isEnabled():
+            return
         try:
             if self._action:
                 self._action()
         except (Refusal, OSError) as error:
-            self.problem.show_text(explain(error))
+            self.problem.show_text(explain(error), "bad")
         else:
             self.accept()
 
