@@ -19,10 +19,10 @@ def ranking_chart(result: BoardResult, width: float, font: Font) -> Chart:
     name_x = font.width(str(len(products))) + _GAP
     standing_width = max(font.width(LEGEND[standing]) for standing in standings)
     figures_width = max(font.width(figures(product)) for product in products)
-    fixed = name_x + figures_width + standing_width + 4 * _GAP
+    fixed = name_x + figures_width + standing_width + 4.7 * _GAP
     width = max(width, fixed + 14 * line)
     name_width = min(max(font.width(product.product) for product in products), 0.4 * (width - fixed))
-    left, right = name_x + name_width + 1.5 * _GAP, width - figures_width - standing_width - 2.5 * _GAP
+    left, right = name_x + name_width + 1.5 * _GAP, width - figures_width - standing_width - 3.2 * _GAP
 
     threshold = _margin_threshold(result)
     scores = [end for product in products for end in (product.low, product.high)]
@@ -52,7 +52,7 @@ def ranking_chart(result: BoardResult, width: float, font: Font) -> Chart:
         name, numbers, word = font.elide(product.product, name_width), figures(product), LEGEND[standing]
         labels += (
             Label(name, text_box(font, name, name_x, middle), standing),
-            Label(numbers, text_box(font, numbers, right + 1.5 * _GAP, middle), "figure"),
+            Label(numbers, text_box(font, numbers, right + 2.2 * _GAP, middle), "figure"),
             Label(word, text_box(font, word, width - standing_width, middle), standing),
         )
         ends = x_of(product.low), x_of(product.high)
@@ -70,7 +70,7 @@ def ranking_chart(result: BoardResult, width: float, font: Font) -> Chart:
             Label(tick_text(tick), text_box(font, tick_text(tick), x_of(tick), top - 0.7 * line, 0.5), "tick")
         )
     title = font.elide("Score Q and its bounds", figures_width + standing_width)
-    labels.append(Label(title, text_box(font, title, right + 1.5 * _GAP, top - 0.7 * line), "title"))
+    labels.append(Label(title, text_box(font, title, right + 2.2 * _GAP, top - 0.7 * line), "title"))
     if threshold is not None:
         x = x_of(threshold)
         frame.append(Line(((x, top), (x, y)), "threshold"))

@@ -119,7 +119,7 @@ def points(score: float, unlike: float | None = None) -> str:
 def figure(value: float | None) -> str:
     if value is None:
         return "–"
-    return f"{value:,.0f}" if 10_000 <= abs(value) < 1e15 else f"{value:.4g}"
+    return f"{value:,.0f}" if 1_000 <= abs(value) < 1e15 else f"{value:.4g}"
 
 
 def quantity(value: float, unit: str) -> str:

@@ -6,7 +6,6 @@ decides nothing else: any other line goes to `Evidence`, to be read or refused t
 """
 
 from dataclasses import fields
-from datetime import date
 from functools import cache
 from typing import get_args
 
@@ -27,9 +26,6 @@ def plain_evidence(line: str) -> Evidence | None:
     stated = row.uncertainty
     if stated and (stated.low is None or stated.high is None or stated.low > stated.high):
         return None
-    # pydantic reads a string of digits as a timestamp, which is no way to date a row.
-    if f'"{row.retrieved_at}"' not in line or (row.tested_at and f'"{row.tested_at}"' not in line):
-        return None
     return row
 
 
@@ -38,7 +34,9 @@ def _validator() -> SchemaValidator:
     name = schema.str_schema(strict=True, pattern=r"\A[!-~À-ɏ]([ -~À-ɏ]*[!-~À-ɏ])?\z")
     number = schema.float_schema(strict=True, allow_inf_nan=False, ge=-LARGEST_NUMBER, le=LARGEST_NUMBER)
     count = schema.int_schema(strict=True, ge=0, le=LARGEST_AMOUNT)
-    day = schema.date_schema(strict=True, ge=date(1900, 1, 1), lt=date(9000, 1, 1))
+    # The pattern keeps out a string of digits, which pydantic would read as a timestamp.
+    written_day = schema.str_schema(strict=True, pattern=r"\A(19|[2-8][0-9])[0-9]{2}-[0-9]{2}-[0-9]{2}\z")
+    day = schema.chain_schema([written_day, schema.date_schema()])
     flag, whole = schema.bool_schema(strict=True), schema.int_schema(strict=True)
     fact = schema.union_schema([name, flag, whole, number, schema.none_schema()], mode="left_to_right")
     kind = schema.literal_schema(["ci95", "tolerance", "unknown"])

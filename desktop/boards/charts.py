@@ -32,7 +32,7 @@ class ChartTab(Tab):
         self._enlarge = button("Enlarge", self.enlarge, "quiet")
         self.body = OrEmpty(Card(self.view, margin=2))
         self.setLayout(column((self.body, 1), row((self.hint, 1), self._enlarge, self._save), gap=4))
-        self.setFocusProxy(self.view)
+        self.first = self.view
         shortcut(self, "Ctrl+S", self._save.click)
 
     def display(self, shown: Shown) -> None:

@@ -58,7 +58,7 @@ class CostTab(Tab):
         self._table = OrEmpty(self.offers)
         right = panel(column(self.summary, (self._table, 1), self.details, buttons, gap=6))
         self.setLayout(column(split((self.products, 3), (right, 8))))
-        self.setFocusProxy(self.products)
+        self.first = self.products
 
     def select(self, product: str) -> None:
         names = [each.product for each in self.products.records]

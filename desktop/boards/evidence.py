@@ -63,7 +63,7 @@ class EvidenceTab(Tab):
         buttons = row(self.add, STRETCH, self.correct, self.retract)
         right = panel(column(self.summary, (self._table, 1), self.details, buttons, gap=6))
         self.setLayout(column(split((left, 3), (right, 8))))
-        self.setFocusProxy(self.subjects)
+        self.first = self.subjects
 
     def narrow_to(self, subjects: Sequence[Subject]) -> None:
         self._only = (self.watch.view.board_id, subjects) if subjects else None

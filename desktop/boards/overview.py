@@ -114,8 +114,7 @@ class Overview(QWidget):
     def _add_tab(self, table: Sentences[Any], hint: str, *tools: Part) -> None:
         body = self._bodies[table] = OrEmpty(table)
         page = panel(column((body, 1), row((Line(hint, "small", "muted"), 1), *tools), gap=6))
-        page.setFocusProxy(table)
-        self.tabs.addTab(page, table.accessibleName())
+        self.tabs.add(page, table.accessibleName(), table)
 
     def _display(self) -> None:
         if not self.isVisible():

@@ -84,7 +84,7 @@ class BoardPage(QWidget):
         }
         self.tabs = Tabs("Views of the board")
         for name, view in self.views.items():
-            self.tabs.addTab(view, name)
+            self.tabs.add(view, name, view.first)
         self._scored = panel(column(self.verdict, (self.tabs, 1), gap=4))
 
         self.faults = Sentences("Faults", _FAULT_COLUMNS)

@@ -31,7 +31,7 @@ class _TableTab(Tab, Generic[R]):
         watch: Watch,
         name: str,
         columns: Sequence[Column[R]],
-        opened: Callable[[R], object] | None,
+        opened: Callable[[R], object],
         *tools: QWidget,
     ) -> None:
         super().__init__(watch)
@@ -40,7 +40,7 @@ class _TableTab(Tab, Generic[R]):
         self.footer = Label(size="small", tone="muted", wrap=True)
         self.parts = column((self.body, 1), row((self.footer, 1), *tools), gap=6)
         self.setLayout(self.parts)
-        self.setFocusProxy(self.table)
+        self.first = self.table
 
     def fill(self, records: Sequence[R], footer: str, otherwise: tuple[str, str]) -> None:
         self.table.show_records(records)
@@ -165,7 +165,7 @@ class RecommendersTab(_TableTab[Recommended]):
             Column("Because", _reasons),
             Column("Date", lambda each: each.row.date or "", 7.5),
         ]
-        super().__init__(watch, "Who recommends these products", columns, None)
+        super().__init__(watch, "Who recommends these products", columns, self._open)
         self.outside = Label("Outside the score: nothing on this tab moves a rank or the verdict.", "strong", wrap=True)
         self.parts.insertWidget(0, self.outside)
         watch.context.changed.connect(self.refresh)
@@ -184,6 +184,9 @@ class RecommendersTab(_TableTab[Recommended]):
         context.background.run(
             lambda: recommendations(context.workspace, shown.view.board_id, products), found, replaces="recommenders"
         )
+
+    def _open(self, chosen: Recommended) -> None:
+        self.watch.context.screen_wanted.emit("Ledger", chosen.row.product)
 
 
 def _robustness_cells(each: Variation | Reliability) -> tuple[str, str, str, str]:

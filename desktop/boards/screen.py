@@ -4,6 +4,7 @@ from collections import Counter
 from pathlib import Path
 
 from PySide6.QtCore import QSignalBlocker
+from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import QProgressBar, QStackedWidget
 
 from core.engine import words
@@ -59,7 +60,6 @@ class BoardsScreen(Screen):
         bring_in.setToolTip("Measurements, prices or ratings from a file (Ctrl+I)")
         past = button("Past imports…", lambda: self.editing.open("past_imports"), "quiet")
         self.lay_out((self._stack, 1), tools=(self._progress, past, bring_in, new))
-        self.setFocusProxy(self.list)
 
         context.boards.changed.connect(self._refresh_if_shown)
         context.boards.progressed.connect(self._show_progress)
@@ -90,7 +90,7 @@ class BoardsScreen(Screen):
         boards.keep_running()
         if boards.results is None or boards.results is self._taken:
             return
-        self._taken, had_focus = boards.results, self.hasFocus()
+        self._taken = boards.results
         self._boards = {board.board_id: board for board in boards.results}
         self._progress.hide()
         self._stack.setCurrentWidget(self.body)
@@ -101,8 +101,8 @@ class BoardsScreen(Screen):
             self.body.show_empty("No boards yet", advice)
         self.survey.refresh()
         self._list_boards()
-        if had_focus:
-            self.setFocus()
+        if self.hasFocus() and self._boards:
+            self.list.setFocus()
         self.summary.setText(_tally(boards.results))
 
     def reveal(self, subject: object) -> None:
@@ -118,6 +118,10 @@ class BoardsScreen(Screen):
     def undo(self) -> None:
         """Here it must not reach back into Review, where the editor cannot see what it did."""
         self.context.told.emit("To take a row back, retract it; to take an import back, open Past imports.")
+
+    def focusInEvent(self, _event: QFocusEvent) -> None:
+        if self._boards:
+            self.list.setFocus()
 
     def _list_boards(self) -> None:
         wanted = self.search.text().casefold().split()

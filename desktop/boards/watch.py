@@ -96,6 +96,8 @@ class Watch(QObject):
 class Tab(QWidget):
     """One view of the watched board. It is filled only while it can be seen."""
 
+    first: QWidget  # takes the focus when the tab is opened
+
     def __init__(self, watch: Watch) -> None:
         super().__init__()
         self.watch = watch

@@ -66,7 +66,7 @@ class WhatIfTab(Tab):
         self.ranking = ChartView("Ranking in this trial", ranking_layout)
         self.ranking.opened.connect(watch.open_product)
         self.setLayout(column(split((scrolling(controls), 7), (Card(self.ranking, margin=2), 13))))
-        self.setFocusProxy(self.budget)
+        self.first = self.budget
 
     def display(self, shown: Shown) -> None:
         self.ranking.show_result(shown.result)

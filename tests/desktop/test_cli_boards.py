@@ -48,7 +48,7 @@ def test_value_and_robustness_are_shown_and_fragility_stands_beside_the_verdict(
     output = run(root, "board", "one", *THEN).stdout
     note = "The verdict changes if the origin a-m-1 or a-m-2 is left out."
     assert output.index("Best: a") < output.index(note) < output.index("Ranking") < output.index("Without a-m-1")
-    assert "a pages 45,000 4500" in " ".join(output.split())
+    assert "a pages 45,000 4,500" in " ".join(output.split())
     assert json.loads(run(root, "board", "one", *THEN, "--json").stdout)["notes"] == [note]
 
 
