@@ -8,7 +8,7 @@ from ledger.reading.byline import find_byline
 from ledger.reading.dates import find_date
 from ledger.reading.decoding import decode
 from ledger.reading.document import Block, Document, Signal, Span
-from ledger.reading.interest import Statement, find_sponsored_label, find_statement
+from ledger.reading.interest import Statement, find_folded_disclosure, find_sponsored_label, find_statement
 from ledger.reading.language import find_language
 from ledger.reading.layout import Layout, Passage, Quote
 from ledger.reading.links import find_affiliate_links
@@ -46,7 +46,7 @@ def read_capture(body: bytes, content_type: str | None, url: str) -> Document:
     byline = find_byline(layout, metadata, opening, closing)
     date = find_date(layout, metadata, opening, closing, language or "")
     label = find_sponsored_label(layout, headline)
-    statement = find_statement(layout, article)
+    statement = find_statement(layout, article) or find_folded_disclosure(layout, headline, article)
     if label and not (statement and statement.interest == "disclosed"):
         statement = Statement("disclosed", label)
     signals = (
@@ -119,7 +119,7 @@ def _number_blocks(
         if index not in quoted and _serves_as_heading(passage, products):
             blocks[index] = Block(number, "heading", passage.text, _IMPLIED_LEVEL)
         else:
-            blocks[index] = Block(number, passage.kind, passage.text, passage.level, index in inside)
+            blocks[index] = Block(number, passage.kind, passage.text, passage.level, index in inside, passage.lead_in)
     return blocks
 
 

@@ -15,6 +15,7 @@ _INDEPENDENCE = phrases(
 _HINT = re.compile(any_of(*ties.STEMS, "ourselves, myself, financial, conflict, selbst"))
 _ABOUT_THE_READERS_BUSINESS = phrases(
     "you(?: can| will| could|['’]ll)? earn, join our, become an?",
+    "(?:reps|teams|staff|agents|sellers|affiliates|creators|users) (?:may|might|could) (?:earn|get|receive)",
     r"your (?:own )?(?:affiliate|referral|store|audience|links)\w*",
 )
 _IN_THE_FIRST_PERSON = re.compile(r"(?:we|i)\b", re.IGNORECASE)

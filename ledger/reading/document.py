@@ -18,6 +18,7 @@ class Block:
     level: int = 0  # 1 to 6 for a heading
     # False for a byline or disclosure kept from outside the article: shown to the checker, not sent to a reader.
     in_article: bool = True
+    lead_in: int = 0  # the length of the bold words that open it, which do a heading's work in many a list
 
 
 @dataclass(frozen=True, slots=True)

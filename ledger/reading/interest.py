@@ -22,6 +22,7 @@ _SPONSOR = any_of(
     "in kooperation mit, en partenariat avec",
 )
 _SPONSORED_LABEL = re.compile(rf"\W*(?:{_SPONSORED}\W*|{_SPONSOR}:? .{{2,50}})", re.IGNORECASE)
+_DISCLOSURE_LABEL = re.compile(r"\W*(?:advertiser|advertising|affiliate|partner) disclosure\W*", re.IGNORECASE)
 _LABEL_REACH = 4  # passages from the headline: one farther off labels something else
 
 
@@ -50,6 +51,15 @@ def find_statement(layout: Layout, article: list[int]) -> Statement | None:
                 return statement
             denial = denial or statement
     return denial
+
+
+def find_folded_disclosure(layout: Layout, headline: int, article: list[int]) -> Statement | None:
+    """A label by the headline that opens the disclosure when clicked. In a footer it would only name a policy."""
+    for index in range(max(0, headline - _LABEL_REACH), min(article[-1], headline + 3 * _LABEL_REACH)):
+        text = layout.passages[index].text
+        if _DISCLOSURE_LABEL.fullmatch(text):
+            return Statement("disclosed", Quote(index, 0, len(text)))
+    return None
 
 
 def find_sponsored_label(layout: Layout, headline: int) -> Quote | None:

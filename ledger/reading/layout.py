@@ -16,6 +16,7 @@ class Passage:
     level: int = 0
     linked: float = 0  # the share of the text that lies inside links
     is_bold: bool = False
+    lead_in: int = 0  # how many characters are bold before the plain text begins
     zone: Zone = Zone.CONTENT
 
 

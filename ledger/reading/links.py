@@ -1,6 +1,7 @@
 """Counts the links whose form shows that a purchase is credited to the page."""
 
 import re
+from collections.abc import Iterator
 from typing import cast
 from urllib.parse import SplitResult, unquote, urlsplit
 
@@ -40,6 +41,7 @@ _REDIRECT_PATH = re.compile(rf"(?:/[^/]+)?/{_REDIRECT_WORD}(?:/[^/]|\.php|/?\?.)
 _PLAIN_REDIRECT_PATH = re.compile(rf"/{_PLAIN_REDIRECT}/[^/]+/?\?", re.IGNORECASE)
 _REDIRECT_HOST = re.compile(rf"(?:{_REDIRECT_WORD}|partners?|affiliates?|track(?:ing)?)\.[^.]+\.")
 _WRAPPED_ADDRESS = re.compile(r"(?:^|&)(?:url|u|murl|dest(?:ination)?|target|to)=https?(?::|%3a)", re.IGNORECASE)
+_SHORTENED = re.compile(r"\w{1,7}\.\w{2,4}/(?=\w*[\dA-Z])[A-Za-z\d]{5,9}")
 _OWN_CHECKOUT = phrases("cart, basket, checkout, account, login, signup, register, pricing, warenkorb, panier")
 _AFFILIATE_NAME = phrases("affiliate, aff link, thirstylink, aawp, partnerlink, provisionslink")
 _SHOPPING_TEXT = phrases(
@@ -47,13 +49,12 @@ _SHOPPING_TEXT = phrases(
     "acquista, offerta, prezzo, preço, koop, prijs, kup, cen[aęy], köp, pris",
 )
 _PRICE = re.compile(r"[$€£] ?\d|\d ?€")
-# A script makes links of these.
 _SCRIPTED_ADDRESSES = "(//@data-href | //@data-url | //@data-link)[not(../@href)]"
 
 
 def find_affiliate_links(layout: Layout, url: str) -> Signal | None:
     home = _site(_split(url))
-    tagged = _scripted_links(layout)
+    tagged = sum(_carries_a_tag(target) for address in _other_addresses(layout) if (target := _split(address)))
     redirected = marked = 0
     for region in layout.regions:
         link = region.element
@@ -67,9 +68,9 @@ def find_affiliate_links(layout: Layout, url: str) -> Signal | None:
         is_abroad = _site(target) not in ("", home)
         if _carries_a_tag(target) or (is_abroad and _LOOSE_TAG.search(target.query) and _invites_a_purchase(link)):
             tagged += 1
-        elif is_in_content and _is_marked(region):
+        elif _is_marked(region) and (is_in_content or _invites_a_purchase(link)):
             marked += 1
-        elif is_in_content and _is_cloaked(link, target, home):
+        elif _is_cloaked(link, target, home, is_in_content):
             redirected += 1
     facts = [
         f"1 link {one}" if count == 1 else f"{count} links {many}"
@@ -93,7 +94,7 @@ def _is_marked(link: Region) -> bool:
     )
 
 
-def _is_cloaked(link: Element, target: SplitResult, home: str) -> bool:
+def _is_cloaked(link: Element, target: SplitResult, home: str, is_in_content: bool) -> bool:
     """A redirect: one whose form says so, or an address on the page's own site that behaves as a shop's."""
     address = f"{target.path}?{target.query}"
     is_unfollowed = "nofollow" in link.get("rel", "").lower()
@@ -104,8 +105,11 @@ def _is_cloaked(link: Element, target: SplitResult, home: str) -> bool:
     if _REDIRECT_HOST.match(target.hostname or "") or (is_at_home and _REDIRECT_PATH.match(address)):
         return is_unfollowed or _invites_a_purchase(link)
     poses_as_a_page = is_at_home and is_unfollowed and leaves_the_page and not _OWN_CHECKOUT.search(address)
-    is_suspect = poses_as_a_page or _REDIRECT_PATH.match(address) or _WRAPPED_ADDRESS.search(target.query)
-    return bool(is_suspect) and _invites_a_purchase(link)
+    is_shortened = not is_at_home and _SHORTENED.fullmatch(_site(target) + target.path)
+    is_suspect = (
+        poses_as_a_page or is_shortened or _REDIRECT_PATH.match(address) or _WRAPPED_ADDRESS.search(target.query)
+    )
+    return is_in_content and bool(is_suspect) and _invites_a_purchase(link)
 
 
 def _invites_a_purchase(link: Element) -> bool:
@@ -113,12 +117,12 @@ def _invites_a_purchase(link: Element) -> bool:
     return bool(_SHOPPING_TEXT.search(label) or _PRICE.search(label))
 
 
-def _scripted_links(layout: Layout) -> int:
-    """How many buttons and boxes hold a tagged address. Most are no region of their own, so the page is searched."""
-    if not layout.regions:
-        return 0
-    addresses = cast("list[str]", layout.regions[0].element.xpath(_SCRIPTED_ADDRESSES))
-    return sum(_carries_a_tag(target) for address in addresses if (target := _split(address)))
+def _other_addresses(layout: Layout) -> Iterator[str]:
+    """Links that a click reveals, in a tab or a folded list of offers, and those that a script makes of buttons."""
+    for folded in layout.unseen:
+        yield from (link.get("href", "") for link in folded.iter("a"))
+    for region in layout.regions[:1]:
+        yield from cast("list[str]", region.element.xpath(_SCRIPTED_ADDRESSES))
 
 
 def _site(target: SplitResult | None) -> str:

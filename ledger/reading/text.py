@@ -21,7 +21,9 @@ _SUBSCRIPTS = str.maketrans("0123456789+-−=()", "₀₁₂₃₄₅₆₇₈�
 _SCRIPTABLE = re.compile(r"[\d\s+\-−=()]+|n")
 
 _SENTENCE_END = re.compile(r"([.!?…][\"”’)]*)\s+(?![\sa-zß-ÿ])|([。！？])")
-_ABBREVIATION = re.compile(r"(?:^\W*\d+|\b(?:[A-Z]|vs|No|Nr|Mr|Mrs|Ms|Dr|St|Inc|Gen|e\.g|i\.e|ca|bzw|approx))\.$")
+_ABBREVIATION = re.compile(
+    r"(?:^\W*\d+|\b(?:[A-Z]|vs|No|Nr|Mr|Mrs|Ms|Dr|St|Inc|Gen|e\.g|i\.e|ca|bzw|ggf|sog|approx))\.$"
+)
 _WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]{1,2}|\w+")
 
 

@@ -6,64 +6,82 @@ GAP = r"[^.!?]{0,80}?"
 _FEW_WORDS = r"(?:[\w'’%-]+ ){0,4}?"
 
 # The subject matters: a tool that "lets reps earn commissions" discloses nothing.
-_PUBLISHER = any_of(r"we(?:['’]ll)?, i(?:['’]ll)?, (?:this|our) (?:web)?site, this blog, (?<!you )(?:may|might)")
-_OURSELVES = any_of("us, me, (?:this|our) (?:web)?site, this blog")
-_EARNS = any_of("earns?, receives?, gets?, makes?, collects?, (?:be|are|am) paid, accept")
+_WE = r"(?:we|i)(?:['’](?:ll|re|ve|m))?"
+_PUBLISHER = any_of(rf"{_WE}, (?:this|our) (?:web)?site, this blog, (?<!you )(?<!they )(?:may|might|could)")
+_OURSELVES = any_of("us, me, (?:this|our|the) (?:web)?site, this blog, our (?:work|testing|journalism)")
+_EARNS = any_of("earns?, receives?, gets?, makes?, collects?, paid, accept")
 _COMMISSION = any_of(
     "commissions?(?! report), compensation, kickbacks?, (?:referral|affiliate|advertising) (?:fees?|revenue|income)"
 )
 _MONEY = any_of("money, revenue, income, payments?, fees?, portion, share, cut, percentage")
 _TRADE = any_of(r"links?, purchases?, sales?, partners?, companies, brands, retailers, advertisers, affiliate\w*")
-_PAYERS = any_of("partners?, advertisers?, companies, brands?, vendors?, providers?, retailers?, shops?, makers?")
+_PAYERS = any_of(
+    "partners?, advertisers?, companies, brands?, vendors?, providers?, retailers?, shops?, makers?, manufacturers?"
+)
 _PIECE = any_of("post, article, review, guide, content, page, video")
-_SAMPLE = any_of("(?:review|test|press|pr) (?:units?|samples?|cop(?:y|ies))")
-_GIVEN = any_of("provid(?:ed|ing), suppl(?:ied|ying), sent, sending, loan(?:ed|ing), lent, gifted, given, gave")
-_HOLDS = any_of("contains?, uses?, has, have, are, is, be, includes?, via, through, our, no")
-_FREE = any_of("free of charge, for free, at no cost, free samples?")
+_HERE = any_of(rf"here, (?:on|in) (?:this|our) (?:{_PIECE}|(?:web)?site|list\w*|rankings?)")
+_SAMPLE = any_of("(?:review|test|press|pr) (?:units?|samples?|cop(?:y|ies)), free (?:products|samples)")
+_GIVEN = any_of("provid(?:e|ed|ing), suppl(?:y|ied|ying), sen[dt], sending, loan(?:ed|ing), lent, gifted, given, gave")
+_HOLDS = any_of("contains?, uses?, using, has, have, are, is, be, includes?, via, through, our, my, no")
+_FREE = any_of("free of charge, for free(?! download), at no cost, free samples?")
+_NOT_IN_A_LIST = r"(?!,\s\w+ and )"  # of a product's features
+_NO_COST = "no (?:extra |additional |added )?(?:cost|charge) to you"
 
 _COMMISSIONS = (
     f"{_PUBLISHER} {_FEW_WORDS}{_EARNS} {_FEW_WORDS}{_COMMISSION}, qualifying purchases",
-    f"{_PUBLISHER} {_FEW_WORDS}{_EARNS} {_FEW_WORDS}(?:{_MONEY}|from) {GAP}{_TRADE}, earns? (?:us|me) an?",
-    f"{_PUBLISHER} {_FEW_WORDS}(?:be|are|am|get) (?:compensated|rewarded|paid (?:by|if|when|a|for purchases))",
-    rf"(?:buy|bought|purchase|click|order)\w* {GAP}links?\b{GAP}(?:earns?|paid|pays?|revenue|fee|fund|{_COMMISSION})",
+    f"{_PUBLISHER} {_FEW_WORDS}{_EARNS} (?:{_FEW_WORDS}{_MONEY}|from) {GAP}{_TRADE}, earns? (?:us|me) an?",
+    f"{_WE} {_FEW_WORDS}{_EARNS} a (?:small|tiny) (?:cut|fee|share|percentage)",
+    f"{_PUBLISHER} {_FEW_WORDS}(?:compensated|rewarded|paid (?:by|if|when|a (?:small )?fee|for purchases))",
+    rf"(?:buy|bought|purchase|click|order)\w* {GAP}links?\b{GAP}"
+    f"(?:earns?|revenue|fund|{_COMMISSION}|(?:we|us|me|may) {_FEW_WORDS}(?:paid|fee))",
     f"links {GAP}(?:earn|generate|bring|result in) {_FEW_WORDS}(?:{_COMMISSION}|{_MONEY} (?:for|to) {_OURSELVES})",
-    f"commissions? {GAP}(?:(?:our|these|affiliate) links|(?:keep|support|fund)s? (?:{_OURSELVES}|our work))",
-    f"earns {_FEW_WORDS}{_COMMISSION}, {_COMMISSION} {GAP}no (?:extra|additional|added) (?:cost|charge) to you",
+    f"commissions? {GAP}(?:(?:our|these|affiliate) links|(?:keep|support|fund)s? {_OURSELVES})",
+    f"earns {_FEW_WORDS}{_COMMISSION}, (?:{_COMMISSION}|links?) {GAP}{_NO_COST}, paid for referrals",
     f"(?:funded|supported) (?:by|through) {_FEW_WORDS}(?:{_COMMISSION}|affiliate), money (?:through|from) affiliate",
-    f"{_PAYERS} {_FEW_WORDS}(?:compensates?|pays? (?:{_OURSELVES}|for placement|{_FEW_WORDS}referral fees?))",
-    f"compensation {_FEW_WORDS}(?:impact|influence|affect), {_OURSELVES} an? {_FEW_WORDS}{_COMMISSION}",
+    f"{_PAYERS} {_FEW_WORDS}(?:compensates?|pays? (?:us|me|this (?:web)?site|{_FEW_WORDS}referral fees?))",
+    f"{_PAYERS} (?:may )?pay (?:for placement|{GAP}{_HERE})",
+    f"(?:paid by|receives {_FEW_WORDS}{_MONEY} from) {GAP}{_HERE}",
+    f"(?:compensation|commissions) {_FEW_WORDS}(?:impact|influence|affect), (?:us|me) an? {_FEW_WORDS}{_COMMISSION}",
 )
 _AFFILIATIONS = (
-    f"{_HOLDS} {_FEW_WORDS}(?:affiliated?|referral|sponsored|paid|moneti[sz]ed) links?",
+    f"{_HOLDS} {_FEW_WORDS}(?:affiliated?|referral|sponsored|paid|moneti[sz]ed) links?{_NOT_IN_A_LIST}",
     r"^\W*(?:affiliate|paid) links?(?=\)| below| ahead), links (?:\w+ ){0,4}(?:are|be) (?:moneti[sz]ed|affiliated?)",
     "affiliate (?:commissions?|partnerships?|relationships?), amazon (?:services llc )?associates?",
-    rf"(?:participa\w+|member|takes? part) (?:in|of) {GAP}affiliate, (?:is|are|am) an affiliate",
+    rf"(?:participa\w+|member|takes? part) (?:in|of) {GAP}affiliate, affiliate disclosure(?=: \w)",
+    rf"(?:{_WE}|(?:this|our) (?:web)?site)(?: is| are| am)? an? (?:\w+ )?(?:affiliate|ambassador)",
     r"(?:we|i) (?:\w+ ){1,3}affiliate (?:partners|networks)",
 )
 _SPONSORS = (
     rf"(?:this|today['’]s) (?:\w+ )?{_PIECE} (?:is|was|has been) (?:not |kindly )?"
     + any_of(r"sponsored, paid for, brought to you by, made possible by, \w+ in (?:partnership|collaboration) with"),
-    f"sponsor(?:ed|s|ing) this {_PIECE}, paid partnership, partnered with {GAP}(?:coverage|this {_PIECE})",
+    f"sponsor(?:ed|s|ing) this {_PIECE}, paid partnership",
+    f"partnered with {GAP}(?:coverage|this {_PIECE}|to bring you)",
+    f"(?:listings|placements) are sponsored, this {_PIECE} (?:includes|contains) sponsored",
     r"(?:we|i) (?:\w+ ){1,3}(?:advertising|financial|commercial) (?:relationships?|partnerships?) with",
-    f"disclosure: {GAP}(?:partner|sponsor|investor|client|employer|work(?:ed)? (?:for|at)|shares|stock)s?",
-    f"an? (?:sponsor|advertiser) (?:of|on) {_OURSELVES}, paid for (?:our|my) (?:travel|trip|flights?|hotel)",
-    "owned by (?:the same|our) parent company",
+    f"disclosure: {GAP}(?:partner|sponsor|investor|client|employer|parent company|work(?:ed)? (?:for|at)|shares)s?",
+    "an? (?:sponsor|advertiser) (?:of|on) (?:this|our), paid for (?:our|my) (?:travel|trip|flights?|hotel)",
+    f"owned by our parent company, (?:disclosure|disclaimer): {GAP}is our (?:own )?(?:product|tool|app|service)",
 )
 _SAMPLES = (
-    f"{_SAMPLE} {GAP}{_GIVEN}, (?:{_GIVEN}|received|accept) {_FEW_WORDS}{_SAMPLE}, gifted (?:to (?:us|me) )?by",
-    f"{_GIVEN} {GAP}for (?:this )?review, {_GIVEN} (?:us|me) {GAP}(?:{_FREE}|for testing|to (?:test|review))",
+    f"{_SAMPLE} {GAP}(?:{_GIVEN}(?<!provide)|from {_PAYERS}), (?:{_GIVEN}|received?|accept) {_FEW_WORDS}{_SAMPLE}",
+    f"(?:provided|supplied|loaned|lent|gifted|was sent) {GAP}for (?:this review|review|testing purposes)",
+    f"{_GIVEN} (?:to )?(?:us|me) {GAP}(?:{_FREE}|for (?:testing|review)|to (?:test|review))",
     rf"(?:{_GIVEN}|received) {GAP}{_FREE} {GAP}(?:review|test\w*|manufacturer|maker)",
-    "(?:lent|loaned|gifted) (?:us|me) (?:this|these|the|an?)",
+    f"(?:provided|supplied) (?:as samples|free by), {_PAYERS} {_GIVEN} {GAP}we (?:test|review)",
+    "(?:lent|loaned|gifted) (?:us|me) (?:this|these|the|an?), gifted (?:to (?:us|me) )?by",
     "(?:we|i) (?:received|were sent|was sent) a complimentary",
     f"thanks to {GAP}for (?:sending|providing|supplying|lending) {_FEW_WORDS}(?:over|samples?|units?)",
-    rf"in (?:exchange|return) for {_FEW_WORDS}(?:review|honest \w+)",
+    rf"(?:{_GIVEN}|received) {GAP}in (?:exchange|return) for {_FEW_WORDS}(?:review|honest \w+)",
 )
 _GERMAN = (
+    rf"(?:kauf\w*|links?)\b{GAP}(?:erh[aä]lt|bekomm)\w* {GAP}(?:provision|kommission)",
+    rf"erhalten {GAP}link {GAP}kommission",
+    rf"erhält (?:ggf|gegebenenfalls|eventuell|dafür)\.? {_FEW_WORDS}provision, ^\W+(?:werbe|partner)-?links?",
     rf"(?:wir|ich|uns|mir) {GAP}(?:erh[aä]lt|bekomm|verdien|finanzier)\w* {GAP}(?:provision\w*|vergütung)",
     rf"(?:erh[aä]lt|bekomm|verdien|zahl|finanzier)\w* (?:wir|ich|uns|mir) {GAP}(?:provision\w*|vergütung)",
     rf"(?:wir|ich) {GAP}provision\w* {_FEW_WORDS}(?:erhalten?|bekommen?)",
     "umsatz beteiligt, qualifizierten (?:ver)?käufen",
-    rf"(?:sind|enth[aä]lt\w*|handelt|nutz\w+|verwende\w+) {GAP}(?:affiliate|provisions|partner|werbe)[- ]?links?",
+    r"(?:sind|enth[aä]lt\w*|handelt|nutz\w+|verwende\w+) .{0,80}?(?:affiliate|provisions|partner|werbe)[- ]?links?",
     rf"(?:kostenlos|test(?:gerät|muster)|hersteller|uns|mir) {GAP}"
     "(?:(?:zur verfügung |bereit)gestellt|test überlassen)",
     rf"(?:beitrag|artikel) {GAP}(?:enthält werbung|in (?:kooperation|zusammenarbeit) mit|gesponsert)",
@@ -110,7 +128,9 @@ IN_OTHER_LANGUAGES = (*_GERMAN, *_FRENCH, *_IBERIAN, *_ITALIAN, *_DUTCH, *_POLIS
 # Far cheaper to look for than the ties, each of which holds one of these.
 STEMS = (
     "af+ili, com+is, compensat, sponsor, provis, prowiz, vergüt, partner, associa, qualif, link, länk, lenke, lien",
-    "sample, free, paid, pay, review, referral, sale, gestellt, money, fee, advertis, earn, commercial, collab",
+    "ambassador, small, tiny, kommission, manufacturer, we test, to you",
+    "sample, free, paid, pay, review, referral, sale, gestellt, money",
+    "fee, advertis, earn, commercial, collab",
     "no cost, unit, cop[yi], gifted, testing, to test, umsatz, nous a, reward, revenue, disclosure, purchase",
     "kickback, brought to, made possible, parent company, lent , loaned, complimentary, thanks to, honest, überlassen",
     "werbung, kooperation, zusammenarbeit, gesponsert, rémunér, partenariat, prêté, fourni, offert, adscritas, cedid",

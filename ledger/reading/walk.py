@@ -79,6 +79,7 @@ class _Walk:
         self.length = 0
         self.linked_length = 0
         self.is_bold = True
+        self.lead_in = 0
         self.after_element = False
 
     def run(self) -> Layout:
@@ -175,7 +176,8 @@ class _Walk:
         elif not frame.look.struck and (self.pieces or not text.isspace()):
             if frame.script:
                 text = raised(text) if frame.script == "sup" else lowered(text)
-            self.is_bold = self.is_bold and (frame.bold or not text.strip(" :\n\t\xa0"))
+            if self.is_bold and not frame.bold and text.strip(" :\n\t\xa0"):
+                self.is_bold, self.lead_in = False, len(one_line("".join(self.pieces)))
             if frame.in_link:
                 self.linked_length += len(text.strip())
             self.pieces.append(text)
@@ -197,8 +199,8 @@ class _Walk:
             if self.length > MOST_CHARACTERS:
                 raise Unreadable(TOO_LARGE)
             linked = min(1, self.linked_length / len(text))
-            self.layout.passages.append(Passage(frame.kind, text, frame.level, linked, self.is_bold))
-        self.pieces, self.linked_length, self.is_bold = [], 0, True
+            self.layout.passages.append(Passage(frame.kind, text, frame.level, linked, self.is_bold, self.lead_in))
+        self.pieces, self.linked_length, self.is_bold, self.lead_in = [], 0, True, 0
 
 
 def _is_whitened_prose(element: Element, inline: str) -> bool:

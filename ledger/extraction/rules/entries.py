@@ -1,10 +1,12 @@
 """Splits a heading, list item or table row into its rank, its award and its product."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 
-from ledger.extraction.rules.names import Usage, as_name
-from ledger.extraction.rules.wording import ARTICLE, AWARD, BEST, NOT_AN_AWARD, WARNING_LABEL, WITHDRAWN
+from ledger.extraction.rules.names import Usage, as_name, tokens
+from ledger.extraction.rules.wording import ARTICLE, AWARD, BEST, NOT_AN_AWARD, SECTION_WORDS, WARNING_LABEL, WITHDRAWN
+from ledger.reading.document import Block
 
 _MARKED_RANK = r"(?:#|no\.? ?|nr\.? ?|n°|platz |top |pick |number )\d{1,3}\b[.):]?"  # "#1", "No. 1"
 _BARE_RANK = r"\d{1,3}(?:[.):/º°](?!\d)(?: platz:?)?| [-–—|])"  # "1.", "1 –"
@@ -16,6 +18,7 @@ _SEPARATOR = re.compile(
 _LONGEST_LABEL = 90
 _LONGEST_ENTRY = 220
 _MOST_PARTS = 3
+_LONGEST_ODD_NAME = 5  # words
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +28,7 @@ class Entry:
     remark: str = ""  # whatever else stands beside the name
     is_ranked: bool = False
     is_against: bool = False
+    is_echoed: bool = False  # the prose below repeats it letter for letter, as it would only a name
 
 
 def is_award(text: str) -> bool:
@@ -42,6 +46,17 @@ def _split(text: str) -> tuple[bool, list[str]]:
     rank = _RANK.match(text)
     parts = _SEPARATOR.split(text[rank.end() if rank else 0 :][:_LONGEST_ENTRY], maxsplit=_MOST_PARTS)
     return bool(rank), [part for part in parts[:_MOST_PARTS] if part]
+
+
+def as_echoed(text: str, section: Iterable[Block]) -> Entry | None:
+    """A name with none of the usual shape, such as "You Need a Kettle" or "kettlectl", that the prose bears out."""
+    is_ranked, parts = _split(text)
+    if not parts or len(parts[0].split()) > (1 if parts[0].islower() else _LONGEST_ODD_NAME) or is_award(parts[0]):
+        return None
+    mid_sentence = re.compile(rf"[a-z,] {re.escape(parts[0])}(?!\w)")
+    if SECTION_WORDS.issuperset(tokens(parts[0])) or not any(mid_sentence.search(block.text) for block in section):
+        return None
+    return Entry(parts[0], next(filter(is_award, parts), ""), is_ranked=is_ranked, is_echoed=True)
 
 
 def parse_entry(text: str, usage: Usage) -> Entry:

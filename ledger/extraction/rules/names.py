@@ -20,7 +20,9 @@ _TRAILING_WORDS = re.compile(
     r",? (?:review|im test|for [$€£]|from [$€£]|at [$€£]|[$€£] ?\d|\d(?:[.,]\d)?/(?:5|10)\b).*", re.I
 )
 _END_OF_NAME = re.compile(r", |(?<=\w\w)(?<!\bDr)(?<!\bMr)(?<!\bSt)(?<!\bNo)(?<!\bCo)(?<!\bvs)\. ")
-_OPENING_ARTICLE = re.compile(r"^(?:[Tt]he|der|die|das|le|la|el|il) ")
+_OPENING = re.compile(r"^(?:[Tt]he|der|die|das|le|la|el|il) |^Use (?=.* to [a-z])")
+# What a shop's listing adds to a name of two words or more: "Aster K1 Kettle with Temperature Control".
+_DESCRIPTION = re.compile(r"^(\S+(?: \S+)+?) (?:[Ww]ith|[Ff]or|by) .*")
 _BRAND_WITH_AN_ARTICLE = re.compile(r"(?:L[ae]|El|Van) [A-Z]")
 _EDGES = re.compile(r"^[^\w(]+|[^\w)+™®!]+$")
 _NAME_WORD = r"(?:[^\W_a-zß-ÿ]|[a-z]{1,3}(?=[A-Z\d]))[\w+]*(?:(?:[-./&]|['’](?!s\b))[\w+]+)*[™®]?"
@@ -35,7 +37,8 @@ def tokens(text: str) -> tuple[str, ...]:
 def as_name(text: str) -> str | None:
     """The name, verbatim, if the text is little more than one."""
     name = _EDGES.sub("", _TRAILING_WORDS.sub("", _REMARK.sub("", text[:200])))
-    words = _OPENING_ARTICLE.sub("", _END_OF_NAME.split(name, maxsplit=1)[0]).split()
+    name = _OPENING.sub("", _END_OF_NAME.split(name, maxsplit=1)[0])
+    words = _DESCRIPTION.sub(r"\1", name).split()
     described = 0
     while len(words) > 1 and words[-1].islower() and not any(map(str.isdigit, words[-1])):
         words.pop()  # "Aster K1 electric kettle"

@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import dropwhile, pairwise
 
 from ledger.extraction.claims import Stance
-from ledger.extraction.rules.entries import Entry, is_award, mentions_award, parse_entry
+from ledger.extraction.rules.entries import Entry, as_echoed, is_award, mentions_award, parse_entry
 from ledger.extraction.rules.names import NAME_IN_PROSE, as_name, has_coined_word, tokens
 from ledger.extraction.rules.outline import Finding, Outline
 from ledger.extraction.rules.wording import ADVICE, CONS, FUNCTION_WORDS, PRICE, PROS, ROUND_UP_TITLE, SHOP_TALK
@@ -17,6 +17,7 @@ _PRODUCT_FIELD = re.compile(rf"(?:{PROS}|{CONS}|pric(?:e|ing)|best for|key featu
 _PURPOSE = re.compile(r"(?:best|ideal) for:? \S.*", re.IGNORECASE)
 _CATEGORY = re.compile(r"(?:\d+\. )?((?:best (?:\w+ ){0,3})?for \D{3,60})", re.IGNORECASE)
 _NAME = re.compile(NAME_IN_PROSE)
+_OFFER = re.compile(rf"{PRICE.pattern}|(?i:^(?:(?:check|see|view) (?:\w+ )?price|buy (?:now|on|at|from))\b)")
 _SHORT_LINE = 100
 _CARD_LENGTH = 4  # blocks from an award label to its product's name
 
@@ -32,6 +33,8 @@ def in_headings(outline: Outline) -> list[Finding]:
             if not entry.is_ranked and number.lstrip("0") == str(counted[block.level] + 1):
                 counted[block.level] += 1
                 entry = replace(parse_entry(rest, outline.usage), is_ranked=True)
+            if entry.is_ranked and not (entry.name and outline.usage.is_proper(entry.name)):
+                entry = as_echoed(block.text, outline.section(position)[:4]) or entry
             form = "ranked" if entry.is_ranked else "award" if entry.award or entry.is_against else "plain"
             series[block.level, form].append((position, entry))
 
@@ -48,7 +51,7 @@ def in_headings(outline: Outline) -> list[Finding]:
 
 def _products_among(outline: Outline, members: list[tuple[int, Entry]], form: str) -> list[tuple[int, Entry]]:
     named = [(position, entry, entry.name) for position, entry in members if entry.name]
-    proper = {position for position, _, name in named if outline.usage.is_proper(name)}
+    proper = {position for position, entry, name in named if entry.is_echoed or outline.usage.is_proper(name)}
     sold = {position for position, _, _ in named if _reads_like_a_product(outline, position)}
     if form == "award":
         vouched = len(proper) * 2 >= len(named)
@@ -75,7 +78,10 @@ def _products_among(outline: Outline, members: list[tuple[int, Entry]], form: st
         (position, entry)
         for position, entry, name in named
         if (" ".join(tokens(name)) not in title or has_coined_word(name))
-        and _is_subject(outline, position, name, position in proper, position in sold)
+        and (
+            _is_subject(outline, position, name, position in proper, position in sold)
+            or (position in sold and _is_unfamiliar(outline, entry) and _opens_with_text(outline, position))
+        )
     ]
     is_series = len(chosen) >= 3 or (len(chosen) == 2 and len(named) <= 4)
     return [(position, entry) for position, entry in chosen if is_series or outline.stance_at(position) == "against"]
@@ -94,10 +100,14 @@ def _is_subject(outline: Outline, position: int, name: str, is_proper: bool, is_
     return has_fields and not is_category and not outline.usage.is_ordinary(name)
 
 
+def _opens_with_text(outline: Outline, position: int) -> bool:
+    return any(not block.level for block in outline.section(position)[:1])
+
+
 def _reads_like_a_product(outline: Outline, position: int) -> bool:
     """Whether a price, a shop link or pros and cons come with it."""
     return bool(PRICE.search(outline.blocks[position].text)) or any(
-        _PRODUCT_FIELD.match(block.text) or (len(block.text) < 60 and PRICE.search(block.text))
+        _PRODUCT_FIELD.match(block.text) or (len(block.text) < 60 and _OFFER.search(block.text))
         for block in outline.section(position)[:25]
     )
 
@@ -183,9 +193,12 @@ def in_lists(outline: Outline) -> Iterator[Finding]:
         if block.level or outline.is_aside(position):
             continue
         entry = parse_entry(block.text, outline.usage)
+        if block.lead_in and not entry.name:
+            entry = parse_entry(block.text[: block.lead_in], outline.usage)
         if entry.is_ranked and not entry.name:
             entry = replace(entry, name=_first_name_in(outline, block.text[:_SHORT_LINE]))
-        if block.kind != "paragraph" or entry.is_ranked or (entry.name and entry.remark):
+        is_set_off = entry.remark or block.lead_in or (entry.name == block.text and _has_offer_below(outline, position))
+        if block.kind != "paragraph" or entry.is_ranked or (entry.name and is_set_off):
             runs[outline.parents[position], block.kind, entry.is_ranked].append((position, entry))
     for key, run in runs.items():
         heading = outline.blocks[key[0]].text[:200] if key[0] is not None else outline.title
@@ -198,6 +211,12 @@ def in_lists(outline: Outline) -> Iterator[Finding]:
         )
         if is_introduced and sure >= 2 and sure * 3 >= len(run) * 2:
             yield from (replace(_finding(outline, position, entry), series=key) for position, entry in named)
+
+
+def _has_offer_below(outline: Outline, position: int) -> bool:
+    return any(
+        len(block.text) < 60 and _OFFER.search(block.text) for block in outline.blocks[position + 1 : position + 2]
+    )
 
 
 def _opens_with(outline: Outline, position: int, name: str) -> bool:

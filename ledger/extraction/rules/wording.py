@@ -36,6 +36,8 @@ ROUND_UP_TITLE = phrases(
     r"(?:buy\w+|gift|shopping)(?:['’]s)? guide, compar\w+, vs, versus, worth, to buy, we love, must-haves?, essentials",
     r"tools, apps, gifts, which, \w*vergleich, im test, testsieger, empfehlung\w*, sélection, guide d['’]achat",
     r"quel(?:le)?s?, classifica, ranking, w teście, ^\d{1,3}\+?, \w+-test, getest, i test, welche[rs]?, welke",
+    r"^(?:three|four|five|six|seven|eight|nine|ten|great) .{1,40} (?:for|that|you|we), under [$€£]\d+, for every",
+    r"list of, should (?:try|buy|own), live without, (?:i|we) (?:use|swear by)",
     r"(?:qué|cuál|quale|qual|jak[aią]e?|vilke[nt]) .{1,40} (?:comprar|elegir|comprare|scegliere|wybrać|kupić|köpa)",
 )
 REVIEW_TITLE = phrases(

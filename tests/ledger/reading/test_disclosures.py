@@ -38,7 +38,17 @@ This guide was made possible by our sponsor, Aster.
 Today's post is brought to you by Aster.
 Aster paid for our travel and hotel.
 Full disclosure: I used to work for Aster.
-Aster and Kettle Notes are owned by the same parent company.
+Aster is owned by our parent company.
+We review on our own terms, and commissions help fund our testing.
+Commissions do not affect what our editors think.
+Kettle Notes is paid by the brands that appear on this page.
+We’re paid a commission by retailers.
+Using these links supports the site at no cost to you.
+Some brands send us products to test, and we buy others.
+Advertisers may pay for a higher position in our listings.
+I'm an affiliate for some of these tools.
+Wenn Sie darüber kaufen, bekommt Kettle Notes eine Provision.
+Die mit * gekennzeichneten Links sind sog. Affiliate Links.
 Aster is a sponsor of this site.
 Mit * markierte Links sind Affiliate-Links.
 Bei den Links mit Sternchen handelt es sich um sogenannte Provisionslinks.
@@ -99,6 +109,13 @@ The figures were provided by the manufacturer.
 Thanks to Ida for sending in this question.
 We paid for the premium plan.
 Our customers pay us a visit every spring.
+Reps may earn a commission on each closed deal.
+Aster is an affiliate marketing platform.
+It includes affiliate links, coupons and upsells.
+Click the link to see the paid plans.
+Documents can be sent to your manager for review.
+We may receive personal data from our partners.
+Brands offer discounts in exchange for a review.
 Der Makler verlangt eine Provision von drei Prozent.
 Die Bank erhält eine Provision von jedem Händler.
 La banque prélève une commission sur chaque retrait.
@@ -138,3 +155,9 @@ def test_talk_of_money_that_discloses_nothing(sentence):
 def test_a_disclosure_is_found_in_any_visible_box(box):
     sentence = "We may earn a commission from links."
     assert signal(read(page(top=box.format(sentence))), "disclosure") == sentence
+
+
+def test_a_label_that_unfolds_a_disclosure_counts_only_by_the_headline():
+    label = "<button>Advertiser Disclosure</button><div hidden>Our partners compensate us for clicks.</div>"
+    assert signal(read(page(top=label)), "disclosure") == "Advertiser Disclosure"
+    assert signal(read(page(around=f"<footer>{label}</footer>")), "disclosure") is None

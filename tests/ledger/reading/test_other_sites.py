@@ -74,6 +74,9 @@ def test_a_long_page_credits_its_author_in_a_box_below():
         '<a href="https://shop.example/k1" data-aff-url="x">Aster K1</a>',
         '<a href="https://shop.example/k1" title="Affiliate link">Aster K1</a>',
         '<span data-href="https://shop.example/dp/1?tag=notes-21">Zum Angebot</span>',
+        '<a href="/go/aster"><button>Check price</button></a>',
+        '<a href="https://sh.rt/3xK9a2b">Buy it here</a>',
+        '<span hidden><a href="https://shop.example/dp/1?tag=notes-21">More offers</a></span>',
     ],
 )
 def test_a_link_that_credits_the_page(link):

@@ -37,6 +37,11 @@ def each(template: str) -> str:
         "<h2>The best kettle for {n} cups</h2><p>After a month of use, the {name} was the one we kept.</p>",
         "<p><b>{n}. {name}</b> boils fast, and its handle stays cool however often you fill it.</p>",
         "<div><span>{n}</span><h3>{name}</h3><p>The {name} boils fast.</p></div>",
+        "<p><b>{name}</b> is quick, and its handle stays cool on the hottest of days.</p>",
+        "<h2>{n}. {name} with Temperature Control and Auto Shut-Off for Tea and Coffee</h2><p>It is quick.</p>",
+        "<h2>{n}. Use {name} to boil water</h2><p>The {name} is quick.</p>",
+        "<h2>{name}</h2><p>It is quick.</p><a href='/x'>Check price</a>",
+        "<div><div>{name}</div><div>$30 at the shop</div></div><p>The {name} is quick.</p>",
         "<dl><dt>{name}</dt><dd>The {name} boils fast.</dd></dl>",
         "<table><tr><td>Best for {n} cups</td><td>{name}</td><td>$30</td></tr></table><p>Try a {name}.</p>",
     ],
@@ -84,6 +89,17 @@ def test_a_round_up_in_another_language(language, title, template):
 )
 def test_a_single_review(language, title, verdict, stance):
     assert [(claim.product, claim.stance) for claim in claims(verdict, title, language)] == [("Aster K1", stance)]
+
+
+@pytest.mark.parametrize("title", ["Five kettles for small kitchens", "Kettles under $50", "The kettles that we use"])
+def test_a_round_up_need_not_say_best(title):
+    assert picks(each("<h2>{name}</h2><p>The {name} boils fast.</p>"), title) == THREE
+
+
+@pytest.mark.parametrize("names", [["kettlectl", "brew"], ["Le Cobbet Pour", "You Need a Kettle", "Buy Me Tea"]])
+def test_names_of_an_odd_shape(names):
+    ranked = (f"<h2>{n}. {name}</h2><p>We found that {name} is quick.</p>" for n, name in enumerate(names, 1))
+    assert picks("".join(ranked)) == names
 
 
 def test_advice_under_a_best_heading_names_no_product():
