@@ -41,6 +41,7 @@ _REDIRECT_PATH = re.compile(rf"(?:/[^/]+)?/{_REDIRECT_WORD}(?:/[^/]|\.php|/?\?.)
 _PLAIN_REDIRECT_PATH = re.compile(rf"/{_PLAIN_REDIRECT}/[^/]+/?\?", re.IGNORECASE)
 _REDIRECT_HOST = re.compile(rf"(?:{_REDIRECT_WORD}|partners?|affiliates?|track(?:ing)?)\.[^.]+\.")
 _WRAPPED_ADDRESS = re.compile(r"(?:^|&)(?:url|u|murl|dest(?:ination)?|target|to)=https?(?::|%3a)", re.IGNORECASE)
+_PLAIN_PATH = re.compile(rf"(?:/(?!{_REDIRECT_WORD}\b|aff|c/)[\w-]+)*/?(?:#.*)?", re.IGNORECASE)
 _SHORTENED = re.compile(r"\w{1,7}\.\w{2,4}/(?=\w*[\dA-Z])[A-Za-z\d]{5,9}")
 _OWN_CHECKOUT = phrases("cart, basket, checkout, account, login, signup, register, pricing, warenkorb, panier")
 _AFFILIATE_NAME = phrases("affiliate, aff link, thirstylink, aawp, partnerlink, provisionslink")
@@ -60,7 +61,7 @@ def find_affiliate_links(layout: Layout, url: str) -> Signal | None:
         link = region.element
         if link.tag != "a" or layout.zone_at(region) is Zone.COMMENTS:
             continue
-        target = _split(link.get("href", ""))
+        target = None if _is_plain_navigation(region) else _split(link.get("href", ""))
         if target is None:
             continue
         # Menus and banners mark their links as sponsored too, and that says nothing about the article.
@@ -82,6 +83,11 @@ def find_affiliate_links(layout: Layout, url: str) -> Signal | None:
         if count
     ]
     return Signal("affiliate_link", "; ".join(facts)) if facts else None
+
+
+def _is_plain_navigation(link: Region) -> bool:
+    """True of most links on a page, and far cheaper to see than the rest."""
+    return len(link.element.attrib) == 1 and bool(_PLAIN_PATH.fullmatch(link.element.get("href", "")))
 
 
 def _is_marked(link: Region) -> bool:

@@ -88,6 +88,8 @@ def stylesheet_of(root: Element, saved: tuple[str, ...]) -> Stylesheet:
             sheets.append(style.text)
     if sum(css.count("{") for css in sheets) > _MOST_RULES:
         raise Unreadable(TOO_LARGE)
+    # Every card may bring its own copy of one sheet. The last copy overrides the others.
+    sheets = list(dict.fromkeys(reversed(sheets)))[::-1]
     kinds = {(e.tag, e.get("class", ""), e.get("id", "")) for e in root.iter()} if sheets else set()
     is_linked = any("stylesheet" in link.get("rel", "").lower() for link in root.iter("link"))
     keys = {key for kind in kinds for key in selector_keys(*kind)}

@@ -35,7 +35,9 @@ _PITCH = re.compile(
 _FIRST_PERSON_OR_PITCH = re.compile(r"our |we |biased|eigene|prop[ri]|trial|demo|sign up|started|switch")
 # Makers whose name was taken add a word to it: getaster.example, asterhq.example.
 _DOMAIN_PADDING = re.compile(r"^(?:get|try|use|join|meet)(?=\w{4})|(?<=\w{4})(?:hq|app)$")
+_SPACING = re.compile(r"\W+")
 _OWN_SHOP = re.compile(r"/(?:products?|produkte?|produits?)/[^/]")
+_CART = re.compile(r"/(?:cart|basket|warenkorb|panier)\b")
 _ENTRY_PARTS = re.compile(r"^\W*\d+\W+|: | [-–—|] | \(|, ")
 _ABOUT_THE_SITE = phrases(
     r"\w+['’]s, verdict, score, rating, picks?, team, newsletter, recommends, awards?, review, tests?, deals"
@@ -51,25 +53,26 @@ def find_vendor_author(layout: Layout, article: list[int], metadata: Metadata, t
     host = _host(url)
     names = (*metadata.site_names, _domain_name(host), _DOMAIN_PADDING.sub("", _domain_name(host)))
     brands = {brand for name in names if len(brand := squashed(name)) >= 3}
-    if entry := _own_entry(passages, brands):
+    unspaced = ((passage, _SPACING.sub("", passage.text.casefold())) for passage in passages)
+    naming = [passage for passage, text in unspaced if any(brand in text for brand in brands)]
+    if entry := _own_entry(naming, brands):
         return Signal("vendor_author", f"“{entry}” is listed on the page and shares the site's name")
     if any(_speaks_as_the_maker(passage.text, brands) for passage in passages):
         return Signal("vendor_author", "The page speaks of a product as its publisher's own")
 
     inside = set(article)
     links = [region for region in layout.regions if region.element.tag == "a" and region.end > region.start]
-    sells = any(
+    mentions = sum(not brands.isdisjoint(_possible_names(passage.text)) for passage in naming)
+    sells = mentions >= _FEWEST_MENTIONS and any(
         _SELLS_A_SERVICE.search(passage.text[:200])
         for index, passage in enumerate(layout.passages)
         if index not in inside and passage.zone is not Zone.ADVERT and passage.linked > 0.5
     )
-    mentions = sum(not brands.isdisjoint(_possible_names(passage.text)) for passage in passages) if sells else 0
-    if mentions >= _FEWEST_MENTIONS:
+    if sells:
         return Signal("vendor_author", f"The site offers a product, and the article names it in {mentions} places")
     targets = {link.element.get("href", "") for link in links if link.start in inside}
     goods = [target for target in targets if _OWN_SHOP.search(target) and _host(target) in ("", host)]
-    has_cart = any(re.search(r"/(?:cart|basket|warenkorb|panier)\b", r.element.get("href", "")) for r in layout.regions)
-    if goods and has_cart:
+    if goods and any(_CART.search(region.element.get("href", "")) for region in layout.regions):
         return Signal("vendor_author", f"The article links to {len(goods)} of the site's own shop pages")
     return None
 
