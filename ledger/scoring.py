@@ -30,6 +30,8 @@ T = TypeVar("T")
 # Work that pauses often, so that whoever runs it can put something more urgent first. See `finished`.
 Steps = Generator[None, None, T]
 
+_MANY_OBJECTS = 100_000
+
 
 class UnknownBoard(LookupError):
     """The message names the boards that there are."""
@@ -231,5 +233,8 @@ def _collector_paused() -> Iterator[None]:
     try:
         yield
     finally:
+        if gc.get_count()[0] > _MANY_OBJECTS:  # straight to the oldest generation, or resuming would walk them all
+            gc.freeze()
+            gc.unfreeze()
         if was_running:
             gc.enable()

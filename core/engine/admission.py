@@ -8,7 +8,7 @@ from typing import NamedTuple
 from core.engine.inputs import Inputs
 from core.engine.results import LeftOutRow
 from core.engine.words import Reason, fact
-from core.records.board import Board, Metric
+from core.records.board import Metric
 from core.records.evidence import Evidence
 from core.records.fields import EPSILON
 from core.records.source import Source
@@ -99,9 +99,13 @@ def objections(
         yield "other_version", f"It tested version {row.version}; the candidate is version {version}."
     if metric.factor_from(row.unit) is None:
         yield "not_comparable", f"It is in {row.unit}, which the board does not convert to {metric.unit}."
-    if metric.protocols is not None or board.conditions:
-        for difference in _other_test(board, metric, row):
-            yield "not_comparable", difference
+    if metric.protocols is not None and row.protocol not in metric.protocols:
+        unlisted = f"The board does not list its protocol, {row.protocol}."
+        yield "not_comparable", unlisted if row.protocol else "It names no protocol."
+    for name, wanted in board.conditions.items():
+        if not alike(stated := row.conditions.get(name), wanted):
+            given = "does not say" if stated is None else f"has {fact(stated)}"
+            yield "not_comparable", f"The board asks for {name} = {fact(wanted)}; this row {given}."
     if row.value is None or row.sample_units == 0:
         yield "no_value", "It gives no value." if row.value is None else "Nothing was sampled."
     if row.tested_at is None:
@@ -114,16 +118,6 @@ def objections(
         yield "no_weight", f"The source {row.source_id} has no documented protocol in the register."
     if row.tested_at and (age := (today - row.tested_at).days) > 2 * board.half_life:
         yield "expired", f"It is {age} days old; this board counts up to {2 * board.half_life}."
-
-
-def _other_test(board: Board, metric: Metric, row: Evidence) -> Iterator[str]:
-    if metric.protocols is not None and row.protocol not in metric.protocols:
-        yield f"The board does not list its protocol, {row.protocol}." if row.protocol else "It names no protocol."
-    for name, wanted in board.conditions.items():
-        stated = row.conditions.get(name)
-        if not alike(stated, wanted):
-            given = "does not say" if stated is None else f"has {fact(stated)}"
-            yield f"The board asks for {name} = {fact(wanted)}; this row {given}."
 
 
 def _outweighs(one: Admitted, other: Admitted) -> bool:

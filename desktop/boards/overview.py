@@ -103,9 +103,9 @@ class Overview(QWidget):
         self.setLayout(column(Label("Overview", "heading"), self.briefing, (self.tabs, 1), gap=6))
         survey.changed.connect(self._display)
 
-    def export_work(self, path: Path) -> str:
-        export_work(self.work.records, path, sample=self._context.workspace.manifest.sample)
-        return f"Exported {words.counted(len(self.work.records), 'task')} to {path.name}"
+    def export_work(self, path: Path) -> None:
+        context = self._context
+        context.boards.call(export_work, self.work.records, path, then=context.told.emit, failed=context.warned.emit)
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
@@ -193,7 +193,7 @@ class Overview(QWidget):
 
     def _ask_where(self) -> None:
         def chosen(name: str) -> None:
-            self._context.attempt(lambda: self.export_work(Path(name)))
+            self.export_work(Path(name))
 
         choose_target(self, "Export the work list", "work-list", {"xlsx": "Excel workbook", "csv": "CSV"}, chosen)
 

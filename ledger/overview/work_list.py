@@ -9,6 +9,9 @@ from core.engine.words import TASK
 from core.files.inert import inert_csv, inert_xlsx
 from core.files.text import write_atomically
 from ledger.errors import Refusal
+from ledger.scoring import Scorer
+from ledger.text import counted
+from ledger.workspace.manifest import read_manifest
 
 
 class Work(NamedTuple):
@@ -25,9 +28,9 @@ def work_list(results: Iterable[BoardResult]) -> list[Work]:
     return list(found.values())
 
 
-def export_work(work: Sequence[Work], path: Path, *, sample: bool) -> None:
-    """Write CSV or XLSX, by the file's ending."""
-    ending = path.suffix.lower()
+def export_work(scorer: Scorer, work: Sequence[Work], path: Path) -> str:
+    """Write CSV or XLSX, by the file's ending. It runs in the scoring process, because openpyxl brings in numpy."""
+    ending, sample = path.suffix.lower(), read_manifest(scorer.root)[0].sample
     if ending not in (".csv", ".xlsx"):
         raise Refusal("The file's name must end in .csv or .xlsx.")
     rows = [["order", "boards", "work", "product", "metric", "task"]]
@@ -42,3 +45,4 @@ def export_work(work: Sequence[Work], path: Path, *, sample: bool) -> None:
         write_atomically(path, content)
     except OSError as error:
         raise Refusal(f"{path} could not be written: {error.strerror}.") from error
+    return f"Exported {counted(len(work), 'task')} to {path.name}"

@@ -110,6 +110,7 @@ def test_boards_follow_their_files_and_the_clock_and_the_overview_says_why(perso
     assert cells(overview.changes)[0][2].startswith(f"The verdict was Best: {TRICKY}. A new price makes the cost 80.00")
     assert cells(overview.work)[0][1] == "Verify a price"
     overview.export_work(tmp_path / "work.csv")
+    person.waits_until((tmp_path / "work.csv").exists)
     assert "SAMPLE" in (tmp_path / "work.csv").read_text(encoding="utf-8")
 
     person.presses("Ctrl+L", "Down")

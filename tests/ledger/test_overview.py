@@ -72,14 +72,16 @@ def test_the_work_list_takes_turns_merges_shared_tasks_and_exports_inert_cells(t
         ("add_measurement", "n", ["two"]),
         ("add_price", None, ["one", "two"]),
     ]
-    export_work(work, tmp_path / "work.csv", sample=True)
+    write(tmp_path, "workspace.toml", {"sample": True})
+    export_work(Scorer(tmp_path), work, tmp_path / "work.csv")
     last = list(csv.DictReader((tmp_path / "work.csv").read_text(encoding="utf-8-sig").splitlines()))[-1]
     assert (last["sample"], last["boards"], last["product"]) == ("SAMPLE", "One; Two", "'=1+1")
-    export_work(work, tmp_path / "work.xlsx", sample=False)
+    write(tmp_path, "workspace.toml", {"sample": False})
+    export_work(Scorer(tmp_path), work, tmp_path / "work.xlsx")
     cell = load_workbook(tmp_path / "work.xlsx")["Work list"]["D2"]
     assert (cell.value, cell.data_type) == ("=1+1", "s")
     with pytest.raises(Refusal, match="must end in"):
-        export_work(work, tmp_path / "work.pdf", sample=False)
+        export_work(Scorer(tmp_path), work, tmp_path / "work.pdf")
 
 
 def test_a_trial_moves_the_verdict_and_leaves_no_trace(tmp_path):
