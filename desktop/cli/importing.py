@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from ledger.editing.imports.doubts import Question
     from ledger.editing.imports.plan import Plan
     from ledger.editing.imports.recipe import Recipe, Use
+    from ledger.scoring import Scorer
 
 _MOST_SHOWN = 20
 
@@ -82,7 +83,7 @@ def import_file(
     recipe = Recipe(kind, board, sheet, heading_row, encoding, raw=raw, facts=_facts(kind, facts), answers=answers)
     recipe = replace(recipe, skip_faulty=skip_faulty, corrections=corrections or None)
     scorer, now = Scorer(workspace_root(context)), datetime.now(UTC)
-    plan = make_plan(scorer, file, _with_columns(scorer.root, file, recipe, columns or []), now)
+    plan = make_plan(scorer, file, _with_columns(scorer, file, recipe, columns or []), now)
     if not plan.is_settled:
         raise Refusal("\n".join([f"Nothing was imported from {file.name}.", *_obstacles(plan)]))
     if add_candidates:
@@ -109,12 +110,12 @@ def _facts(kind: "Kind", settings: list[str] | None) -> dict[str, str]:
     return facts
 
 
-def _with_columns(root: Path, file: Path, recipe: "Recipe", settings: list[str]) -> "Recipe":
+def _with_columns(scorer: "Scorer", file: Path, recipe: "Recipe", settings: list[str]) -> "Recipe":
     from ledger.editing.fields import squashed
     from ledger.editing.imports.opening import open_table
     from ledger.editing.imports.remembered import recall
 
-    opened = open_table(root, file, recipe)
+    opened = open_table(scorer, file, recipe)
     headings = opened.table.headings
     if recipe.sheet is None and len(opened.sheets) > 1 and len(opened.plain_sheets) != 1:
         raise Refusal(f"{file.name} has several sheets: {', '.join(opened.sheets)}. Choose one with --sheet NAME.")
@@ -126,9 +127,10 @@ def _with_columns(root: Path, file: Path, recipe: "Recipe", settings: list[str])
             raise Refusal(f'{file.name} has no one column "{wanted}". Its columns are: {", ".join(headings)}.')
         columns[found[0]] = _use(recipe.kind, found[0], use)
     source_id = recipe.facts.get("source_id")
-    if not columns and source_id and (known := recall(root, recipe.kind, headings, source_id)):
+    if not columns and source_id and (known := recall(scorer.root, recipe.kind, headings, source_id)):
         warn(f"Reading the columns as in the last import from {source_id}.")
-        return replace(known.applied_to(recipe), facts=recipe.facts)
+        # Only the columns: nobody is looking, as they are in the window, at whether the rest still holds.
+        return replace(known.applied_to(recipe), facts=recipe.facts, answers=recipe.answers)
     return replace(recipe, columns=columns)
 
 

@@ -56,7 +56,7 @@ class AddEntry(WorkingDialog):
                 "metric": metric or only_metric,
                 "conditions": facts_text(board.conditions),
                 "retrieved_at": f"{now():%Y-%m-%d}",
-                "verified_at": f"{now():%Y-%m-%d %H:%M}",
+                "verified_at": f"{now():%Y-%m-%d %H:%M} UTC",
                 "currency": board.currency,
                 "region": board.region,
             }
@@ -64,6 +64,11 @@ class AddEntry(WorkingDialog):
         if kind == "evidence":
             self._follow("product", "version", self._versions)
             self._follow("metric", "unit", self._units)
+        else:
+            metered = board.workload and f"Blank, or the board's {board.workload.unit}"
+            required = board.requirements and "; ".join(f"{name} = …" for name in board.requirements)
+            self.fields.hint("unit", metered or "")
+            self.fields.hint("features", required or "")
         first = "product" if not product else "value" if kind == "evidence" else "plan"
         self.fields.boxes[first].setFocus()
 

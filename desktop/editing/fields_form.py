@@ -31,6 +31,10 @@ class FieldBoxes:
             if name in self.boxes:
                 set_text(self.boxes[name], text)
 
+    def hint(self, name: str, text: str) -> None:
+        if text and isinstance(box := self.boxes.get(name), QLineEdit):
+            box.setPlaceholderText(text)
+
     def _made(self, name: str) -> QWidget:
         field = self._fields[name]
         if name == "source_id":

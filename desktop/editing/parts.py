@@ -83,7 +83,8 @@ def offer(box: QLineEdit, names: Iterable[str]) -> None:
 
 def captioned(caption: str, box: QWidget) -> QWidget:
     """A box with its label above it."""
-    box.setAccessibleName(box.accessibleName() or caption)
+    if not isinstance(box, Label):  # a label's name is its text
+        box.setAccessibleName(box.accessibleName() or caption)
     return panel(column(Label(caption, "small", "muted"), box, gap=3))
 
 

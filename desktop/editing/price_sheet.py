@@ -7,6 +7,7 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from core.engine.cost import offer_name
+from core.records.price import Price
 from desktop.context import Context
 from desktop.editing.entries import AddEntry
 from desktop.editing.parts import Pick, captioned, clear, order_tabs, text_box
@@ -22,6 +23,13 @@ _ADVICE = (
     "Open each link and say what you find. Type over an amount that has changed. Unchecked offers stay as they are."
 )
 _FOUND = {"": "Not checked", "same": "Still right", "changed": "Changed", "withdrawn": "No longer sold"}
+
+
+def _terms(price: Price) -> str:
+    """What else must still be true for the offer to be the same."""
+    included = f"{price.included_units} {price.unit} included" if price.included_units else ""
+    months = f"at least {price.min_months} months" if price.min_months else ""
+    return ", ".join(filter(None, (offer_name(price), included, months)))
 
 
 class OfferRow(QWidget):
@@ -55,7 +63,7 @@ class OfferRow(QWidget):
         )
         age = panel(column(state, Line(f"Verified {price.verified_at.date()}", "small", "muted"), gap=2))
         age.setFixedWidth(em(12))
-        what = column(Line(price.product, "strong"), Line(offer_name(price), "small", "muted"), gap=2)
+        what = column(Line(price.product, "strong"), Line(_terms(price), "small", "muted"), gap=2)
         boxes = [captioned(f"{price.currency} {captions[term]}", box) for term, box in self.amounts.items()]
         terms = panel(row(*((box, 1) for box in boxes)))
         terms.setFixedWidth(em(19))

@@ -8,11 +8,12 @@ from PySide6.QtWidgets import QWidget
 from core.files.sources import read_sources
 from desktop.context import Context
 from desktop.editing.parts import UNCHOSEN, Input, Pick, set_text, text_box, text_of
+from desktop.sources.words import GRADE_WORDS, RIGHTS_WORDS
 from desktop.widgets.controls import button
 from desktop.widgets.dialog import Dialog
 from desktop.widgets.layout import form, row
 from desktop.widgets.text import Label
-from ledger.editing.sources import GRADES, RIGHTS, register_source
+from ledger.editing.sources import register_source
 
 _ADVICE = "Its measurements count only if we may publish them, and its method is at least documented."
 
@@ -27,9 +28,9 @@ class SourceDialog(Dialog):
         super().__init__(parent, "Change a source" if known else "Register a source", 40)
         self.boxes: dict[str, Input] = {
             "name": text_box("Name", "Who publishes the data"),
-            "url": text_box("Link", "https://"),
-            "status": Pick(UNCHOSEN | {str(code): words for code, words in RIGHTS.items()}, "Rights"),
-            "protocol_grade": Pick(UNCHOSEN | {str(code): words for code, words in GRADES.items()}, "Grade"),
+            "url": text_box("Home page", "https://"),
+            "status": Pick(UNCHOSEN | {str(code): words for code, words in RIGHTS_WORDS.items()}, "Rights"),
+            "protocol_grade": Pick(UNCHOSEN | {str(code): words for code, words in GRADE_WORDS.items()}, "Grade"),
             "licence": text_box("Licence", "Such as CC BY 4.0"),
             "attribution": text_box("Credit line", "Printed wherever its data is published"),
         }

@@ -14,7 +14,7 @@ from desktop.theme import MARGIN, em
 from desktop.widgets.controls import button, shortcut
 from desktop.widgets.dialog import Dialog
 from desktop.widgets.layout import Part, column, row
-from desktop.widgets.text import Line
+from desktop.widgets.text import Chip, Line
 
 T = TypeVar("T")
 
@@ -35,6 +35,7 @@ class WorkingDialog(Dialog):
         self._bar.setAccessibleName("Progress")
         self._bar.setFixedWidth(em(8))
         self._bar.hide()
+        self._has_set_height = height > 0
         self._latest = 0
         self._is_writing = False
         self.is_busy = False
@@ -46,11 +47,13 @@ class WorkingDialog(Dialog):
         self.main_button = button(verb, self.submit, "primary")
         self.main_button.setDefault(True)
         self.cancel_button = button("Cancel", self.reject)
-        top = row((self.heading, 1), *([beside] if beside else []))
+        sample = [Chip("SAMPLE", "warn")] if self.context.workspace.manifest.sample else []
+        top = row((self.heading, 1), *sample, *([beside] if beside else []))
         bottom = row(self._bar, (self.status, 1), self.cancel_button, *tools, self.main_button)
         self.setLayout(column(top, *parts, self.problem, bottom, gap=12, margin=MARGIN + 4))
         shortcut(self, "Ctrl+Return", self.submit)
         order_tabs(self)
+        self._make_room()
 
     def submit(self) -> None:
         if not self.is_busy and self.main_button.isEnabled():
@@ -103,6 +106,7 @@ class WorkingDialog(Dialog):
 
     def refused(self, cause: str) -> None:
         self.problem.show_text(cause)
+        self._make_room()
 
     def reject(self) -> None:
         if self.abandon():
@@ -114,6 +118,11 @@ class WorkingDialog(Dialog):
             self._latest += 1
             self._show_work("")
         return not self._is_writing
+
+    def _make_room(self) -> None:
+        """Qt does not grow a window for text that wraps."""
+        if not self._has_set_height and (layout := self.layout()):
+            self.resize(self.width(), max(self.height(), layout.totalHeightForWidth(self.width())))
 
     def _show_work(self, text: str, done: int = 0, total: int = 0) -> None:
         self.is_busy = bool(text)

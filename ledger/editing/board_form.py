@@ -46,7 +46,7 @@ def _lines(text: str) -> list[str]:
 
 
 def _per_cent(weight: Any) -> str:
-    return spelled(Decimal(str(weight)) * 100) if type(weight) in (int, float) else str(weight)
+    return spelled(Decimal(str(weight)) * 100) if type(weight) in (int, Decimal) else str(weight)
 
 
 def _shown_facts(facts: Any) -> str:
@@ -101,10 +101,13 @@ def template_text(category: str) -> str:
 
 
 def template_form(category: str) -> BoardForm:
-    return form_of(tomllib.loads(template_text(category)))
+    return form_in(template_text(category))
 
 
-def form_of(definition: Mapping[str, Any]) -> BoardForm:
+def form_in(text: str) -> BoardForm:
+    """Raises ValueError if it is not TOML."""
+    definition = tomllib.loads(text, parse_float=Decimal)  # to show 3.10 as it was written
+
     def entries(name: str, boxes: Mapping[str, Box]) -> list[Texts]:
         tables = definition.get(name)
         listed = enumerate(tables if isinstance(tables, list) else ())

@@ -1,5 +1,6 @@
 """Making and changing a board's definition."""
 
+import re
 import secrets
 import tomllib
 from collections.abc import Iterator, Mapping
@@ -24,14 +25,14 @@ from ledger.editing.board_form import (
     BoardForm,
     Box,
     Texts,
-    form_of,
+    form_in,
     read_box,
     read_rates,
     read_requirements,
     template_form,
     template_text,
 )
-from ledger.editing.board_text import Document, append_entry, put, rewrite_entries
+from ledger.editing.board_text import Document, append_entry, pin_first_comment, put, quote_versions, rewrite_entries
 from ledger.editing.rows import slug, unused
 from ledger.errors import Refusal
 from ledger.workspace.editing import editing_toml
@@ -66,7 +67,7 @@ class OpenBoard:
 def open_board(root: Path, board_id: str) -> OpenBoard:
     name = board_file(board_id)
     try:
-        form = form_of(tomllib.loads(decode(read_bytes(root / name, MAX_TOML_BYTES))))
+        form = form_in(decode(read_bytes(root / name, MAX_TOML_BYTES)))
     except (ValueError, RecursionError) as error:
         raise Refusal(f"{name} needs repair in a text editor before it can be opened here: {error}") from None
     published = _published(root, board_id)
@@ -82,17 +83,19 @@ def create_board(root: Path, template: str, form: BoardForm) -> str:
     with files_locked(root):
         taken = {path.stem.lower() for path in (*root.glob("boards/*"), *root.glob("snapshots/*/*.json"))}
         board_id = unused(slug(board.title) or "board", taken | _WINDOWS_DEVICES)
-        write_atomically(root / board_file(board_id), tomlkit.dumps(document))
+        write_atomically(root / board_file(board_id), re.sub(r"\n{3,}", "\n\n", tomlkit.dumps(document)))
     return board_id
 
 
 def save_board(root: Path, opened: OpenBoard, form: BoardForm) -> str:
     """Writes what differs from the form as it was opened, and so keeps what others have changed meanwhile."""
     with files_locked(root), editing_toml(root, board_file(opened.board_id)) as document:
-        present = form_of(document.unwrap())
+        present = form_in(tomlkit.dumps(document))
         for part in (*_ENTRIES, "requirements", "exchange_rates"):
             if getattr(form, part) != getattr(opened.form, part) != getattr(present, part):
                 raise Refusal(f"Someone has changed this board's {part.replace('_', ' ')} since you opened it.")
+        quote_versions(document)
+        pin_first_comment(document)
         _apply(document, opened.form, form)
         board = _valid(document)
         if published := _published(root, opened.board_id):

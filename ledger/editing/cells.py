@@ -31,6 +31,8 @@ class Spelling:
 
 
 def is_blank(cell: str, field: Field | None) -> bool:
+    if field and field.shape == "amount" and "?" in cell:
+        return False  # an absent term counts as 0, which an unknown one is not
     return as_typed(cell).lower() in (_NO_NUMBER if field and field.shape in (*NUMERIC, "date") else _NO_TEXT)
 
 

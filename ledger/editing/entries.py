@@ -30,6 +30,7 @@ from ledger.editing.rows import (
     subject_of,
     value_of,
 )
+from ledger.editing.sameness import content_of
 from ledger.errors import Refusal
 from ledger.scoring import Scorer
 from ledger.text import one_line
@@ -54,6 +55,10 @@ def add_entry(scorer: Scorer, kind: Kind, texts: Texts, now: datetime) -> str:
     if kind == "evidence" and "value" not in fields:
         raise Refusal("Value: is required, but missing.")
     with files_locked(scorer.root):
+        rows, new = rows_of(scorer.files, kind), checked(kind, fields | {"id": "new"}).row
+        standing = (line.row for row_id, line in rows.lines.items() if row_id not in rows.successors)
+        if any(row.product == new.product and content_of(row) == content_of(new) for row in standing):
+            raise Refusal(f"The workspace already has exactly this {NOUN[kind]}.")
         append_rows(scorer, kind, [fields], entries_file(scorer.root, kind, now))
     return f"Added a {NOUN[kind]} for {fields['product']}."
 

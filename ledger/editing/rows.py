@@ -35,6 +35,7 @@ _SAME_UNITS = ({"%", "percent", "per cent", "pct"}, {"s", "sec", "secs", "second
 _SYMBOLS = {"€": "EUR", "£": "GBP", "₹": "INR", "₩": "KRW", "₽": "RUB", "₺": "TRY", "₪": "ILS", "US$": "USD"}
 _SHARED_SYMBOLS = {"$": r"..D|MXN|BRL|ARS|CLP|COP", "¥": "JPY|CNY", "kr": "SEK|NOK|DKK|ISK"}
 _PER = {"monthly_fee": "/mo|/month|permonth|amonth", "maintenance_per_year": "/yr|/year|peryear|ayear"}
+_NO_AMOUNT = "It has no price or fee. A blank is not free: write 0 for that."
 _NOT_MONEY = ("min_months", "included_units")
 
 
@@ -44,7 +45,12 @@ class BadRow(ValueError):
         self.complaints = complaints  # each a field, and what is wrong with it
 
     def sentences(self, kind: Kind) -> list[str]:
-        return [f"{label_of(kind, name)}: {in_words(kind, text)}." for name, text in self.complaints]
+        return [
+            _NO_AMOUNT
+            if text.startswith("one of delivered_price")
+            else f"{label_of(kind, name)}: {in_words(kind, text)}."
+            for name, text in self.complaints
+        ]
 
 
 def rows_of(files: BoardFiles, kind: Kind) -> RowSet[Any]:

@@ -4,24 +4,10 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from core.files.sources import read_sources, save_source
-from core.records.source import ProtocolGrade, RightsStatus
 from ledger.editing.rows import slug, unused
 from ledger.errors import Refusal
 from ledger.text import one_line
 from ledger.workspace.lock import files_locked
-
-RIGHTS: dict[RightsStatus, str] = {
-    "cleared": "Cleared: we may publish its data",
-    "attribution": "Attribution: we may publish it with credit",
-    "facts-only": "Facts only: linked prices, but no measurements",
-    "private": "Private: we have no licence for its data",
-    "forbidden": "Forbidden: its terms bar this use",
-}
-GRADES: dict[ProtocolGrade, str] = {
-    "auditable": "Auditable: its raw results are public",
-    "documented": "Documented: only its method is public",
-    "unsupported": "Unsupported: no published method",
-}
 
 
 def register_source(root: Path, texts: Mapping[str, str], source_id: str | None = None) -> str:

@@ -82,8 +82,8 @@ def _observe(root: Path, study: Fields) -> dict[str, Fields]:
         "word_errors": (_word_errors, ["speaker"], 100),
     }[study["observed"]]
     drawn = {product: list(generate(Random(product), level)) for product, level in study["values"].items()}
-    lines = [f"{product},{','.join(map(str, line))}\n" for product in drawn for line in drawn[product]]
-    text = f"product,{clusters[0]},item,value,denominator\n{''.join(lines)}"
+    lines = [f"{product},{','.join(map(str, line))},true\n" for product in drawn for line in drawn[product]]
+    text = f"product,{clusters[0]},item,value,denominator,sample\n{''.join(lines)}"
     name = f"observations/{study['id']}.csv"
     _write_if_changed(root / name, text)
     sha256 = hashlib.sha256(text.encode()).hexdigest()

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 
 from core.files.text import decode
 
@@ -34,7 +35,7 @@ class UnclearEncoding(ValueError):
 
 def decode_table(data: bytes, encoding: str | None) -> str:
     """`encoding` settles only a file that is not Unicode. Raises UnclearEncoding where it is needed."""
-    if not _is_legacy(data):
+    if not _is_legacy(data) or encoding == "cp1252":  # `decode` also copes with lines of UTF-8 among the others
         return decode(data)
     if encoding:
         try:
@@ -46,6 +47,14 @@ def decode_table(data: bytes, encoding: str | None) -> str:
     if _decodes(data, "cp1252") and not _GARBLED.search(text := decode(data)):
         return text
     raise UnclearEncoding(readings_of(data))
+
+
+def encoding_that_spells(data: bytes, names: Iterable[str]) -> str | None:
+    """The encoding in which the file holds names that are known already, if that leaves one reading of it."""
+    telling = [name for name in names if not name.isascii()]
+    texts = {encoding: data.decode(encoding) for encoding in readings_of(data)} if telling else {}
+    fitting = {text: encoding for encoding, text in texts.items() if any(name in text for name in telling)}
+    return next(iter(fitting.values())) if len(fitting) == 1 else None
 
 
 def readings_of(data: bytes) -> dict[str, str]:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from core.files.tables.delimited import read_delimited
 from core.files.tables.documents import grids_in
 from core.files.tables.encodings import decode_table
-from core.files.tables.grid import MAX_YAML_BYTES, Grid
+from core.files.tables.grid import MAX_CHARACTERS, MAX_YAML_BYTES, Grid
 from core.files.text import MEGABYTE
 
 SUFFIXES = ("csv", "tsv", "txt", "xlsx", "json", "jsonl", "ndjson", "yaml", "yml")
@@ -28,6 +28,9 @@ def read_grids(data: bytes, suffix: str, encoding: str | None, is_field: Callabl
         grids = _from_text(decode_table(data, encoding), suffix.lower(), is_field)
     if not (filled := [grid for grid in grids if grid.rows]):
         raise ValueError("it has no rows")
+    # A workbook stores a text once, however many cells show it.
+    if sum(sum(map(len, row.cells)) for grid in filled for row in grid.rows) > MAX_CHARACTERS:
+        raise ValueError(f"its cells hold more than {MAX_CHARACTERS:,} characters, which is the limit; split it")
     return filled
 
 
@@ -43,7 +46,7 @@ def _from_text(text: str, suffix: str, is_field: Callable[[str], bool]) -> list[
     if suffix in (".yaml", ".yml"):
         if len(text) > MAX_YAML_BYTES:
             raise ValueError(f"the limit for YAML is {MAX_YAML_BYTES // MEGABYTE} MB; split it")
-        return grids_in(yaml_values(text))
+        return grids_in(yaml_values(text.replace(":\u00a0", ": ")))  # as pasting from a web page leaves it
     if suffix in (".json", ".jsonl", ".ndjson") or _JSON.match(text):
         return grids_in(json_values(text))
     return [read_delimited(text, is_field)]

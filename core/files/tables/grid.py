@@ -11,6 +11,7 @@ MAX_UNPACKED_BYTES = 48 * MEGABYTE
 MAX_ROWS = 250_000
 MAX_COLUMNS = 500
 MAX_CELLS = 3_000_000
+MAX_CHARACTERS = 64_000_000
 MAX_DEPTH = 20
 
 
@@ -40,7 +41,7 @@ class Span(NamedTuple):
     right: int
 
 
-@dataclass
+@dataclass(eq=False)
 class Grid:
     name: str = ""  # of the sheet
     noun: str = "line"  # what its author would call a row

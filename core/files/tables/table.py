@@ -83,6 +83,8 @@ def _below_headings(grid: Grid, position: int, width: int, is_field: Callable[[s
         filled = [cell for cell in cells if cell.strip()]
         if filled == heading_cells:
             table.passed_over.append((row.number, "the headings again"))
+        elif len(original.cells) == 1 < width and any(original.cells[0].count(mark) == width - 1 for mark in ";,\t"):
+            table.broken.append((row.number, "it uses another separator than the headings do"))
         elif len(used) > 2 and len(filled) == 1 and not _NUMERIC.fullmatch(filled[0]):
             table.passed_over.append((row.number, "one cell of text"))
         elif original.cells[0].startswith("# "):
@@ -90,7 +92,7 @@ def _below_headings(grid: Grid, position: int, width: int, is_field: Callable[[s
         elif cause := _misfit(grid, original, width):
             table.broken.append((row.number, cause))
         elif row is body[0] and (units := _units(table.headings, cells, body[1:_ROWS_SEARCHED], used)):
-            table.units = units
+            table.units = {heading: unit for heading, unit in units.items() if unit.strip("-–")}
             table.passed_over.append((row.number, "units"))
         else:
             table.rows.append(Row(row.number, cells))

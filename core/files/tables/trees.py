@@ -12,6 +12,7 @@ from core.files.sources import json_complaint
 from core.files.tables.grid import MAX_DEPTH, Exact, Quoted, check_size, too_deep
 
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
+_CHARACTERS_A_NODE = 16  # an alias of a long text multiplies as surely as one of a long list
 _BETWEEN_VALUES = re.compile(r"(?:[\s,\x1e]|(?://|#)[^\n]*)*+")
 
 
@@ -85,7 +86,7 @@ def yaml_values(text: str) -> list[Any]:
                     raise ValueError(f"*{event.anchor} refers to nothing; put text that starts with * in quotes")
                 value, size = anchors[event.anchor]
             elif isinstance(event, yaml.ScalarEvent):
-                value, size = anchors[event.anchor] = _scalar(event), 1
+                value, size = anchors[event.anchor] = _scalar(event), 1 + len(event.value) // _CHARACTERS_A_NODE
             elif isinstance(event, yaml.CollectionEndEvent):
                 done = stack.pop()
                 value, size = _closed(done), 1

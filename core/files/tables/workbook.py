@@ -24,6 +24,8 @@ _MERGED = re.compile(rb'<(?:\w+:)?mergeCell ref="([A-Z]+\d+):([A-Z]+\d+)"')
 _NO_RESULT = re.compile(rb'<c r="([A-Z]+\d+)"(?![^>]*t="str")[^>]*><f[^>]*(?:/>|>[^<]*</f>)(?:<v ?/>|<v></v>)?</c>')
 _LITERAL = re.compile(r'"[^"]*"|\\.')
 _DAMAGE = (zipfile.BadZipFile, zlib.error, InvalidFileException, SyntaxError, LookupError, TypeError, EOFError, OSError)
+_NEVER_READ = ("xl/calcChain", "xl/pivotCache", "xl/externalLinks")
+_MOST_TAGS = 500_000
 _LAST_SHEET_ROW = 1_048_576
 
 
@@ -53,6 +55,13 @@ def _check_archive(archive: zipfile.ZipFile) -> None:
         if name.startswith("xl/worksheets/"):
             sheet = archive.read(name)
             check_size(rows=sheet.count(b"</row>") - 1, cells=sheet.count(b"<c"))
+        elif _is_loaded_whole(name) and archive.read(name).count(b"<") > _MOST_TAGS:
+            raise ValueError(f"its part {name} has more than {_MOST_TAGS:,} tags, the limit. Save the sheet as CSV")
+
+
+def _is_loaded_whole(name: str) -> bool:
+    """Shared texts, styles and the like, which take far more memory than their size."""
+    return name.endswith((".xml", ".rels")) and not name.startswith(_NEVER_READ)
 
 
 def _grid(sheet: Any, xml: bytes) -> Grid:

@@ -29,7 +29,7 @@ _HINTS = {
 }
 _TAB_OF = {"metrics": 1, "candidates": 2, "requirements": 3, "exchange_rates": 3, "conditions": 3, "questions": 3}
 _FROZEN = ("id", "unacceptable", "sufficient", "weight")
-_ANCHORS = "A value scores 0 at Unacceptable and 100 at Sufficient. Where lower is better, Unacceptable is the larger."
+_ANCHORS = "Unacceptable scores 0 and Sufficient scores 100, whichever is the larger number."
 
 
 def _section(title: str, advice: str, *parts: Part) -> Part:

@@ -18,7 +18,7 @@ from desktop.theme import em
 from desktop.widgets.controls import button
 from desktop.widgets.layout import STRETCH, column, panel, row, scrolling
 from desktop.widgets.tables import Column, Table
-from desktop.widgets.text import Line, Notice
+from desktop.widgets.text import Label, Line, Notice
 from ledger.editing.board_form import Texts
 from ledger.editing.fields import FIELDS, Kind
 from ledger.editing.imports.recipe import CLUSTER, DENOMINATOR, FACT, IGNORED, KEPT, SCORES, Recipe, Use
@@ -26,7 +26,10 @@ from ledger.editing.imports.survey import Survey
 from ledger.text import counted
 
 _HOLDS = {"evidence": "Measurements", "raw": "Raw ratings or observations", "prices": "Prices"}
-_HEADINGS = (("Column", 4), ("Examples", 6), ("Use as", 5), ("", 5))
+_HEADINGS = (("Column", 4), ("Examples", 6), ("Use as", 5), ("Name and unit", 5))
+_ADVICE = (
+    "Mark the product and each column of values. If a name alone is repeated, mark a second column as Product too."
+)
 _OF_METRIC = f"{SCORES}\t"
 
 
@@ -45,6 +48,10 @@ class ColumnRow(QWidget):
             panel(row((self.name, 2), (self.unit, 1))),
         )
         self.setLayout(row(*((part, share) for part, (_, share) in zip(parts, _HEADINGS, strict=True)), gap=12))
+        for box in (self.name, self.unit):
+            policy = box.sizePolicy()
+            policy.setRetainSizeWhenHidden(True)  # so that names and units each stay in their column
+            box.setSizePolicy(policy)
         self.role.choose(use.role)
         set_text(self.name, use.name)
         set_text(self.unit, use.unit)
@@ -106,7 +113,12 @@ class ColumnsStep(QWidget):
         headings = row(*((Line(text, "small", "muted"), share) for text, share in _HEADINGS), gap=12)
         self.tabs = QTabWidget()
         self.tabs.tabBar().setAccessibleName("Views of the file")
-        self.tabs.addTab(scrolling(column(headings, self._list, STRETCH, gap=4)), "Columns")
+        self.tabs.addTab(
+            scrolling(
+                column(Label(_ADVICE, tone="muted", wrap=True), column(headings, self._list, gap=4), STRETCH, gap=12)
+            ),
+            "Columns",
+        )
         self.tabs.addTab(panel(self._preview), "Rows")
         board = captioned("Board", panel(row((self.board, 1), self.new_board, gap=4)))
         choices = row(
@@ -177,6 +189,8 @@ class ColumnsStep(QWidget):
         self.sheet.set_value(recipe.sheet or "")
         readings = {name: f"{words}  ({ENCODINGS[name]})" for name, words in survey.encodings.items()}
         self.encoding.set_options((UNCHOSEN if survey.encoding_in_doubt or not readings else {}) | readings)
+        if not survey.encoding_in_doubt:
+            self.encoding.set_value(recipe.encoding or "")
         self.heading_row.setText(str(survey.heading_row or ""))
         for box, is_shown in zip(
             self._optional.values(), (len(survey.sheets) > 1, readings, survey.heading_row), strict=True

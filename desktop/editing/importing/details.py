@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QWidget
 
 from core.records.board import Board
 from desktop.context import Context
@@ -19,7 +19,6 @@ from ledger.editing.imports.actions import Inquiry
 from ledger.editing.imports.doubts import Question
 from ledger.editing.imports.reading import Problem
 from ledger.editing.imports.recipe import DENOMINATOR, Recipe
-from ledger.text import counted
 
 _ASKED = {
     "evidence": "source_id product metric unit version origin_group claim_type conflict tested_at retrieved_at "
@@ -46,15 +45,19 @@ class DetailsStep(QWidget):
         self._form, self._questions = column(), column()
         self.listed_versions = check_box("Candidates were tested in the version that the board lists")
         self.problems = Table("What cannot be read", _PROBLEMS)
+        self.problems.moved.connect(self._explain)
+        self._problem = Label(tone="muted", wrap=True)
         self.skip_faulty = check_box("")
-        self._faults = panel(column(Label("What cannot be read", "strong"), (self.problems, 1), self.skip_faulty))
+        self._faults = panel(
+            column(Label("What cannot be read", "strong"), (self.problems, 1), self._problem, self.skip_faulty)
+        )
         self._all_clear = Label("Nothing: every number and date has one reading.", tone="muted", wrap=True)
         advice = Label("Said once, it holds for every row that is silent about it.", tone="muted", wrap=True)
         left = column(Label("What the file does not say", "strong"), advice, self._form, self.listed_versions, STRETCH)
         doubts = scrolling(
             column(Label("What could be read in two ways", "strong"), self._all_clear, self._questions, STRETCH)
         )
-        self.setLayout(row((scrolling(left), 1), (column((doubts, 1), (self._faults, 1)), 1), gap=28))
+        self.setLayout(row((scrolling(left), 1), (column((doubts, 1), (self._faults, 2)), 1), gap=28))
 
     def applied_to(self, recipe: Recipe) -> Recipe:
         return replace(
@@ -82,8 +85,8 @@ class DetailsStep(QWidget):
         if names:
             self._form.addWidget(panel(self.fields.form(names)))
         self.fields.fill({"retrieved_at": f"{now():%Y-%m-%d}"} | self.facts | recipe.facts)
-        if board and board.conditions and isinstance(box := self.fields.boxes.get("conditions"), QLineEdit):
-            box.setPlaceholderText(f"The board asks for {facts_text(board.conditions)}")
+        if board and board.conditions:
+            self.fields.hint("conditions", f"The board asks for {facts_text(board.conditions)}")
         self.listed_versions.setVisible("version" in names and bool(board and board.candidates))
         self.skip_faulty.setChecked(False)
         self.show_inquiry(inquiry)
@@ -100,10 +103,17 @@ class DetailsStep(QWidget):
             self.skip_faulty.setChecked(False)  # consent was for fewer
         self.problems.show_records(inquiry.problems)
         self.skip_faulty.setText(
-            f"Import the rest, without what {counted(inquiry.problem_count, 'fault touches', 'faults touch')}"
+            f"Leave out these {inquiry.problem_count:,}, and import the rest"
+            if inquiry.problem_count > 1
+            else "Leave this out, and import the rest"
         )
+        self._explain()
         self._faults.setVisible(bool(inquiry.problems))
         order_tabs(self)
+
+    def _explain(self) -> None:
+        chosen = self.problems.current()
+        self._problem.setText(chosen.text if chosen else "")
 
     def _pick(self, question: Question) -> Pick:
         pick = self.picks[question.key] = Pick(UNCHOSEN | question.options, question.text)

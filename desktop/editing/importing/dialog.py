@@ -50,7 +50,7 @@ class ImportDialog(WorkingDialog):
         super().__init__(context, parent, f"Import {path.name}", 90, 51)
         self._path = path.absolute()
         self._previewed = Recipe()
-        self._is_remembered = False
+        self._is_remembered = self._is_outdated = False
         self.columns, self.details, self.outcome = ColumnsStep(context), DetailsStep(context), OutcomeStep()
         self.steps = QStackedWidget()
         for step in (self.columns, self.details, self.outcome):
@@ -63,7 +63,7 @@ class ImportDialog(WorkingDialog):
         self.columns.source.chosen.connect(self._recall_source)
         self.columns.board_wanted.connect(self._make_board)
         self.details.answered.connect(lambda: self._inquire(self.details.show_inquiry))
-        self.outcome.changed.connect(self._preview)
+        self.outcome.changed.connect(self._preview_when_free)
         self.outcome.source_wanted.connect(self._register)
         self._go(COLUMNS)
         self.main_button.setEnabled(False)
@@ -171,6 +171,12 @@ class ImportDialog(WorkingDialog):
             self.outcome.reset()
             self._preview()
 
+    def _preview_when_free(self) -> None:
+        """Ticks that come during a slow preview are all answered by one more."""
+        self._is_outdated = self.is_busy
+        if not self.is_busy and self.step == OUTCOME:
+            self._preview()
+
     def _preview(self) -> None:
         self.outcome.preview, recipe, as_of = None, self._recipe(), self._as_of()
 
@@ -183,6 +189,8 @@ class ImportDialog(WorkingDialog):
             candidates = f"Add {counted(len(recipe.candidates), 'candidate')}" if recipe.candidates else ""
             self.main_button.setText(rows or candidates or "Nothing to import")
             self.main_button.setEnabled(bool(rows or candidates))
+            if self._is_outdated:
+                self._preview_when_free()
 
         if as_of:
             self.ask("Scoring the boards…", preview_import, self._path, recipe, now(), as_of, then=show)

@@ -51,8 +51,9 @@ class OutcomeStep(QWidget):
         self.products: dict[str, QCheckBox] = {}
         self._versions: dict[str, str | None] = {}
         self.chips = {fate: Chip(tone=tone) for fate, (_, tone) in _FATES.items()}
-        self.as_of = text_box("Judge as of", "Now, or year-month-day")
-        self.as_of.setFixedWidth(em(12))
+        self.as_of = text_box("Judge as of", "Now")
+        set_tooltip(self.as_of, "Type a past day, year-month-day, to see the boards as they would have been then.")
+        self.as_of.setFixedWidth(em(8))
         self.as_of.editingFinished.connect(self._date_typed)
         self.filter = Pick({"": "All rows"}, "Show")
         self.filter.setFixedWidth(em(15))
@@ -123,15 +124,13 @@ class OutcomeStep(QWidget):
         clear(self._verdicts)
         clear(self._notes)
         for move in preview.moves:
-            moves = move.before != move.after
-            lines = [f"Now: {move.before}", f"After: {move.after}"] if moves else [f"Stays: {move.after}"]
-            verdicts = [
-                Label(line, tone="accent" if line is lines[-1] and moves else "plain", wrap=True) for line in lines
-            ]
-            detail = Label(move.detail, "small", "muted", wrap=True)
-            self._verdicts.addWidget(
-                Card(column(Label(move.title, "strong", wrap=True), *verdicts, detail, gap=3), margin=10)
-            )
+            if move.before == move.after:
+                verdicts = [captioned("The verdict stays", Label(move.after, wrap=True))]
+            else:
+                after = Label(move.after, tone="accent", wrap=True)
+                verdicts = [captioned("Before", Label(move.before, wrap=True)), captioned("After", after)]
+            title, detail = Label(move.title, "strong", wrap=True), Label(move.detail, "small", "muted", wrap=True)
+            self._verdicts.addWidget(Card(title, *verdicts, detail, margin=10))
         if not preview.moves:
             self._verdicts.addWidget(
                 Card(Label("No board uses these rows, so no verdict moves.", wrap=True), margin=10)

@@ -13,10 +13,10 @@ from ledger.editing.boards import add_candidates, board_file
 from ledger.editing.entries import board_to_enter
 from ledger.editing.fields import NOUN
 from ledger.editing.imports.doubts import Question
+from ledger.editing.imports.drafts import forget_drafts
 from ledger.editing.imports.effects import Effects, Move, Objection
 from ledger.editing.imports.history import import_file_name
 from ledger.editing.imports.matching import Match
-from ledger.editing.imports.opening import forget_table
 from ledger.editing.imports.plan import Plan, make_plan
 from ledger.editing.imports.reading import Problem
 from ledger.editing.imports.recipe import Recipe
@@ -149,7 +149,7 @@ def import_rows(scorer: Scorer, path: Path, recipe: Recipe, now: datetime, seal:
                 _write(root / import_file_name(root, kind, path, now), plan)
         if len(sources := {draft.row.source_id for draft in plan.drafts.rows}) == 1:
             remember_mapping(root, sources.pop(), recipe, plan.drafts.uses, plan.drafts.raw)
-    forget_table()
+    forget_drafts(scorer)
     return _summary(plan, path, len(added))
 
 

@@ -109,21 +109,23 @@ class Doubts:
                 return cast("DateOrder", self._ask("dates", "dates", heading, cell, "Which day is it?", options))
             except ValueError:
                 continue
-        return cast("DateOrder | None", self._answers.get("dates", proven))
+        return (
+            next(iter(self._orders)) if len(self._orders) == 1 else cast("DateOrder | None", self._answers.get("dates"))
+        )
 
     def _meanings(self, heading: str, field: Field) -> Iterator[tuple[str, str]]:
         numbers = {cell: _number(cell, "point") for cell in self._cells[heading]}
         odd: dict[str, tuple[str, dict[str, str]]] = {}
         no_value = {MISSING: "There is no value"}
         for cell, number in numbers.items():
-            if number is None and not re.search(r"\d[^a-zA-Z]|\d$|^=|^free$", cell.strip(), re.IGNORECASE):
+            if number is None and _may_mean_missing(cell.strip(), field):
                 odd.setdefault(mark_in(cell), (cell, no_value))
             elif number and number.prefix:
                 label = f"The number counts, without “{number.prefix}”"
                 odd.setdefault(mark_in(cell), (cell, {NUMBER: label} | no_value))
         if len(odd) > _MOST_MARKS:
             odd.clear()
-        read = {spelled(number.value): cell for cell, number in numbers.items() if number}
+        read = {spelled(number.value): cell for cell, number in reversed(numbers.items()) if number}
         negative = [value for value in read if value.startswith("-")]
         suspect = negative if set(negative) <= set(_PLACEHOLDERS) and not field.name.startswith("uncertainty") else []
         # In a column of costs that is not one of ours, 0 is as often "not known" as "free".
@@ -140,6 +142,13 @@ class Doubts:
         text = f"{place} has {quoted(cell.strip())} under {quoted(heading)}. {question}"
         self.questions.setdefault(key, Question(topic, key, text, options, answer, mark_in(cell)))
         return answer or next(iter(options))
+
+
+def _may_mean_missing(cell: str, field: Field) -> bool:
+    """A word or a spreadsheet's error may. A malformed number, or a formula that was never worked out, is a fault."""
+    if field.shape == "amount" and cell.lower() == "free":
+        return False
+    return cell.startswith("#") or not re.search(r"\d[^a-zA-Z]|\d$|^=", cell)
 
 
 def _is_named(heading: str, field: Field) -> bool:

@@ -1,16 +1,18 @@
 """The rows that a file would give, each checked on its own, and all that stands in their way."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from core.engine.words import listed
+from core.files.cache import stamp
 from core.files.faults import quoted
 from core.stats.sample import Sample
 from ledger.editing.fields import FIELDS
 from ledger.editing.imports.doubts import Question
 from ledger.editing.imports.names import KnownNames
-from ledger.editing.imports.opening import Opened, open_table
+from ledger.editing.imports.opening import Opened, forget_table, open_table
 from ledger.editing.imports.ratings import Observed, summed_up
 from ledger.editing.imports.reading import Problem, Reading, read_table, unfit_columns
 from ledger.editing.imports.recipe import CLUSTER, DENOMINATOR, KEPT, Recipe, Use, columns_of
@@ -44,13 +46,32 @@ class Drafts:
     notes: list[str] = field(default_factory=list)
 
 
+# The last drafts and what they were made from: a preview is asked for again after every tick of a box.
+_last: WeakKeyDictionary[Scorer, tuple[object, Drafts]] = WeakKeyDictionary()
+
+
 def draft_rows(scorer: Scorer, path: Path, recipe: Recipe) -> Drafts:
-    opened = open_table(scorer.root, path, recipe)
+    reading = replace(recipe, skip_faulty=False, corrections=None, candidates={})
+    basis = path, stamp(path), reading, scorer.files.edition, read_manifest(scorer.root)[0].sample
+    if scorer not in _last or _last[scorer][0] != basis:
+        _last.pop(scorer, None)
+        _last[scorer] = basis, _draft(scorer, path, recipe)
+    return _last[scorer][1]
+
+
+def forget_drafts(scorer: Scorer) -> None:
+    _last.pop(scorer, None)
+    forget_table()
+
+
+def _draft(scorer: Scorer, path: Path, recipe: Recipe) -> Drafts:
+    opened = open_table(scorer, path, recipe)
     uses, raw = columns_of(opened.table, recipe)
-    drafts = Drafts(opened, uses, raw, unfit_columns(recipe.kind, uses))
+    drafts = Drafts(opened, uses, raw, unfit_columns(recipe.kind, uses, raw))
     if drafts.unfit:
         return drafts
-    reading, names = read_table(opened.table, uses, recipe, raw), KnownNames(scorer.files, recipe.board_id)
+    reading = read_table(opened.table, uses, recipe, raw)
+    names = KnownNames(scorer.files, recipe.board_id, [values.fields for values in reading.values])
     drafts.questions, drafts.problems, drafts.gaps = reading.questions, reading.problems, reading.gaps
     entries = _assemble(drafts, reading, recipe, names)
     if raw and not drafts.lacking:
@@ -69,27 +90,37 @@ def _assemble(drafts: Drafts, reading: Reading, recipe: Recipe, names: KnownName
     kind, roles = recipe.kind, {use.role for use in drafts.uses.values()}
     required = [name for name, each in FIELDS[kind].items() if each.required]
     clusters = [heading for heading, use in drafts.uses.items() if use.role == CLUSTER]
-    entries, lacking = [], set[str]()
-    for values in reading.values:
-        given = names.applied(values.fields)
+
+    def whole(given: Fields) -> Fields | BadRow:
+        given = names.applied(given)
         if recipe.listed_versions and "version" not in given and given.get("product") in names.versions:
             given["version"] = names.versions[given["product"]]
         try:
             fields = assembled(kind, given)
-            absent = [(name, "is blank") for name in required if name not in fields]
-            absent += [(heading, "is blank") for heading in clusters if heading not in values.clusters]
-            if DENOMINATOR in roles and fields.get(DENOMINATOR, -1) < 0:
-                absent.append((DENOMINATOR, "must be a number of 0 or more"))
-            if absent:
-                raise BadRow(*absent)
-            entries.append(Observed(values.row, fields | values.kept, values.clusters))
         except BadRow as error:
-            unasked = {name for name, _ in error.complaints if name in (*required, "uncertainty.kind")} - roles
-            if unasked and "product" in roles and "product" not in given:
-                unasked = set()  # a row without a product is at fault itself, whatever else it lacks
-            lacking |= {name for name in unasked if name}
-            if not unasked:
-                drafts.problems += [Problem(values.row, text) for text in error.sentences(kind)]
+            return error
+        absent = [(name, "is blank") for name in required if name not in fields]
+        if DENOMINATOR in roles and fields.get(DENOMINATOR, -1) < 0:
+            absent.append((DENOMINATOR, "must be a number of 0 or more"))
+        return BadRow(*absent) if absent else fields
+
+    entries, lacking = [], set[str | None]()
+    made: dict[int, Fields | BadRow] = {}  # observations that say the same share one dict, and are put together once
+    for values in reading.values:
+        if id(values.fields) not in made:
+            made[id(values.fields)] = whole(values.fields)
+        fields = made[id(values.fields)]
+        if not isinstance(fields, BadRow) and len(values.clusters) < len(clusters):
+            fields = BadRow(*((heading, "is blank") for heading in clusters if heading not in values.clusters))
+        if not isinstance(fields, BadRow):
+            entries.append(Observed(values.row, fields | values.kept if values.kept else fields, values.clusters))
+            continue
+        unasked = {name for name, _ in fields.complaints if name in (*required, "uncertainty.kind")} - roles
+        # A row without a product is at fault itself, whatever else it lacks.
+        if unasked and ("product" in values.fields or "product" not in roles):
+            lacking |= unasked
+        else:
+            drafts.problems += [Problem(values.row, text) for text in fields.sentences(kind)]
     drafts.lacking = [name for name in FIELDS[kind] if name in lacking]
     return entries
 
@@ -123,7 +154,9 @@ def _notes(drafts: Drafts, reading: Reading, names: KnownNames) -> list[str]:
         rows = [f"{table.grid.noun} {number} ({what})" for number, what in sorted(table.passed_over)]
         notes.append(f"Not read as data: {listed(rows, at_most=6)}.")
     if reading.blanks:
-        notes.append(f"{counted(reading.blanks, 'cell has', 'cells have')} no value, and nothing is made of them.")
+        notes.append(f"{counted(reading.blanks, 'cell has', 'cells have')} no value, and no row is made for those.")
+    if valueless := sum(each.fields.get("value") is None and "metric" in each.fields for each in drafts.rows):
+        notes.append(f"{counted(valueless, 'row has', 'rows have')} no value.")
     if drafts.raw and drafts.rows:
         notes.append(f"{counted(len(reading.values), 'observation')} are summed up in {len(drafts.rows):,} rows.")
     if kept := [quoted(heading) for heading, use in drafts.uses.items() if use.role == KEPT]:

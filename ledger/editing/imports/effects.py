@@ -9,7 +9,7 @@ from core.engine.admission import objections
 from core.engine.cost import offer_name
 from core.engine.inputs import Changes, Inputs
 from core.engine.results import BoardResult, ProductResult, StoppedBoard
-from core.engine.words import REASON
+from core.engine.words import REASON, listed
 from core.records.board import Board, Candidate
 from core.records.evidence import Evidence
 from core.records.price import Price
@@ -133,12 +133,21 @@ def _detail(before: BoardResult | StoppedBoard, after: BoardResult | StoppedBoar
         return str(after.faults[0])
     old = {each.product: each for each in before.products} if isinstance(before, BoardResult) else {}
 
-    def differs(*aspects: str) -> int:
-        return sum(
-            any(getattr(each, name) != getattr(old.get(each.product), name, None) for name in aspects)
-            for each in after.products
-        )
+    changes = [
+        (sum(aspect(each) != aspect(old.get(each.product)) for each in after.products), noun)
+        for aspect, noun in ((_scores, "scores"), (_cost, "cost"), (_rank, "rank"))
+    ]
+    moved = [f"the {noun} of {counted(number, 'product')}" for number, noun in changes if number]
+    return f"It changes {listed(moved)}." if moved else "No score, cost or rank changes."
 
-    changes = [(differs("q"), "score"), (differs("cost"), "cost"), (differs("rank"), "rank")]
-    moved = [counted(number, noun) for number, noun in changes if number]
-    return f"Changes: {', '.join(moved)}." if moved else "No score, cost or rank changes."
+
+def _scores(product: ProductResult | None) -> object:
+    return [(each.score, each.low, each.high) for each in product.metrics if each.counted] if product else []
+
+
+def _cost(product: ProductResult | None) -> object:
+    return product and product.cost
+
+
+def _rank(product: ProductResult | None) -> object:
+    return product and product.rank

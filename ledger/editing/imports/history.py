@@ -75,6 +75,7 @@ def _imports(scorer: Scorer, kind: Kind) -> Iterator[PastImport]:
     for line in rows_of(scorer.files, kind).lines.values():
         by_file.setdefault(line.file, []).append(line)
     void = void_files(scorer.root, kind)
+    names = {source.id: source.name for source in scorer.files.register.sources.values()}
     for name, lines in by_file.items():
         try:
             at = datetime.strptime(found[1] if (found := _IMPORT.fullmatch(name)) else "", "%Y%m%dT%H%M%S%z")
@@ -82,7 +83,7 @@ def _imports(scorer: Scorer, kind: Kind) -> Iterator[PastImport]:
             continue
         origin = json.loads(lines[0].text).get(IMPORTED_FROM)
         original = origin.get("file") if isinstance(origin, dict) else None
-        sources = sorted({line.row.source_id for line in lines})
+        sources = sorted(names.get(source_id) or source_id for source_id in {line.row.source_id for line in lines})
         yield PastImport(
             kind, name, at.astimezone(UTC), str(original or PurePosixPath(name).name), sources, len(lines), name in void
         )

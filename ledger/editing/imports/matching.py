@@ -1,26 +1,21 @@
 """Which of a file's rows are new, which the workspace has already, and which change a value that it has."""
 
-import json
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from datetime import datetime
-from decimal import Decimal
 from typing import Any, Literal
 
 from core.files.faults import quoted
 from core.files.rows import Line
 from core.files.rowset import RowSet
-from core.records.evidence import Evidence, Observations, Uncertainty
+from core.records.evidence import Evidence
 from ledger.editing.imports.drafts import Draft
 from ledger.editing.imports.reading import Problem
 from ledger.editing.rows import AnyRow, Fields, dated_after, latest, new_id
+from ledger.editing.sameness import content_of, identity_of
 
 State = Literal["new", "changed", "present", "repeated"]
 
-# Reading the same result again on another day does not make it another result.
-_NOT_CONTENT = ("id", "retrieved_at", "supersedes")
-_IDENTITY = ("source_id", "product", "version", "metric", "protocol", "conditions", "tested_at", "origin_group")
-_OFFER_IDENTITY = ("source_id", "product", "plan", "seller", "region", "verified_at")
 _SUBJECT = ("source_id", "product", "metric")
 
 
@@ -63,7 +58,7 @@ class Matcher:
                 matches.append(Match(draft, "present"))
             elif given:
                 matches += self._with_used_id(draft, content)
-            elif not draft.row.supersedes and (olds := open_to_change.get(_identity(draft.row))):
+            elif not draft.row.supersedes and (olds := open_to_change.get(identity_of(draft.row))):
                 matches.append(self._correction(draft, content, olds.pop(0)))
             else:
                 matches.append(self._new(draft, content))
@@ -76,7 +71,7 @@ class Matcher:
         standing: dict[str, list[Line[Any]]] = {}
         for line in lines:
             if not line.row.retracted and line.row.id not in self._rows.successors:
-                standing.setdefault(_identity(line.row), []).append(line)
+                standing.setdefault(identity_of(line.row), []).append(line)
         return standing
 
     def _with_used_id(self, draft: Draft, content: str) -> list[Match]:
@@ -104,30 +99,3 @@ class Matcher:
 
     def _refuse(self, draft: Draft, text: str) -> None:
         self.problems.append(Problem(draft.number, text))
-
-
-def content_of(row: AnyRow) -> str:
-    return _spelled(row, [each.name for each in fields(row) if each.name not in _NOT_CONTENT])
-
-
-def _identity(row: AnyRow) -> str:
-    """What two rows share if they report one test, or one look at one offer."""
-    return _spelled(row, _IDENTITY if isinstance(row, Evidence) else _OFFER_IDENTITY)
-
-
-def _spelled(row: AnyRow, names: Sequence[str]) -> str:
-    return json.dumps([_plain(getattr(row, name)) for name in names], sort_keys=True, default=str)
-
-
-def _plain(value: Any) -> Any:
-    if value is None or type(value) is str:
-        return value
-    if isinstance(value, Observations):
-        return [value.clusters and sorted(value.clusters), value.scale]  # the file changes with any other row's lines
-    if isinstance(value, Uncertainty):
-        return None if value.low is None and value.high is None else [value.low, value.high, value.kind]
-    if isinstance(value, dict):
-        return {name: each if isinstance(each, bool) else _plain(each) for name, each in value.items()}
-    if type(value) in (int, float, Decimal):
-        return [str(Decimal(str(value)).normalize())]
-    return None if value is False else value

@@ -6,15 +6,17 @@ from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
-from core.files.tables.encodings import UnclearEncoding, readings_of
+from core.files.tables.encodings import UnclearEncoding, encoding_that_spells, readings_of
 from core.files.tables.formats import read_grids
 from core.files.tables.grid import MAX_FILE_BYTES, Grid
 from core.files.tables.table import Table, find_table
 from core.files.text import read_bytes
+from ledger.editing.entries import sound_boards
 from ledger.editing.fields import field_named, squashed
 from ledger.editing.imports.recipe import Recipe
 from ledger.editing.rows import SAMPLE_MARK
 from ledger.errors import Refusal
+from ledger.scoring import Scorer
 from ledger.workspace.manifest import MANIFEST, read_manifest
 
 
@@ -26,35 +28,47 @@ class Opened:
     sheets: list[str]
     plain_sheets: list[str]  # those whose headings name fields
     encodings: dict[str, str]  # for a file that is not Unicode: some of its words in each encoding that fits
+    encoding: str | None
     encoding_in_doubt: bool
 
 
-def open_table(root: Path, path: Path, recipe: Recipe) -> Opened:
+def open_table(scorer: Scorer, path: Path, recipe: Recipe) -> Opened:
     try:
-        data, in_doubt = read_bytes(path, MAX_FILE_BYTES), False
+        data, encoding, in_doubt = read_bytes(path, MAX_FILE_BYTES), recipe.encoding, False
         try:
-            grids = _grids(data, path.suffix, recipe.encoding)
+            grids = _grids(data, path.suffix, encoding)
         except UnclearEncoding as unclear:
             if not unclear.readings:
                 raise ValueError("it is not text in any usual encoding; save it as UTF-8") from None
-            grids, in_doubt = _grids(data, path.suffix, next(iter(unclear.readings))), True
+            products = (each.product for board in sound_boards(scorer).values() for each in board.candidates)
+            proven = encoding_that_spells(data, products)
+            encoding, in_doubt = proven or next(iter(unclear.readings)), proven is None
+            grids = _grids(data, path.suffix, encoding)
         plain = [grid for grid in grids if _names_fields(grid)]
-        table = find_table(_sheet(grids, recipe.sheet) or (plain or grids)[0], _is_field, recipe.heading_row)
+        table = _table(_sheet(grids, recipe.sheet) or (plain or grids)[0], recipe.heading_row)
     except ValueError as error:
         raise Refusal(f"{path.name} cannot be imported: {error}.") from None
-    if not read_manifest(root)[0].sample and _is_sample(path, table):
+    if not read_manifest(scorer.root)[0].sample and _is_sample(path, table):
         raise Refusal(f"{path.name} holds a sample's rows, which are not real. Only a sample workspace can import it.")
     names = [[grid.name for grid in each] for each in (grids, plain)]
-    return Opened(path, hashlib.sha256(data).hexdigest(), table, names[0], names[1], readings_of(data), in_doubt)
+    return Opened(
+        path, hashlib.sha256(data).hexdigest(), table, names[0], names[1], readings_of(data), encoding, in_doubt
+    )
 
 
 def forget_table() -> None:
     _grids.cache_clear()
+    _table.cache_clear()
 
 
 @lru_cache(maxsize=1)  # a preview reads the same file again after every answer
 def _grids(data: bytes, suffix: str, encoding: str | None) -> list[Grid]:
     return read_grids(data, suffix, encoding, _is_field)
+
+
+@lru_cache(maxsize=1)
+def _table(grid: Grid, heading_row: int | None) -> Table:
+    return find_table(grid, _is_field, heading_row)
 
 
 @lru_cache(maxsize=4096)

@@ -10,11 +10,13 @@ from typing import Any
 
 from core.files.appending import as_line
 from core.stats.sample import Sample
+from ledger.editing.fields import FIELDS
 from ledger.editing.imports.recipe import DENOMINATOR
 from ledger.editing.rows import SAMPLE_MARK, Fields, slug, unused
 from ledger.errors import Refusal
 
-_OWN = ("value", DENOMINATOR, "tested_at", "id", "sample_units", "uncertainty")
+_OWN = ("value", DENOMINATOR, "tested_at", "id", "sample_units", "uncertainty")  # to one observation
+_SUBJECT = {name.partition(".")[0] for name in FIELDS["evidence"]} - set(_OWN)
 
 
 @dataclass(frozen=True)
@@ -34,8 +36,11 @@ class Summary:
 def summed_up(observed: Sequence[Observed], file_stem: str, sample: bool) -> tuple[list[Summary], dict[str, bytes]]:
     """The rows, and the file that they point to, by its name in the workspace."""
     groups: dict[str, list[Observed]] = {}
+    subjects: dict[int, str] = {}  # many observations share one dict of fields
     for each in observed:
-        groups.setdefault(repr([item for item in each.fields.items() if item[0] not in _OWN]), []).append(each)
+        if id(each.fields) not in subjects:
+            subjects[id(each.fields)] = repr([item for item in each.fields.items() if item[0] in _SUBJECT])
+        groups.setdefault(subjects[id(each.fields)], []).append(each)
     if not groups:
         return [], {}
     columns = _cluster_columns(observed[0].clusters)
@@ -92,7 +97,7 @@ def _summary(members: list[Observed], columns: dict[str, str], is_ratio: bool, p
     scale = first.get("observations", {}).get("scale")
     if is_ratio and first["unit"] == "%" and scale is None:
         scale = 100
-    fields = {name: value for name, value in first.items() if name not in _OWN}
+    fields = {name: value for name, value in first.items() if name in _SUBJECT}
     if days := [each.fields["tested_at"] for each in members if "tested_at" in each.fields]:
         fields["tested_at"] = min(days)  # a test is as old as its oldest observation
     fields |= {

@@ -1,5 +1,6 @@
 """A table's cells read as the fields of rows, by a recipe."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -53,9 +54,10 @@ class _Column(NamedTuple):
     heading: str
     use: Use
     read: Callable[[str], Any]
+    unit: str | None  # that its heading gives its numbers
 
 
-def unfit_columns(kind: Kind, uses: Mapping[str, Use]) -> list[str]:
+def unfit_columns(kind: Kind, uses: Mapping[str, Use], raw: bool) -> list[str]:
     """Why the columns, used in this way, cannot give rows."""
     roles = Counter(use.role for use in uses.values())
     complaints = []
@@ -72,6 +74,8 @@ def unfit_columns(kind: Kind, uses: Mapping[str, Use]) -> list[str]:
         repeated = any(squashed(heading).rstrip("0123456789") == squashed(role) for heading in headings[1:])
         if count > 1 and (role in FIELDS[kind] or role == DENOMINATOR) and (role not in _JOINED or repeated):
             complaints.append(f"{listed([quoted(each) for each in headings])} are each “{label_of(kind, role)}”.")
+    if not raw and (roles[CLUSTER] or roles[DENOMINATOR]):
+        complaints.append("Only raw observations have raters, items or denominators.")
     unnamed = [quoted(heading) for heading, use in uses.items() if use.role in (SCORES, FACT) and not use.name.strip()]
     return complaints + ([f"{listed(unnamed)} must be given a name."] if unnamed else [])
 
@@ -83,20 +87,34 @@ def read_table(table: Table, uses: Mapping[str, Use], recipe: Recipe, raw: bool)
     fields = {heading: _field_for(kind, use) for heading, use in used.items()}
     doubts = Doubts(table, fields, recipe.answers)
     columns = [
-        _Column(table.headings.index(heading), heading, use, _reader(fields[heading], doubts.spelling(heading)))
+        _Column(
+            table.headings.index(heading),
+            heading,
+            use,
+            _reader(fields[heading], doubts.spelling(heading)),
+            _heading_unit(table.units.get(heading), use, used),
+        )
         for heading, use in used.items()
     ]
     reading.questions = list(doubts.questions.values())
     scores = [column for column in columns if column.use.role == SCORES]
-    shared = [column for column in columns if column.use.role != SCORES]
-    facts = _facts(recipe)
+    clusters = [column for column in columns if column.use.role == CLUSTER]
+    shared = [column for column in columns if column.use.role not in (SCORES, CLUSTER)]
+    facts, places = _facts(recipe), [column.place for column in (*shared, *scores)]
+    # Ratings differ mostly in who rated what. The rest of a row is read once for all that share it.
+    alike: dict[tuple[str, ...], tuple[list[Values], list[Problem], int]] = {}
     for row in table.rows:
-        for values in _values_in(row, shared, scores, table, kind, reading):
-            if raw and values.fields.get("value") is None:
-                reading.blanks += 1
-                continue
-            reading.gaps.update(FIELDS[kind].keys() - values.fields.keys())
-            reading.values.append(values._replace(fields=_with_facts(values.fields, facts, kind)))
+        cells = tuple([row.cells[place] for place in places])
+        if not raw or cells not in alike:
+            own = Reading(gaps=reading.gaps)
+            found = [_with_facts(each, facts, kind, own) for each in _values_in(row, shared, scores, kind, own)]
+            valued = [each for each in found if not raw or "value" in each.fields]
+            alike[cells if raw else ()] = valued, own.problems, own.blanks + len(found) - len(valued)
+        found, problems, blanks = alike[cells if raw else ()]
+        levels = {each.heading: level for each in clusters if (level := each.read(row.cells[each.place]))}
+        reading.values += [Values(row.number, each.fields, each.kept, levels) for each in found]
+        reading.problems += [Problem(row.number, each.text) for each in problems]
+        reading.blanks += blanks
         if len(reading.values) > MAX_VALUES:
             raise Refusal(f"These columns hold more than {MAX_VALUES:,} values, which is the limit. Import fewer.")
     return reading
@@ -106,6 +124,14 @@ def _field_for(kind: Kind, use: Use) -> Field | None:
     if use.role == FACT:
         return None
     return FIELDS[kind].get("value" if use.role in (SCORES, DENOMINATOR) else use.role, _TEXT)
+
+
+def _heading_unit(unit: str | None, use: Use, uses: Mapping[str, Use]) -> str | None:
+    """Brackets also hold remarks, such as (mean) or (incl. VAT), so a unit that is stated elsewhere comes first."""
+    if use.role in _MONEY:
+        return unit if unit and re.fullmatch(r"(?!VAT)[A-Z]{3}|[$€£¥₹]", unit) else None
+    is_open = (use.role == "value" and Use("unit") not in uses.values()) or (use.role == SCORES and not use.unit)
+    return unit if is_open else None
 
 
 def _reader(field: Field | None, spelling: Spelling) -> Callable[[str], Any]:
@@ -123,17 +149,19 @@ def _facts(recipe: Recipe) -> dict[str, Any]:
     return {name: value for name, value in facts.items() if value is not None}
 
 
-def _with_facts(fields: dict[str, Any], facts: dict[str, Any], kind: Kind) -> dict[str, Any]:
+def _with_facts(values: Values, facts: dict[str, Any], kind: Kind, reading: Reading) -> Values:
+    fields = values.fields
+    reading.gaps.update(FIELDS[kind].keys() - fields.keys())
     merged, group = facts | fields, FACTS[kind]
     if group in facts and group in fields:
         merged[group] = facts[group] | fields[group]
     if "uncertainty.kind" in facts and not any(name.startswith("uncertainty.") for name in fields):
         del merged["uncertainty.kind"]  # this row has no interval for it to describe
-    return merged
+    return values._replace(fields=merged)
 
 
 def _values_in(
-    row: Row, shared: list[_Column], scores: list[_Column], table: Table, kind: Kind, reading: Reading
+    row: Row, shared: list[_Column], scores: list[_Column], kind: Kind, reading: Reading
 ) -> Iterator[Values]:
     values, problems = Values(row.number, {}, {}, {}), list[Problem]()
 
@@ -144,9 +172,7 @@ def _values_in(
         except (ValueError, RecursionError) as error:
             into.append(Problem(row.number, f"{quoted(cell.strip())} under {quoted(column.heading)} {error}."))
             return None
-        unit = table.units.get(column.heading)
-        takes_unit = column.use.role in ("value", *_MONEY) or (column.use.role == SCORES and not column.use.unit)
-        return value._replace(unit=unit) if unit and takes_unit and value and not value.unit else value
+        return value._replace(unit=column.unit) if column.unit and value and not value.unit else value
 
     for column in shared:
         if (value := read(column, problems)) is not None:
@@ -173,11 +199,8 @@ def _place(values: Values, column: _Column, value: Any, kind: Kind) -> None:
     role = column.use.role
     if role == KEPT:
         group = column.heading.partition(".")[0]
-        if group != IMPORTED_FROM:  # the row's place in an earlier import says nothing here
-            is_taken = group in (*FIELDS[kind], "uncertainty", "observations", SAMPLE_MARK)
-            values.kept[f"column {column.heading}" if is_taken else column.heading] = value
-    elif role == CLUSTER:
-        values.clusters[column.heading] = value
+        is_taken = group in (*FIELDS[kind], "uncertainty", "observations", SAMPLE_MARK, IMPORTED_FROM)
+        values.kept[f"column {column.heading}" if is_taken else column.heading] = value
     elif role == FACT:
         values.fields[f"{FACTS[kind]}.{one_line(column.use.name)}"] = value
     else:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from core.files.tables.table import Table
 from ledger.editing.fields import FACTS, FIELDS, WHERE, Kind, field_named, squashed
+from ledger.editing.rows import IMPORTED_FROM
 
 # What a column can be, besides a field.
 IGNORED = "ignore"
@@ -68,6 +69,8 @@ def columns_of(table: Table, recipe: Recipe) -> tuple[dict[str, Use], bool]:
     if raw:
         uses |= {heading: Use(role) for heading, role in marks.items() if role}
     is_plain = not raw and not chosen and "product" in roles and (recipe.kind == "prices" or "value" in roles)
+    # Where a row stood in an earlier import says nothing here.
+    uses |= {heading: Use(IGNORED) for heading in table.headings if heading.startswith(f"{IMPORTED_FROM}.")}
     return {heading: uses.get(heading, Use(KEPT if is_plain else IGNORED)) for heading in table.headings}, raw
 
 

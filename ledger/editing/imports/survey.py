@@ -31,7 +31,7 @@ class Survey:
 
 
 def survey_file(scorer: Scorer, path: Path, recipe: Recipe, kind_is_chosen: bool) -> Survey:
-    opened = open_table(scorer.root, path, recipe)
+    opened = open_table(scorer, path, recipe)
     table = opened.table
     known = recall(scorer.root, recipe.kind if kind_is_chosen else None, table.headings, recipe.facts.get("source_id"))
     if not kind_is_chosen:
@@ -52,7 +52,7 @@ def survey_file(scorer: Scorer, path: Path, recipe: Recipe, kind_is_chosen: bool
         examples[heading] = [shortened(cell, 40) for cell in list(dict.fromkeys(filter(None, cells)))[:_EXAMPLES]]
     shown = [Row(row.number, [one_line(cell)[:200] for cell in row.cells]) for row in table.rows[:_ROWS_SHOWN]]
     return Survey(
-        recipe=replace(recipe, sheet=table.grid.name or None, columns=uses, raw=raw),
+        recipe=replace(recipe, sheet=table.grid.name or None, encoding=opened.encoding, columns=uses, raw=raw),
         remembered_for=known.source_id if known else None,
         sheets=opened.sheets,
         encodings=opened.encodings,
