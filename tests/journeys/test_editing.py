@@ -1,0 +1,157 @@
+"""An editor makes a board and fills it, without a terminal."""
+
+import json
+import subprocess
+import sys
+import tomllib
+from datetime import UTC, datetime, timedelta
+
+from PySide6.QtCore import QObject, QUrl, Slot
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QAbstractButton, QComboBox, QLineEdit, QTableView, QWidget
+
+from core.files.text import write_atomically
+from tests.ledger.editing.desk import BOARD, Desk
+from tests.support.editors import Editor
+
+TODAY = datetime.now(UTC).date()
+TOLD = {"Origin": "lab", "Kind of claim": "Measured", "Conflict of interest": "None", "Tested on": str(TODAY)}
+
+
+def soon():
+    return datetime.now(UTC) + timedelta(seconds=5)
+
+
+def assert_usable(dialog):
+    assert dialog.width() <= 1366
+    assert dialog.height() <= 720
+    for part in dialog.findChildren(QWidget):
+        if part.isVisible() and isinstance(part, QLineEdit | QComboBox | QTableView | QAbstractButton):
+            assert part.accessibleName() or part.text(), part
+
+
+class Browser(QObject):
+    def __init__(self):
+        super().__init__()
+        self.opened = []
+
+    @Slot(QUrl)
+    def open(self, url):
+        self.opened.append(url.toString())
+
+
+def test_making_and_revising_a_board(person, root):
+    desk, editor = Desk(root), Editor(person, root)
+    dialog = editor.opens("new_board")
+    person.types("<b>Fans</b>")
+    editor.fills({"Category": "Hardware"})
+    person.presses("Return")
+    assert "Job: " in dialog.problem.text()
+    editor.fills({"Job": "Cool a room"})
+    dialog.tabs.setCurrentIndex(2)
+    editor.presses(dialog.candidates.add_button)
+    person.types("Gale")
+    person.presses("Tab")
+    person.types("2.10")
+    dialog.tabs.setCurrentIndex(3)
+    editor.presses(dialog.requirements.add_button)
+    editor.fills({"Feature": "speeds", "Comparison": "is at least", "Value": "3"})
+    assert_usable(dialog)
+    assert editor.goes_on() == ""
+    board = desk.scorer.files.boards["b-fans-b"][0]
+    assert (board.title, board.workload, board.candidates[0].version) == ("<b>Fans</b>", None, "2.10")
+    assert (board.metrics[0].id, board.requirements) == ("performance", {"speeds": {"min": 3}})
+
+    write_atomically(root / "snapshots/2026-07-01/kettles.json", json.dumps({"definition": tomllib.loads(BOARD)}))
+    dialog = editor.opens("edit_board", "kettles")
+    dialog.tabs.setCurrentIndex(1)
+    assert not editor.box("Sufficient").isEnabled()
+    editor.presses(dialog.revise_button)
+    editor.fills({"Sufficient": "180", "Weight": "90"})
+    assert "not 90%" in editor.goes_on()
+    editor.fills({"Weight": "100"})
+    assert editor.goes_on() == ""
+    board = desk.scorer.files.boards["kettles"][0]
+    assert (board.revision, board.metrics[0].sufficient) == (2, 180)
+
+
+def test_single_entries_and_the_price_sheet(person, root):
+    desk, editor = Desk(root), Editor(person, root)
+    assert_usable(editor.opens("add_measurement", "kettles", "Aster"))
+    person.types("1,234")
+    editor.fills(TOLD | {"Source": "The Lab"})
+    assert "could be 1234 or 1.234" in editor.goes_on()
+    editor.fills({"Value": "234"})
+    assert editor.goes_on() == ""
+    editor.opens("correct_measurement", *desk.scorer.files.evidence.lines)
+    editor.fills({"Value": "243"})
+    assert editor.goes_on() == ""
+    assert desk.counted(soon()) == {"Aster": 243}
+    editor.opens("retract_measurement", list(desk.scorer.files.evidence.lines)[-1])
+    assert editor.goes_on() == ""
+    assert desk.counted(soon()) == {}
+
+    editor.opens("add_price", "kettles", "Aster")
+    offer = {
+        "Plan": "retail",
+        "Seller": "Shop",
+        "Kind of price": "Street",
+        "Source": "The Lab",
+        "Delivered price": "40",
+    }
+    editor.fills(offer | {"Link": "https://shop.example/aster", "Verified on": str(TODAY - timedelta(days=9))})
+    assert editor.goes_on() == ""
+    sheet, browser = editor.opens("verify_prices", "kettles"), Browser()
+    editor.presses(editor.box("Add a price for Birch"))
+    editor.fills(offer | {"Link": "file:///etc/hostname"})
+    assert editor.goes_on() == ""
+    editor.waits()
+    aster, birch = sheet.rows.values()
+    QDesktopServices.setUrlHandler("https", browser, "open")
+    editor.presses(aster.link)
+    QDesktopServices.unsetUrlHandler("https")
+    assert (browser.opened, birch.link.isEnabled()) == (["https://shop.example/aster"], False)
+    assert "No price is marked" in editor.goes_on()
+    editor.sets(aster.amounts["delivered_price"], "35.50")
+    assert_usable(sheet)
+    assert editor.goes_on() == ""
+    assert desk.costs(soon()) == {"Aster": 35.5, "Birch": 40}
+
+
+def test_importing_correcting_and_taking_back(person, root):
+    desk, editor = Desk(root), Editor(person, root)
+    content = "Чайники\n\nKettle;Time\nAster;1,234\nЧайник;300\n"
+    dialog = editor.opens("import_file", "kettles", desk.file(content.encode("cp1251")))
+    assert "Encoding" in editor.goes_on()
+    editor.fills({"Encoding": "Чайники", "Source": "The Lab"})
+    assert "No column holds the values" in editor.goes_on()
+    editor.maps({"Time": "Values of boil"})
+    assert_usable(dialog)
+    editor.details(TOLD, ["1234"])
+    assert editor.goes_on() == "Still needed: version."
+    editor.fills({"Version": "2"})
+    editor.presses(dialog.back_button)
+    editor.details({}, ["1234"])
+    assert_usable(dialog)
+    assert editor.previews().fates == {"counts": 2}
+    assert_usable(dialog)
+    assert not (root / "evidence").exists()
+    assert editor.goes_on() == ""
+    assert desk.counted(soon()) == {"Aster": 1234, "Чайник": 300}
+
+    editor.opens("import_file", "kettles", desk.file(content.replace("300", "310"), "mended.csv"))
+    editor.details({"Version": "2", "Tested on": str(TODAY)}, ["1234"])  # the rest is remembered
+    assert editor.previews().changed == 1
+    assert editor.goes_on() == ""
+    assert desk.counted(soon())["Чайник"] == 310
+
+    past = editor.opens("past_imports")
+    past.table.selectRow([each.original for each in past.table.records].index("mended.csv"))
+    assert editor.goes_on() == ""
+    assert not past.main_button.isEnabled()
+    assert desk.counted(soon())["Чайник"] == 300
+
+
+def test_the_dialogs_load_no_heavy_library():
+    check = "import sys, desktop.editing.actions; sys.exit(len({'numpy', 'scipy', 'openpyxl'} & set(sys.modules)))"
+    assert subprocess.run([sys.executable, "-P", "-c", check]).returncode == 0
