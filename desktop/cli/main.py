@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from desktop.cli import boards, importing, pages, processes, review, workspace
+from desktop.cli import answers, boards, importing, pages, processes, publishing, review, workspace
 from desktop.cli.common import warn
 from ledger.errors import Refusal, explain
 
@@ -19,6 +19,8 @@ for command in (
     *(pages.allow, pages.add, pages.extract, pages.refresh, pages.pages),
     *(review.queue, review.accept, review.reject, review.undo, review.rows, review.export),
     *(boards.boards, boards.board),
+    *publishing.COMMANDS,
+    *answers.COMMANDS,
 ):
     app.command()(command)
 app.command("import")(importing.import_file)

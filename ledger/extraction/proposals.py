@@ -29,7 +29,7 @@ def propose(
     """Store what a reader found, and return how many questions are new."""
     on_page = select(Proposal).where(Proposal.page_id == capture.page_id, Proposal.state != "retired")
     earlier = session.exec(on_page).all()
-    untouched = [proposal for proposal in earlier if proposal.state == "open" and proposal.change is None]
+    untouched = [proposal for proposal in earlier if proposal.state == "open" and proposal.row_id is None]
     rows = select(Row.product).where(Row.page_id == capture.page_id, col(Row.in_force) | col(Row.ended).is_not(None))
     settled = [*(proposal.product for proposal in earlier if proposal not in untouched), *session.exec(rows)]
     found = [finding.product for finding in findings]

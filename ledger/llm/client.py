@@ -3,6 +3,8 @@
 import logging
 import os
 import re
+import threading
+from collections import defaultdict
 from functools import cached_property
 from typing import Any
 
@@ -25,6 +27,9 @@ _ASSUMED_CONTEXT = 8192  # also what we ask of Ollama, whose memory use grows wi
 _MOST_OUTPUT = 16_000
 _NO_KEY = "none"  # given no key at all, litellm would send the provider's own to any address
 _UNREACHABLE = re.compile(r"connection (error|refused|reset)|cannot connect|ConnectError|name resolution", re.I)
+
+_first_call: dict[str, threading.Lock] = defaultdict(threading.Lock)
+_called: set[str] = set()
 
 
 class ModelClient:
@@ -77,6 +82,15 @@ class ModelClient:
         return Limits(context, output, *(prices if self._is_ollama or any(prices) else (None, None)))
 
     def complete(self, messages: list[Message], schema: type[BaseModel]) -> Reply:
+        # A provider's first call imports much of litellm, and threads that do so together can deadlock.
+        provider = provider_of(self._route)
+        with _first_call[provider]:
+            if provider not in _called:
+                _called.add(provider)
+                return self._complete(messages, schema)
+        return self._complete(messages, schema)
+
+    def _complete(self, messages: list[Message], schema: type[BaseModel]) -> Reply:
         try:
             response = litellm.completion(
                 model=self._route,

@@ -39,7 +39,7 @@ def accept(workspace: Workspace, proposal_id: int, checker: str, edited: Fields 
         page_edits = {name: value for name, value in fields.page_level.items() if value != getattr(proposed, name)}
         set_page_fields(entry, page, replace(Fields.of(proposal, page), **page_edits))
         entry.set(proposal, edited=fields.own != proposed.own)
-        earlier = row_in_force(entry.session, proposal.row_id) if proposal.change else None
+        earlier = entry.session.get_one(Row, proposal.row_id) if proposal.row_id else None
         enter_row(entry, proposal, fields, supersedes=earlier)
         entry.summary = f"Accepted {fields.product}" + (", with edits" if fields != proposed else "")
         maybe_draw(entry, proposal, {"accepted": True, **fields.own}, workspace.manifest.second_check_share)

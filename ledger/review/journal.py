@@ -76,7 +76,7 @@ def undo(workspace: Workspace, checker: str) -> Decision:
             raise Refusal(f"{checker} has no decision to undo.")
         for change in reversed(json.loads(decision.detail)["changes"]):
             _reverse(session, change, decision)
-        _retire_questions_about_vanished_rows(session, decision.page_id)
+        _retire_moot_questions(session, decision.page_id)
         log.append(
             session,
             checker=checker,
@@ -99,10 +99,12 @@ def _reverse(session: Session, change: dict[str, Any], decision: Decision) -> No
         setattr(record, name, before)
 
 
-def _retire_questions_about_vanished_rows(session: Session, page_id: int | None) -> None:
-    asking = select(Proposal).join(Row, col(Row.id) == Proposal.row_id).where(Proposal.page_id == page_id)
-    for proposal in session.exec(asking.where(col(Proposal.state).in_(UNDECIDED), ~col(Row.in_force))):
-        proposal.state = "retired"
+def _retire_moot_questions(session: Session, page_id: int | None) -> None:
+    """A change is asked about only while its row is in force, and a pick's return only while it is not."""
+    asking = select(Proposal, Row).join(Row, col(Row.id) == Proposal.row_id).where(Proposal.page_id == page_id)
+    for proposal, row in session.exec(asking.where(col(Proposal.state).in_(UNDECIDED))):
+        if row.in_force != bool(proposal.change):
+            proposal.state = "retired"
 
 
 def checker_name(checker: str) -> str:

@@ -42,7 +42,7 @@ def pages_to_check(workspace: Workspace, wanted: Filter) -> dict[int, int]:
             return dict.fromkeys(reversed(_pages(session, wanted, col(Page.signed_off_by).is_not(None))), 0)
         risk = func.max(Proposal.risk) if wanted.riskiest_first else literal(0)
         query = select(Proposal.page_id, func.count(), risk).where(*questions(wanted)).group_by(col(Proposal.page_id))
-        found = sorted(session.connection().execute(query).tuples(), key=lambda page: (-page[2], page[0]))
+        found = sorted(session.connection().execute(query), key=lambda page: (-page[2], page[0]))
         counts = {page_id: count for page_id, count, _ in found}
         if wanted.view != "open":
             return counts

@@ -62,10 +62,8 @@ def _record(session: Session, row: Row, comparison: _Comparison, capture: Captur
     last = session.exec(history.limit(1)).first()
     outcome = comparison.outcome
     if not row.in_force:
-        if outcome == "gone" or (last and last.outcome == "back"):
-            return
-        outcome = "back"
-    if last and last.capture_id == capture.id:
+        outcome = "gone" if outcome == "gone" else "back"
+    if last and (last.capture_id == capture.id or (last.outcome == outcome and not row.in_force)):
         return
     recheck = Recheck(
         first_row_id=row.first_id,
@@ -80,7 +78,7 @@ def _record(session: Session, row: Row, comparison: _Comparison, capture: Captur
     asked = select(Proposal).where(Proposal.page_id == row.page_id, Proposal.row_id == row.id)
     for outdated in session.exec(asked.where(col(Proposal.state).in_(UNDECIDED))):
         outdated.state = "retired"
-    if outcome != "unchanged":
+    if outcome == "back" or (row.in_force and outcome != "unchanged"):
         proposal = _question(row, outcome, comparison.finding, capture, document)
         session.add(proposal)
         session.flush()
@@ -95,7 +93,7 @@ def _question(row: Row, outcome: str, finding: Finding | None, capture: Capture,
     else:
         cautions = [*finding.cautions, _BACK] if outcome == "back" else finding.cautions
         values = proposal_values(replace(finding, product=row.product, cautions=cautions), capture, document, row.model)
-    return Proposal(**values) if outcome == "back" else Proposal(**values, change=outcome, row_id=row.id)
+    return Proposal(**values, change=None if outcome == "back" else outcome, row_id=row.id)
 
 
 def _compare(row: Row, old: Document, new: Document) -> _Comparison:

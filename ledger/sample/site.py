@@ -1,5 +1,6 @@
 """The sample's invented web sites, served on loopback."""
 
+import os
 import re
 import threading
 from datetime import date, timedelta
@@ -24,6 +25,7 @@ _ROBOTS = "User-agent: *\nDisallow: /*/members/\n"
 
 class SampleSite(ThreadingTCPServer):
     daemon_threads = True
+    allow_reuse_address = os.name == "posix"  # to get the same port back at once; on Windows it would share one
 
     def __init__(self, written_on: date, port: int = 0) -> None:
         super().__init__(("127.0.0.1", port), _Handler)

@@ -188,7 +188,7 @@ class Proposal(Recommendation, table=True):
     era_id: int | None = Field(default=None, foreign_key="era.id")
     search_text: str = ""
     change: str | None = None  # reworded or gone: the entry asks about `row_id`, whose page has changed
-    row_id: int | None = None  # no foreign key, since rows point here
+    row_id: int | None = None  # also set for a withdrawn pick that is back; no foreign key, since rows point here
     edited: bool = False  # accepted with edits; the fields above stay as proposed
     reject_reason: str | None = None
 

@@ -4,7 +4,6 @@ import json
 from datetime import UTC, datetime, timedelta
 from xml.etree import ElementTree
 
-import pytest
 from PySide6.QtCore import QDate, QPoint, Qt
 from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
@@ -12,7 +11,6 @@ from PySide6.QtTest import QTest
 from tests.core.builders import SOURCES, board, metric, price, row, two_origins, write
 
 # Qt's offscreen platform says this whenever a window's least size changes.
-pytestmark = pytest.mark.qt_log_ignore("This plugin does not support propagateSizeHints", extend=True)
 
 TRICKY = '<b>A&B</b> "<img src=x>"'
 

@@ -13,6 +13,7 @@ from core.files.tables.grid import Grid, Row, check_size
 _USUAL, _UNUSUAL = ",;\t|", ":~^ "
 _DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*(?=\n)', re.IGNORECASE)
 _MARKDOWN_RULE = re.compile(r":?-{2,}:?")
+_MOST_LINES_A_ROW = 4
 _SAMPLE_CHARACTERS, _SAMPLE_ROWS = 100_000, 200
 
 
@@ -21,7 +22,7 @@ def read_delimited(text: str, is_field: Callable[[str], bool]) -> Grid:
         separator, text = declared[1], text[declared.end() :]
     else:
         separator = max(_USUAL + _UNUSUAL, key=lambda each: _fit(text[:_SAMPLE_CHARACTERS], each, is_field))
-    check_size(cells=text.count(separator))
+    check_size(rows=text.count("\n") // _MOST_LINES_A_ROW, cells=text.count(separator))
     if separator != " ":  # a space typed after a closing quote is no part of the cell
         text = re.sub(rf'(?<=[^"{re.escape(separator)}\s])" +(?={re.escape(separator)}|\n)', '"', text)
     rows = list(_rows(text, separator, strict=True))

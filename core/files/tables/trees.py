@@ -21,6 +21,7 @@ class Entry(dict[str, Any]):
 
 
 def _entry(pairs: list[tuple[str, Any]]) -> Entry:
+    check_size(rows=len(pairs))
     entry = Entry(pairs)
     if len(entry) < len(pairs):
         seen: set[str] = set()
@@ -72,6 +73,7 @@ class _Open:
 
 def yaml_values(text: str) -> list[Any]:
     """One value for each document. Built from the parser's events, so no tag is obeyed and no limit passed."""
+    check_size(rows=text.count("\n- "))  # the usual layout can be counted without parsing it
     stack, nodes = [_Open(None, 0)], 0
     anchors: dict[str | None, tuple[Any, int]] = {}  # with the number of nodes that each stands for
     try:
@@ -94,8 +96,8 @@ def yaml_values(text: str) -> list[Any]:
             else:
                 continue
             nodes += size
-            check_size(cells=nodes // 2)
             stack[-1].items.append(value)
+            check_size(rows=len(stack[-1].items) // 2, cells=nodes // 2)
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         cause = getattr(error, "problem", None) or "it holds a control character"

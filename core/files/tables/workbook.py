@@ -14,7 +14,7 @@ from openpyxl.utils.cell import coordinate_to_tuple
 from openpyxl.utils.exceptions import InvalidFileException
 
 from core.files.numbers import spelled
-from core.files.tables.grid import MAX_COLUMNS, MAX_UNPACKED_BYTES, Exact, Grid, Row, Span, check_size
+from core.files.tables.grid import MAX_COLUMNS, MAX_ROWS, MAX_UNPACKED_BYTES, Exact, Grid, Row, Span, check_size
 from core.files.text import MEGABYTE
 
 UNCALCULATED = "=formula without a saved result"
@@ -22,9 +22,10 @@ UNCALCULATED = "=formula without a saved result"
 # The streaming reader, the only one whose memory is bounded, reports neither of these.
 _MERGED = re.compile(rb'<(?:\w+:)?mergeCell ref="([A-Z]+\d+):([A-Z]+\d+)"')
 _NO_RESULT = re.compile(rb'<c r="([A-Z]+\d+)"(?![^>]*t="str")[^>]*><f[^>]*(?:/>|>[^<]*</f>)(?:<v ?/>|<v></v>)?</c>')
+_END_OF_ROW = re.compile(rb"</(?:\w+:)?row>")
 _LITERAL = re.compile(r'"[^"]*"|\\.')
 _DAMAGE = (zipfile.BadZipFile, zlib.error, InvalidFileException, SyntaxError, LookupError, TypeError, EOFError, OSError)
-_NEVER_READ = ("xl/calcChain", "xl/pivotCache", "xl/externalLinks")
+_NEVER_READ = ("xl/calcChain", "xl/pivotCache", "xl/externalLinks", "xl/media")
 _MOST_TAGS = 500_000
 _LAST_SHEET_ROW = 1_048_576
 
@@ -34,7 +35,10 @@ def read_workbook(data: bytes) -> list[Grid]:
         with zipfile.ZipFile(io.BytesIO(data)) as archive, warnings.catch_warnings():
             warnings.simplefilter("ignore")  # about styles and extensions, which hold no data
             _check_archive(archive)
-            book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
+            try:
+                book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
+            except ValueError as error:  # in openpyxl's words, where ours are meant to be read
+                raise InvalidFileException from error
             shown: list[Any] = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
             return [_grid(sheet, archive.read(sheet._worksheet_path)) for sheet in shown]
     except (*_DAMAGE, RuntimeError):
@@ -52,16 +56,16 @@ def _check_archive(archive: zipfile.ZipFile) -> None:
         limit = MAX_UNPACKED_BYTES // MEGABYTE
         raise ValueError(f"it unpacks to {unpacked / MEGABYTE:,.0f} MB; the limit is {limit} MB. Save the sheet as CSV")
     for name in names:
+        if name.startswith(_NEVER_READ):
+            continue
+        pieces = [archive.read(name)]
         if name.startswith("xl/worksheets/"):
-            sheet = archive.read(name)
-            check_size(rows=sheet.count(b"</row>") - 1, cells=sheet.count(b"<c"))
-        elif _is_loaded_whole(name) and archive.read(name).count(b"<") > _MOST_TAGS:
+            check_size(cells=pieces[0].count(b"<c"))
+            pieces = _END_OF_ROW.split(pieces[0], maxsplit=MAX_ROWS + 2)
+            check_size(rows=len(pieces) - 2)
+        # Rows are read one by one. All else, such as shared texts and styles, is loaded whole at many times its size.
+        if any(piece.count(b"<") > _MOST_TAGS for piece in pieces):
             raise ValueError(f"its part {name} has more than {_MOST_TAGS:,} tags, the limit. Save the sheet as CSV")
-
-
-def _is_loaded_whole(name: str) -> bool:
-    """Shared texts, styles and the like, which take far more memory than their size."""
-    return name.endswith((".xml", ".rels")) and not name.startswith(_NEVER_READ)
 
 
 def _grid(sheet: Any, xml: bytes) -> Grid:

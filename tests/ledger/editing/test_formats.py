@@ -147,10 +147,11 @@ def test_prices_keep_their_digits_and_check_their_currency(desk):
     assert [problem.row for problem in plan.problems] == [4]
 
 
-def unpacking_huge():
+def zipped(name, text):
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        archive.writestr("xl/workbook.xml", " " * (grid.MAX_UNPACKED_BYTES + 1))
+        archive.writestr("xl/workbook.xml", "")
+        archive.writestr(name, text)
     return content.getvalue()
 
 
@@ -171,7 +172,11 @@ PAST_A_LIMIT = {
     "size.yaml": (lambda: "#" * (grid.MAX_YAML_BYTES + 1), "limit for YAML"),
     "aliases.yaml": (multiplying_aliases, "more than 3,000,000 cells"),
     "repeats.yaml": (lambda: f"- {{a: &a {'x' * 10**6}}}\n" + "- {a: *a}\n" * 90, "more than"),
-    "huge.xlsx": (unpacking_huge, "unpacks to 48 MB"),
+    "huge.xlsx": (lambda: zipped("xl/styles.xml", " " * (grid.MAX_UNPACKED_BYTES + 1)), "unpacks to 48 MB"),
+    "texts.xlsx": (lambda: zipped("xl/sharedStrings.xml", "<si/>" * 600_000), "more than 500,000 tags"),
+    "row.xlsx": (lambda: zipped("xl/worksheets/sheet1.xml", f"<row>{'<c/>' * 600_000}</row>"), "500,000 tags"),
+    "rows.xlsx": (lambda: zipped("xl/worksheets/sheet1.xml", "<row></row>" * 300_000), "more than 250,000 rows"),
+    "rows.yaml": (lambda: "- a: 1\n" * 300_000, "more than 250,000 rows"),
 }
 UNREADABLE = {
     "cut.xlsx": (lambda: SAVINGS["book.xlsx"][:900], "damaged"),
