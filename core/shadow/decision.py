@@ -1,0 +1,52 @@
+"""The verdict, from each product's bounds and standing."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+from core.shadow.exact import TOLERANCE
+
+_MARGIN = 3 - TOLERANCE
+
+
+@dataclass(frozen=True, slots=True)
+class Standing:
+    product: str
+    eligibility: str
+    low: Fraction
+    high: Fraction
+    fresh: bool
+    corroborated: bool
+    above_the_floor: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Decision:
+    status: str
+    best: str | None
+    shortlist: frozenset[str]
+
+
+def decide(standings: Sequence[Standing]) -> Decision:
+    field = [each for each in standings if each.eligibility != "excluded"]
+    if not field:
+        return Decision("no_eligible_product", None, frozenset())
+    # Whoever beats a product, the eligible one with the highest lower bound beats it too.
+    front = leaders(standings)
+    bar = max(each.low for each in front) - _MARGIN if front else None
+    unbeaten = [each for each in field if bar is None or each.high > bar]
+    names = frozenset(each.product for each in unbeaten)
+    first = unbeaten[0]
+    sound = first.eligibility == "eligible" and first.fresh and first.corroborated and first.above_the_floor
+    if len(unbeaten) == 1 and sound:
+        return Decision("best", first.product, names)
+    return Decision("unresolved" if any(each.corroborated for each in unbeaten) else "insufficient_evidence", None, names)
+
+
+def leaders(standings: Sequence[Standing]) -> list[Standing]:
+    """The eligible products that share the highest lower bound."""
+    eligible = [each for each in standings if each.eligibility == "eligible"]
+    if not eligible:
+        return []
+    level = max(each.low for each in eligible) - TOLERANCE
+    return [each for each in eligible if each.low >= level]
