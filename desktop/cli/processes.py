@@ -12,7 +12,7 @@ from desktop.logs import log_to_file
 
 def work(context: typer.Context) -> None:
     from ledger.worker.resident import serve
-    from ledger.workspace.workspace import Workspace
+    from ledger.workspace.folders import private_folder
 
     _give_way_to_the_window()
     stop = threading.Event()
@@ -23,18 +23,17 @@ def work(context: typer.Context) -> None:
         stop.set()
 
     threading.Thread(target=wait_for_the_window, daemon=True).start()
-    with Workspace(context.obj) as workspace:
-        log_to_file(workspace.local, "worker")
-        serve(workspace, stop)
+    log_to_file(private_folder(context.obj), "worker")
+    serve(context.obj, stop)
     os._exit(0)  # a thread may still be waiting for a model, and its job is already free for the next start
 
 
 def score(context: typer.Context) -> None:
     from ledger.worker.live_boards import serve
-    from ledger.workspace.manifest import make_local_folder
+    from ledger.workspace.folders import private_folder
 
     _give_way_to_the_window()
-    log_to_file(make_local_folder(context.obj), "scorer")
+    log_to_file(private_folder(context.obj), "scorer")
     serve(context.obj, sys.stdin.fileno(), sys.stdout.fileno())
 
 

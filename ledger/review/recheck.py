@@ -87,11 +87,12 @@ def _record(session: Session, row: Row, comparison: _Comparison, capture: Captur
 
 def _question(row: Row, outcome: str, finding: Finding | None, capture: Capture, document: Document) -> Proposal:
     values: dict[str, Any]
-    if finding is None:  # the new capture has nothing to show, so the entry stands on the old one
-        kept = Finding(row.product, row.job, row.stance, row.reasons, row.evidence, [])
+    back = [_BACK] if outcome == "back" else []
+    if finding is None:  # the new capture has nothing new to show, so the entry stands on the old one
+        kept = Finding(row.product, row.job, row.stance, row.reasons, row.evidence, back)
         values = proposal_values(kept, capture, Document(blocks=()), row.model) | {"capture_id": row.capture_id}
     else:
-        cautions = [*finding.cautions, _BACK] if outcome == "back" else finding.cautions
+        cautions = [*finding.cautions, *back]
         values = proposal_values(replace(finding, product=row.product, cautions=cautions), capture, document, row.model)
     return Proposal(**values, change=None if outcome == "back" else outcome, row_id=row.id)
 

@@ -3,6 +3,7 @@
 import logging
 import threading
 import time
+from pathlib import Path
 
 from ledger.errors import Refusal
 from ledger.pages.listing import update_sources
@@ -17,13 +18,25 @@ _SCHEDULE_SECONDS = 600.0
 log = logging.getLogger(__name__)
 
 
-def serve(workspace: Workspace, stop: threading.Event) -> None:
-    chores = threading.Thread(target=_do_chores, args=(workspace, stop), daemon=True)
+def serve(root: Path, stop: threading.Event) -> None:
+    """Outlasts a lost server or a full disk: the jobs stay queued, and work goes on once the trouble has passed."""
+    while not stop.is_set():
+        try:
+            with Workspace(root) as workspace:
+                _serve(workspace, stop)
+        except (Refusal, OSError) as trouble:
+            log.error("Work is paused: %s", trouble)
+            stop.wait(_CHORE_SECONDS)
+
+
+def _serve(workspace: Workspace, stop: threading.Event) -> None:
+    ended = threading.Event()
+    chores = threading.Thread(target=_do_chores, args=(workspace, ended), daemon=True)
     chores.start()
     try:
         Worker(workspace).run_until(stop.is_set)
     finally:
-        stop.set()
+        ended.set()
         chores.join()
     update_mirror(workspace)
 
