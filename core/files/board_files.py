@@ -5,15 +5,20 @@ from operator import is_not
 from pathlib import Path, PurePosixPath
 
 from core.files.cache import Folder, stamp
+from core.files.conflicts import copied_from, copy_fault, copy_faults
 from core.files.faults import Fault
 from core.files.intervals import ObservationFiles
-from core.files.rows import BrokenLine, Row, RowFile, Subject, read_evidence_file, read_price_file
+from core.files.rows import NO_BOARD, BrokenLine, Row, RowFile, Subject, read_evidence_file, read_price_file
 from core.files.rowset import RowSet
 from core.files.sources import REGISTER, Register, read_register
 from core.files.toml import read_toml
 from core.records.board import Board
 from core.records.evidence import Evidence
 from core.records.price import Price
+
+ReadBoard = tuple[Board | None, list[Fault]]
+
+_MOVE_ROWS = "the rows of both count for now, but paste all of its lines"
 
 
 class BoardFiles:
@@ -26,7 +31,7 @@ class BoardFiles:
         self._price_folder = Folder(root, "prices", ".jsonl", read_price_file)
         self._register_stamp: object = None
         self.register = Register()
-        self.boards: dict[str, tuple[Board | None, list[Fault]]] = {}
+        self.boards: dict[str, ReadBoard] = {}
         self.evidence: RowSet[Evidence] = RowSet([])
         self.prices: RowSet[Price] = RowSet([])
         self.evidence_by_subject: dict[tuple[str, str], list[Evidence]] = {}
@@ -37,14 +42,14 @@ class BoardFiles:
     def changed(self) -> bool:
         """Whether `refresh` has anything to do. Opens no file."""
         parts = (self._board_folder, self._evidence_folder, self._price_folder, self.observations)
-        return stamp(self._root / REGISTER) != self._register_stamp or any(part.changed() for part in parts)
+        return self._stamp_register() != self._register_stamp or any(part.changed() for part in parts)
 
     def refresh(self) -> None:
         before = self._readings()
-        if (now := stamp(self._root / REGISTER)) != self._register_stamp:
+        if (now := self._stamp_register()) != self._register_stamp:
             self.register, self._register_stamp = read_register(self._root), now
         if self._board_folder.refresh():
-            self.boards = {PurePosixPath(name).stem: read for name, read in self._board_folder.files.items()}
+            self.boards = _boards_by_id(self._board_folder.files)
         if self._evidence_folder.refresh():
             self.evidence, self.evidence_by_subject = _row_set(self._evidence_folder, "evidence"), {}
             for row, _, _, _ in self.evidence.lines.values():
@@ -93,6 +98,10 @@ class BoardFiles:
                 found += self.register.faults.get(source_id) or self.register.faults.get(None, [])
         return in_file_order(found)
 
+    def _stamp_register(self) -> object:
+        names = (REGISTER, *(fault.file for fault in copy_faults(self._root, REGISTER)))
+        return [(name, stamp(self._root / name)) for name in names]
+
     def _readings(self) -> tuple[object, ...]:
         return self.register, self.boards, self.evidence, self.prices, self.observations.edition
 
@@ -114,11 +123,26 @@ def in_file_order(faults: Iterable[Fault]) -> list[Fault]:
     return sorted(dict.fromkeys(faults), key=lambda fault: (fault.file, fault.line or 0))
 
 
-def _read_board(root: Path, name: str, _earlier: object) -> tuple[Board | None, list[Fault]]:
+def _read_board(root: Path, name: str, _earlier: object) -> ReadBoard:
     return read_toml(root, name, Board)
+
+
+def _boards_by_id(files: dict[str, ReadBoard]) -> dict[str, ReadBoard]:
+    """A conflicted copy is no board of its own. It stops the original, whose definition is now in doubt."""
+    copies = {name: found for name in files if (found := copied_from(name, files))}
+    boards = {PurePosixPath(name).stem: read for name, read in files.items() if name not in copies}
+    for name, (original, tool) in copies.items():
+        board_id = PurePosixPath(original).stem
+        boards[board_id] = None, [*boards.get(board_id, (None, []))[1], copy_fault(name, original, tool)]
+    return boards
 
 
 def _row_set(folder: Folder[RowFile[Row]], name: str) -> RowSet[Row]:
     if folder.unlistable:
         return RowSet([RowFile(broken=[BrokenLine((Fault(name, None, None, folder.unlistable),), Subject())])])
-    return RowSet(list(folder.files.values()))
+    # A copy's rows count, so that nobody's work goes missing. It is read last: a shared row belongs to the original.
+    copies = {name: found for name in folder.files if (found := copied_from(name, folder.files))}
+    named = [BrokenLine((copy_fault(each, *found, _MOVE_ROWS),), NO_BOARD) for each, found in copies.items()]
+    return RowSet(
+        [*(folder.files[each] for each in sorted(folder.files, key=copies.__contains__)), RowFile(broken=named)]
+    )

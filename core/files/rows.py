@@ -2,7 +2,8 @@
 
 import json
 import re
-from collections.abc import Callable
+from bisect import bisect_left
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cache
@@ -11,6 +12,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from pydantic import TypeAdapter, ValidationError
 
+from core.files.conflicts import MARKER, markers_at
 from core.files.faults import Fault, validation_faults
 from core.files.sources import json_complaint
 from core.files.text import MEGABYTE, decode, read_bytes
@@ -24,6 +26,9 @@ MAX_FILE_BYTES = 128 * MEGABYTE
 MAX_LINES = 500_000
 MAX_LINE_LENGTH = 100_000
 MAX_FAULTS = 20_000
+IMPORTED_FROM = "imported_from"
+
+_KEEP_BOTH = "keep the rows of both, and delete only the lines that begin with <<<<<<<, |||||||, ======= and >>>>>>>"
 
 Row = TypeVar("Row", Evidence, Price)
 
@@ -44,6 +49,9 @@ class Subject(NamedTuple):
         )
 
 
+NO_BOARD = Subject(product="")  # no candidate has this name
+
+
 class Line(NamedTuple, Generic[Row]):
     row: Row
     file: str
@@ -59,6 +67,8 @@ class Line(NamedTuple, Generic[Row]):
     def content(self) -> dict[str, Any]:
         """Every field as written, unknown ones too, apart from layout and from null against absent."""
         fields: dict[str, Any] = json.loads(self.text, parse_float=Decimal, parse_constant=str, object_hook=_given)
+        # Two editors who import one result from their own copies of a spreadsheet have written the same row.
+        fields.pop(IMPORTED_FROM, None)
         return fields
 
     def fault(self, field: str, message: str) -> Fault:
@@ -113,7 +123,7 @@ def _read(
         found.broken.append(BrokenLine((Fault(name, None, None, str(error)),), Subject()))
         return found
     known = {line.text: line for line in earlier.lines} if earlier else {}
-    fault_count = 0
+    fault_count, markers = 0, []
     for number, untrimmed in enumerate(texts, start=1):
         if not (text := untrimmed.strip()):
             continue
@@ -125,13 +135,33 @@ def _read(
                 raise ValueError(f"the line has {len(text):,} characters; the limit is {MAX_LINE_LENGTH:,}")
             found.lines.append(Line(parse(text), name, number, text))
         except (ValueError, ArithmeticError, RecursionError) as error:
-            found.broken.append(_broken_line(name, number, text, error, narrowed_by))
-            fault_count += len(found.broken[-1].faults)
+            if MARKER.fullmatch(text):
+                markers.append((number, text[0]))
+                fault_count += 1
+            else:
+                found.broken.append(_broken_line(name, number, text, error, narrowed_by))
+                fault_count += len(found.broken[-1].faults)
             if fault_count > MAX_FAULTS:
                 fault = Fault(name, number, None, f"more than {MAX_FAULTS:,} faults: the rest was not read")
                 found.broken.append(BrokenLine((fault,), Subject()))
                 break
+    found.broken += _conflicts(name, markers, found.lines)
     return found
+
+
+def _conflicts(name: str, markers: list[tuple[int, str]], lines: list[Line[Row]]) -> Iterator[BrokenLine]:
+    """One fault for each run of markers. It touches the rows between them, on which the merge has yet to decide."""
+    spans: list[list[int]] = []
+    is_open = False
+    for number, sign in markers:
+        if sign == "<" or not is_open:
+            spans.append([number, number])
+        spans[-1][1], is_open = number, sign != ">"
+    for first, last in spans:
+        start, end = (bisect_left(lines, number, key=lambda line: line.number) for number in (first, last))
+        fault = markers_at(name, first, _KEEP_BOTH)
+        for subject in {line.subject for line in lines[start:end]} or {NO_BOARD}:
+            yield BrokenLine((fault,), subject)
 
 
 def _lines_of(path: Path) -> list[str]:

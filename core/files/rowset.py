@@ -42,7 +42,8 @@ class RowSet(Generic[Row]):
             if old is None and old_id not in unread:
                 messages.append(f"there is no row {quoted(old_id)}")
             if earlier is not line:
-                messages.append(f"{quoted(old_id)} is already superseded at {_place(earlier)}; supersede that row")
+                cure = "supersede that row or, if two people changed it at once, delete one of the two lines"
+                messages.append(f"{quoted(old_id)} is already superseded at {_place(earlier)}; {cure}")
             if old is not None and (crossed := _crossed(line.subject, old.subject)):
                 messages.append(f"a correction must keep its {crossed}, but {quoted(old_id)} has another")
             if messages:

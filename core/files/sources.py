@@ -7,6 +7,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from core.files.conflicts import copy_faults, marker_fault
 from core.files.faults import Fault, FieldPath, quoted, validation_faults
 from core.files.lines import LineFinder
 from core.files.text import MEGABYTE, decode, read_bytes, write_atomically
@@ -15,6 +16,8 @@ from core.records.source import Source
 
 REGISTER = "rights/sources.json"
 MAX_REGISTER_BYTES = 8 * MEGABYTE
+
+_NO_SOURCE = ""  # for a fault that leaves no source in doubt
 
 
 @dataclass
@@ -26,7 +29,8 @@ class Register:
 
     @property
     def all_faults(self) -> list[Fault]:
-        return sorted((fault for faults in self.faults.values() for fault in faults), key=lambda f: f.line or 0)
+        distinct = dict.fromkeys(fault for faults in self.faults.values() for fault in faults)
+        return sorted(distinct, key=lambda fault: fault.line or 0)
 
 
 def read_sources(root: Path) -> tuple[dict[str, Source], list[Fault]]:
@@ -57,14 +61,28 @@ def save_source(root: Path, fields: dict[str, Any]) -> None:
 
 
 def read_register(root: Path) -> Register:
-    if not (root / REGISTER).exists():
+    register = _read(root, REGISTER)
+    for fault in copy_faults(root, REGISTER):
+        # Until a person has chosen, a source that the two files describe differently has no known rights.
+        theirs = _read(root, fault.file).sources
+        disputed = [source_id for source_id, source in theirs.items() if register.sources.get(source_id) != source]
+        for source_id in disputed or [_NO_SOURCE]:
+            register.faults.setdefault(source_id, []).append(fault)
+            register.sources.pop(source_id, None)
+    return register
+
+
+def _read(root: Path, name: str) -> Register:
+    if not (root / name).exists():
         return Register()
     try:
-        text = decode(read_bytes(root / REGISTER, MAX_REGISTER_BYTES))
+        text = decode(read_bytes(root / name, MAX_REGISTER_BYTES))
         if not text.strip():
             return Register()
         document = json.loads(text)
     except json.JSONDecodeError as error:
+        if markers := marker_fault(REGISTER, error.doc):
+            return Register(faults={None: [markers]})
         return _unreadable(json_complaint(error), error.lineno)
     except ValueError as error:
         return _unreadable(str(error))

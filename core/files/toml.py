@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
 
+from core.files.conflicts import marker_fault
 from core.files.faults import Fault, validation_faults
 from core.files.lines import LineFinder
 from core.files.text import MEGABYTE, decode, read_bytes
@@ -30,7 +31,7 @@ def read_toml(root: Path, name: str, model: type[M]) -> tuple[M | None, list[Fau
         faults = validation_faults(error, name, LineFinder(text))
         return None, sorted(faults, key=lambda fault: fault.line or 0)
     except ValueError as error:
-        return None, [_syntax_fault(name, text, str(error))]
+        return None, [marker_fault(name, text) or _syntax_fault(name, text, str(error))]
     except RecursionError:
         return None, [Fault(name, None, None, "lists or tables are nested too deeply")]
 

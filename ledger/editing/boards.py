@@ -12,6 +12,7 @@ import tomlkit
 from pydantic import ValidationError
 
 from core.engine.words import listed
+from core.files.conflicts import marker_fault
 from core.files.faults import validation_faults
 from core.files.snapshots import Definition, frozen_changes, published_definition
 from core.files.text import decode, read_bytes, write_atomically
@@ -66,10 +67,13 @@ class OpenBoard:
 
 def open_board(root: Path, board_id: str) -> OpenBoard:
     name = board_file(board_id)
+    text = ""
     try:
-        form = form_in(decode(read_bytes(root / name, MAX_TOML_BYTES)))
+        text = decode(read_bytes(root / name, MAX_TOML_BYTES))
+        form = form_in(text)
     except (ValueError, RecursionError) as error:
-        raise Refusal(f"{name} needs repair in a text editor before it can be opened here: {error}") from None
+        cause = markers.message if (markers := marker_fault(name, text)) else error
+        raise Refusal(f"{name} needs repair in a text editor before it can be opened here: {cause}") from None
     published = _published(root, board_id)
     return OpenBoard(board_id, form, published.revision if published else None)
 

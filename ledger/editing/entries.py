@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from core.engine.instants import iso
-from core.files.appending import append_lines, as_line
+from core.files.appending import append_lines
 from core.files.faults import quoted
 from core.files.rows import Line
 from core.records.board import Board
@@ -126,7 +126,7 @@ def append_rows(scorer: Scorer, kind: Kind, rows: Sequence[Fields], path: Path) 
     texts = []
     try:
         for fields in rows:
-            row_id = new_id(fields, taken, as_line(fields))
+            row_id = new_id(fields, taken)
             taken.add(row_id)
             texts.append(checked(kind, marked(fields | {"id": row_id}, sample)).text)
         append_lines(path, texts)

@@ -18,7 +18,7 @@ from core.files.appending import as_line
 from core.files.board_files import BoardFiles
 from core.files.faults import validation_faults
 from core.files.numbers import Quantity, spelled
-from core.files.rows import MAX_LINE_LENGTH, Line
+from core.files.rows import IMPORTED_FROM, MAX_LINE_LENGTH, Line
 from core.files.rowset import RowSet
 from core.records.evidence import Evidence
 from core.records.price import Price
@@ -29,7 +29,6 @@ Fields = dict[str, Any]
 AnyRow = Evidence | Price
 
 SAMPLE_MARK = "sample"
-IMPORTED_FROM = "imported_from"
 
 _SAME_UNITS = ({"%", "percent", "per cent", "pct"}, {"s", "sec", "secs", "second", "seconds"})
 _SYMBOLS = {"€": "EUR", "£": "GBP", "₹": "INR", "₩": "KRW", "₽": "RUB", "₺": "TRY", "₪": "ILS", "US$": "USD"}
@@ -95,10 +94,11 @@ def checked(kind: Kind, fields: Fields, file: str = "", number: int = 0) -> Line
     return Line(row, file, number, text)
 
 
-def new_id(fields: Mapping[str, Any], taken: Container[str], content: str) -> str:
-    """Readable, and the same wherever the same content is imported."""
+def new_id(fields: Mapping[str, Any], taken: Container[str]) -> str:
+    """Readable, and made from all that the row will say: two machines give one id only to identical rows."""
+    content = json.dumps(fields, sort_keys=True, default=str)
     words = slug(" ".join(str(fields.get(name, "")) for name in ("product", "metric", "plan")))
-    return unused(f"{words}-{hashlib.sha256(content.encode()).hexdigest()[:10]}".lstrip("-"), taken)
+    return unused(f"{words}-{hashlib.sha256(content.encode()).hexdigest()[:12]}".lstrip("-"), taken)
 
 
 def unused(name: str, taken: Container[str]) -> str:

@@ -8,11 +8,11 @@ from datetime import UTC, datetime
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from core.files.rows import Line
+from core.files.rows import IMPORTED_FROM, Line
 from core.files.rowset import RowSet
 from ledger.editing.entries import append_rows
 from ledger.editing.fields import FIELDS, NOUN, Kind
-from ledger.editing.rows import IMPORTED_FROM, Fields, dated_after, retraction, rows_of, slug, stored, unused
+from ledger.editing.rows import Fields, dated_after, retraction, rows_of, slug, stored, unused
 from ledger.errors import Refusal
 from ledger.scoring import Scorer
 from ledger.text import counted

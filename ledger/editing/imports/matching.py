@@ -57,11 +57,11 @@ class Matcher:
             elif content in known:
                 matches.append(Match(draft, "present"))
             elif given:
-                matches += self._with_used_id(draft, content)
+                matches += self._with_used_id(draft)
             elif not draft.row.supersedes and (olds := open_to_change.get(identity_of(draft.row))):
-                matches.append(self._correction(draft, content, olds.pop(0)))
+                matches.append(self._correction(draft, olds.pop(0)))
             else:
-                matches.append(self._new(draft, content))
+                matches.append(self._new(draft))
         for match in matches:
             if match.state == "new" and match.fields.get("supersedes") in self._renamed:
                 match.fields["supersedes"] = self._renamed[match.fields["supersedes"]]
@@ -74,28 +74,31 @@ class Matcher:
                 standing.setdefault(identity_of(line.row), []).append(line)
         return standing
 
-    def _with_used_id(self, draft: Draft, content: str) -> list[Match]:
+    def _with_used_id(self, draft: Draft) -> list[Match]:
         newest = latest(self._rows, self._rows.lines[draft.row.id])
         if newest.file in self._void and newest.row.retracted:  # taken back, but an id is never used twice
-            match = self._new(draft, content)
+            match = self._new(draft)
             self._renamed[draft.row.id] = match.fields["id"]
             return [match]
         if any(getattr(newest.row, name, None) != getattr(draft.row, name, None) for name in _SUBJECT):
             whose = f"{newest.row.product} from {newest.row.source_id} in {newest.file}"
             self._refuse(draft, f"Row id: {quoted(draft.row.id)} already belongs to another row, of {whose}.")
             return []
-        return [self._correction(draft, content, newest)]
+        return [self._correction(draft, newest)]
 
-    def _new(self, draft: Draft, content: str) -> Match:
-        row_id = new_id(draft.fields, self._taken, content)
-        self._taken.add(row_id)
-        return Match(draft, "new", draft.fields | {"id": row_id})
+    def _new(self, draft: Draft) -> Match:
+        return Match(draft, "new", self._with_id(draft.fields))
 
-    def _correction(self, draft: Draft, content: str, old: Line[Any]) -> Match:
-        written = self._new(draft, content).fields | {"supersedes": old.row.id}
+    def _correction(self, draft: Draft, old: Line[Any]) -> Match:
+        written = draft.fields | {"supersedes": old.row.id}
         if isinstance(draft.row, Evidence) and draft.row.retrieved_at <= old.row.retrieved_at:
             written |= dated_after(old.row, self._now)  # or it would rewrite days that have been published
-        return Match(draft, "changed", written, old.row)
+        return Match(draft, "changed", self._with_id(written), old.row)
+
+    def _with_id(self, fields: Fields) -> Fields:
+        row_id = new_id(fields, self._taken)
+        self._taken.add(row_id)
+        return fields | {"id": row_id}
 
     def _refuse(self, draft: Draft, text: str) -> None:
         self.problems.append(Problem(draft.number, text))

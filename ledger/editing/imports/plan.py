@@ -8,7 +8,7 @@ from typing import Any
 
 from core.files.faults import Fault
 from core.files.observations import BadCells, Table
-from core.files.rows import Line, RowFile
+from core.files.rows import IMPORTED_FROM, Line, RowFile
 from core.files.rowset import RowSet
 from core.records.evidence import Evidence
 from core.stats.sample import Sample
@@ -18,7 +18,7 @@ from ledger.editing.imports.history import void_files
 from ledger.editing.imports.matching import Match, Matcher, State
 from ledger.editing.imports.reading import Problem
 from ledger.editing.imports.recipe import Recipe
-from ledger.editing.rows import IMPORTED_FROM, BadRow, checked, marked, rows_of
+from ledger.editing.rows import BadRow, checked, marked, rows_of
 from ledger.scoring import Scorer
 from ledger.workspace.manifest import read_manifest
 

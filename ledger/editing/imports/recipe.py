@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from core.files.rows import IMPORTED_FROM
 from core.files.tables.table import Table
 from ledger.editing.fields import FACTS, FIELDS, WHERE, Kind, field_named, squashed
-from ledger.editing.rows import IMPORTED_FROM
 
 # What a column can be, besides a field.
 IGNORED = "ignore"
