@@ -1,6 +1,6 @@
 """The job queue. A job is leased, so that it outlives a crash of whoever took it; it must be safe to run twice."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from datetime import timedelta
 from typing import Any, Literal, get_args
 
@@ -9,8 +9,9 @@ from sqlmodel import Session, col, select
 
 from ledger.store.database import Database
 from ledger.store.tables import Job, Page, Replay, now
+from ledger.text import counted
 
-JobKind = Literal["fetch", "read", "feed", "extract", "replay"]
+JobKind = Literal["fetch", "read", "feed", "extract", "replay", "ask"]
 
 KINDS: tuple[JobKind, ...] = get_args(JobKind)
 LEASE = timedelta(seconds=60)
@@ -101,6 +102,17 @@ def outstanding(database: Database) -> dict[str, int]:
     """How many jobs of each kind are waiting or running."""
     with database.read() as session:
         return dict(session.exec(select(Job.kind, func.count()).group_by(Job.kind)).all())
+
+
+def in_words(waiting: Mapping[str, int]) -> list[str]:
+    """What `outstanding` found: "Fetching 3 pages", "Asking 2 questions"."""
+    doing = {
+        ("Fetching", "page"): ("fetch", "read", "feed"),
+        ("Reading", "page"): ("extract", "replay"),
+        ("Asking", "question"): ("ask",),
+    }
+    counts = {words: sum(waiting.get(kind, 0) for kind in kinds) for words, kinds in doing.items()}
+    return [f"{verb} {counted(count, noun)}" for (verb, noun), count in counts.items() if count]
 
 
 def _unleased() -> ColumnElement[bool]:

@@ -7,7 +7,7 @@ from sqlalchemy import Connection, Engine, inspect
 from ledger.errors import Refusal
 
 # Listed here so that opening an up-to-date database never loads Alembic.
-REVISIONS = ("0001",)
+REVISIONS = ("0001", "0002")
 MIGRATIONS = Path(__file__).with_name("migrations")
 
 

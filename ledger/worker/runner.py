@@ -17,7 +17,7 @@ from ledger.worker.handlers import Handlers
 from ledger.workspace.workspace import Workspace
 
 # More readings than a provider takes calls, so that the next page is ready when a call ends.
-_AT_ONCE = {"fetch": 6, "feed": 2, "read": 1, "extract": 20, "replay": 8}
+_AT_ONCE = {"fetch": 6, "feed": 2, "read": 1, "extract": 20, "replay": 8, "ask": 48}
 _POLL_SECONDS = 0.2
 _UPKEEP_SECONDS = 5.0
 
