@@ -11,7 +11,15 @@ from desktop.context import Context
 
 Action = (
     Remedy
-    | Literal["new_board", "import_file", "past_imports", "correct_measurement", "retract_measurement", "retract_price"]
+    | Literal[
+        "new_board",
+        "import_file",
+        "past_imports",
+        "own_tests",
+        "correct_measurement",
+        "retract_measurement",
+        "retract_price",
+    ]
 )
 
 

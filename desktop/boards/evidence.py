@@ -13,6 +13,7 @@ from desktop.boards import looks
 from desktop.boards.editing import Action
 from desktop.boards.tables import Sentences
 from desktop.boards.watch import Tab, Watch
+from desktop.sources.words import safeguards_in_words
 from desktop.widgets.controls import button, search_box
 from desktop.widgets.empty import OrEmpty
 from desktop.widgets.layout import STRETCH, column, panel, row, split
@@ -56,11 +57,12 @@ class EvidenceTab(Tab):
         self.details = Label(size="small", tone="muted", wrap=True)
         self.details.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.add = button("Add a measurement…", self._add)
+        self.own_tests = button("Own tests…", lambda: watch.editing.open("own_tests", watch.view.board_id))
         self.correct = button("Correct…", lambda: self._change("correct_measurement"))
         self.retract = button("Retract…", lambda: self._change("retract_measurement"))
         self._table = OrEmpty(self.rows)
         left = panel(column(self.search, self.show_all, (self.subjects, 1), gap=6))
-        buttons = row(self.add, STRETCH, self.correct, self.retract)
+        buttons = row(self.add, self.own_tests, STRETCH, self.correct, self.retract)
         right = panel(column(self.summary, (self._table, 1), self.details, buttons, gap=6))
         self.setLayout(column(split((left, 3), (right, 8))))
         self.first = self.subjects
@@ -111,7 +113,10 @@ class EvidenceTab(Tab):
     def _describe(self) -> None:
         chosen = self.rows.current()
         place = self._rows.places.get(chosen.row.id) if self._rows and chosen else None
-        self.details.show_text(_provenance(chosen.row, place) if chosen else "")
+        lines = [_provenance(chosen.row, place)] if chosen else []
+        if isinstance(chosen, CountedRow) and chosen.source.own_test:
+            lines.append(f"A test of our own:   {safeguards_in_words(dict(chosen.source.safeguards))}")
+        self.details.show_text("\n".join(lines))
         for each in (self.correct, self.retract):
             each.setEnabled(self._changeable() is not None)
 

@@ -10,6 +10,7 @@ from desktop.context import Context
 from desktop.editing.board.editor import BoardEditor
 from desktop.editing.entries import AddEntry, CorrectEntry, RetractEntry
 from desktop.editing.importing.dialog import ImportDialog, choose_table
+from desktop.editing.own_tests.listing import OwnTests
 from desktop.editing.past_imports import PastImports
 from desktop.editing.price_sheet import PriceSheetDialog
 from desktop.editing.working import now
@@ -39,6 +40,10 @@ def import_file(context: Context, parent: QWidget, board_id: str | None = None, 
 
 def past_imports(context: Context, parent: QWidget) -> None:
     PastImports(context, parent).open()
+
+
+def own_tests(context: Context, parent: QWidget, board_id: str) -> None:
+    _open(context, lambda board: OwnTests(context, parent, board_id, board), board_to_enter, board_id)
 
 
 def add_measurement(

@@ -64,6 +64,8 @@ class SourcesScreen(Screen):
         rights = RIGHTS_WORDS[source.status].split(":")[0]
         if source.id not in self.workspace.permissions.sources:
             rights = "Not registered"
+        elif source.own_test:
+            rights = f"Own test, {'all safeguards kept' if source.safeguards.all_met else 'a safeguard missing'}"
         return Entry(
             source.name or source.id,
             rights,

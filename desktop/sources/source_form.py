@@ -10,6 +10,7 @@ from desktop.sources.words import GRADE_WORDS, RIGHTS_WORDS
 from desktop.widgets.controls import Choice, check_box, line_edit
 from desktop.widgets.layout import column, form, panel, row
 from desktop.widgets.text import Label
+from ledger.editing.sources import SAFEGUARD_WORDS
 from ledger.workspace.sites import update_source
 
 _TEXTS = {
@@ -18,12 +19,6 @@ _TEXTS = {
     "licence": ("Licence", "Such as CC BY 4.0, or the terms agreed"),
     "attribution": ("Credit line", "The words that it asks us to print"),
     "supplies": ("Supplies", "What we take from it"),
-}
-_SAFEGUARDS = {
-    "identities_hidden": "Identities hidden",
-    "scripts_rotated": "Scripts rotated",
-    "failed_runs_kept": "Failed runs kept",
-    "public_endpoint": "Public endpoint",
 }
 _KEPT: dict[bool | str, str] = {False: "No", True: "Yes", "n/a": "Does not apply"}
 
@@ -40,9 +35,10 @@ class SourceForm(QWidget):
         self.own_test = check_box(
             "It is a test of our own", toggled=lambda: self._save("own_test", self.own_test.isChecked())
         )
-        self.safeguards = {name: Choice(_KEPT, words, self._save_safeguards) for name, words in _SAFEGUARDS.items()}
+        self.safeguards = {name: Choice(_KEPT, words, self._save_safeguards) for name, words in SAFEGUARD_WORDS.items()}
         captioned = (
-            column(Label(_SAFEGUARDS[name], "small", "muted"), kept, gap=2) for name, kept in self.safeguards.items()
+            column(Label(SAFEGUARD_WORDS[name], "small", "muted"), kept, gap=2)
+            for name, kept in self.safeguards.items()
         )
         self._safeguards_panel = panel(row(*captioned))
         measurements = panel(column(row((self.grade, 1), self.own_test), self._safeguards_panel))

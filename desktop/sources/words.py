@@ -1,7 +1,10 @@
 """The rights register's codes, in words."""
 
-from core.records.source import ProtocolGrade, RightsStatus
+from collections.abc import Mapping
+
+from core.records.source import ProtocolGrade, RightsStatus, Safeguard
 from desktop.theme import Tone
+from ledger.editing.sources import SAFEGUARD_WORDS
 
 RIGHTS_WORDS: dict[RightsStatus, str] = {
     "private": "Private: never published",
@@ -16,3 +19,8 @@ GRADE_WORDS: dict[ProtocolGrade, str] = {
     "documented": "Documented: a published protocol",
     "auditable": "Auditable: raw observations are public",
 }
+
+
+def safeguards_in_words(kept: Mapping[str, Safeguard]) -> str:
+    marks: dict[Safeguard, str] = {True: "✓ {}", "n/a": "{} does not apply"}
+    return "   ".join(marks.get(kept.get(name), "✕ {}").format(words) for name, words in SAFEGUARD_WORDS.items())

@@ -9,6 +9,13 @@ from ledger.errors import Refusal
 from ledger.text import one_line
 from ledger.workspace.lock import files_locked
 
+SAFEGUARD_WORDS = {
+    "identities_hidden": "Identities hidden",
+    "scripts_rotated": "Scripts rotated",
+    "failed_runs_kept": "Failed runs kept",
+    "public_endpoint": "Public endpoint",
+}
+
 
 def register_source(root: Path, texts: Mapping[str, str], source_id: str | None = None) -> str:
     """Without `source_id`, a new source whose id is made from its name. Returns the id."""

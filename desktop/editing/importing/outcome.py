@@ -13,6 +13,7 @@ from desktop.widgets.layout import STRETCH, Card, column, row, scrolling
 from desktop.widgets.tables import Column, Table
 from desktop.widgets.text import Chip, Label, Notice, set_tooltip
 from ledger.editing.imports.actions import Fate, Outcome, Preview
+from ledger.editing.imports.effects import Move
 from ledger.editing.imports.recipe import Recipe
 from ledger.text import counted, shortened
 
@@ -39,6 +40,16 @@ _COLUMNS: list[Column[Outcome]] = [
         lambda each: _FATES[each.fate][1],
     ),
 ]
+
+
+def verdict_card(move: Move) -> Card:
+    if move.before == move.after:
+        verdicts = [captioned("The verdict stays", Label(move.after, wrap=True))]
+    else:
+        after = Label(move.after, tone="accent", wrap=True)
+        verdicts = [captioned("Before", Label(move.before, wrap=True)), captioned("After", after)]
+    title, detail = Label(move.title, "strong", wrap=True), Label(move.detail, "small", "muted", wrap=True)
+    return Card(title, *verdicts, detail, margin=10)
 
 
 class OutcomeStep(QWidget):
@@ -124,13 +135,7 @@ class OutcomeStep(QWidget):
         clear(self._verdicts)
         clear(self._notes)
         for move in preview.moves:
-            if move.before == move.after:
-                verdicts = [captioned("The verdict stays", Label(move.after, wrap=True))]
-            else:
-                after = Label(move.after, tone="accent", wrap=True)
-                verdicts = [captioned("Before", Label(move.before, wrap=True)), captioned("After", after)]
-            title, detail = Label(move.title, "strong", wrap=True), Label(move.detail, "small", "muted", wrap=True)
-            self._verdicts.addWidget(Card(title, *verdicts, detail, margin=10))
+            self._verdicts.addWidget(verdict_card(move))
         if not preview.moves:
             self._verdicts.addWidget(
                 Card(Label("No board uses these rows, so no verdict moves.", wrap=True), margin=10)

@@ -80,7 +80,7 @@ def _draft(scorer: Scorer, path: Path, recipe: Recipe) -> Drafts:
             _check(drafts, scorer.root, recipe, summary.row, summary.fields, summary.sample)
     elif not drafts.lacking:
         for entry in entries:
-            _check(drafts, scorer.root, recipe, entry.row, entry.fields, None)
+            _check(drafts, scorer.root, recipe, entry.row, entry.fields | entry.kept, None)
     drafts.problems = sorted(set(drafts.problems))
     drafts.notes = _notes(drafts, reading, names)
     return drafts
@@ -113,7 +113,7 @@ def _assemble(drafts: Drafts, reading: Reading, recipe: Recipe, names: KnownName
         if not isinstance(fields, BadRow) and len(values.clusters) < len(clusters):
             fields = BadRow(*((heading, "is blank") for heading in clusters if heading not in values.clusters))
         if not isinstance(fields, BadRow):
-            entries.append(Observed(values.row, fields | values.kept if values.kept else fields, values.clusters))
+            entries.append(Observed(values.row, fields, values.clusters, values.kept))
             continue
         unasked = {name for name, _ in fields.complaints if name in (*required, "uncertainty.kind")} - roles
         # A row without a product is at fault itself, whatever else it lacks.

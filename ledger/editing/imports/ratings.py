@@ -4,7 +4,7 @@ import csv
 import hashlib
 import io
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -24,6 +24,7 @@ class Observed:
     row: int
     fields: Fields
     clusters: dict[str, str]
+    kept: dict[str, str]
 
 
 @dataclass(frozen=True)
@@ -43,18 +44,20 @@ def summed_up(observed: Sequence[Observed], file_stem: str, sample: bool) -> tup
         groups.setdefault(subjects[id(each.fields)], []).append(each)
     if not groups:
         return [], {}
-    columns = _cluster_columns(observed[0].clusters)
+    taken = {"product", "metric", "series", "value", DENOMINATOR, SAMPLE_MARK}
+    columns = _column_names(observed[0].clusters, taken)
+    kept = _column_names(dict.fromkeys(heading for each in observed for heading in each.kept), taken)
     is_ratio = any(DENOMINATOR in each.fields for each in observed)
     selectors = _selectors([members[0].fields for members in groups.values()])
     text = io.StringIO()
     writer, mark = csv.writer(text, lineterminator="\n"), ["true"] * sample
-    writer.writerow([*selectors[0], *columns.values(), "value", *[DENOMINATOR] * is_ratio, *[SAMPLE_MARK] * sample])
+    measures = ["value", *[DENOMINATOR] * is_ratio]
+    writer.writerow([*selectors[0], *columns.values(), *measures, *kept.values(), *[SAMPLE_MARK] * sample])
     for where, members in zip(selectors, groups.values(), strict=True):
         for each in members:
-            numbers = [each.fields[name] for name in ("value", *[DENOMINATOR] * is_ratio)]
-            writer.writerow(
-                [*where.values(), *(_inert(each.clusters[heading]) for heading in columns), *numbers, *mark]
-            )
+            levels = (_inert(each.clusters[heading]) for heading in columns)
+            remarks = (_inert(each.kept.get(heading, "")) for heading in kept)
+            writer.writerow([*where.values(), *levels, *(each.fields[name] for name in measures), *remarks, *mark])
     content = text.getvalue().encode()
     sha256 = hashlib.sha256(content).hexdigest()
     name = f"observations/{slug(file_stem) or 'observations'}-{sha256[:10]}.csv"
@@ -65,10 +68,9 @@ def summed_up(observed: Sequence[Observed], file_stem: str, sample: bool) -> tup
     return summaries, {name: content}
 
 
-def _cluster_columns(clusters: dict[str, str]) -> dict[str, str]:
-    taken = {"product", "metric", "series", "value", DENOMINATOR, SAMPLE_MARK}
+def _column_names(headings: Iterable[str], taken: set[str]) -> dict[str, str]:
     columns = {}
-    for heading in clusters:
+    for heading in headings:
         columns[heading] = unused(slug(heading) or "group", taken)
         taken.add(columns[heading])
     return columns

@@ -1,0 +1,1 @@
+"""The dialogs for blind ratings of our own."""

@@ -1,0 +1,97 @@
+"""Planning a round: what it would be is shown before any sheet is made."""
+
+from pathlib import Path
+
+from PySide6.QtWidgets import QLayout, QLineEdit, QWidget
+
+from core.records.board import Board
+from desktop.context import Context
+from desktop.editing.parts import UNCHOSEN, Pick, clear, set_text, text_box, text_of
+from desktop.editing.working import WorkingDialog, now
+from desktop.sources.words import safeguards_in_words
+from desktop.widgets.controls import button
+from desktop.widgets.dialog import choose_files
+from desktop.widgets.layout import STRETCH, column, form, panel, row, scrolling
+from desktop.widgets.text import Label, Notice
+from ledger.own_tests.making import LABELS, Forecast, first_texts, forecast_test, make_test
+from ledger.own_tests.unblinding import OwnTest
+
+_LAYOUT = (
+    "The folder needs one folder for each product, named after it, with one file for each script: Aster/01.wav, "
+    "Birch/01.wav and so on. A file that is missing or empty is a failed run, and gets the worst rating."
+)
+_HINTS = {
+    "question": "Such as: How natural does this voice sound?",
+    "tested_at": "Year-month-day",
+    "source": "Its name, as readers should see it",
+    "conditions": "name = value; name = value",
+}
+_OPTIONS = {
+    "public_endpoint": {"yes": "Yes, on the public service", "no": "No, with special access", "n/a": "Does not apply"},
+    "protocol_grade": {"auditable": "We publish them (auditable)", "documented": "We keep them (documented)"},
+}
+_SECTIONS = {
+    "What is rated": ("outputs", "tested_at", "public_endpoint", "metric", "question", "worst", "best"),
+    "How": ("raters", "repeats", "held_out", "source", "protocol_grade", "protocol", "conditions"),
+}
+
+
+class NewTest(WorkingDialog):
+    def __init__(self, context: Context, parent: QWidget, board_id: str, board: Board, last: OwnTest | None) -> None:
+        super().__init__(context, parent, "New blind test", 78, 46)
+        self._board_id = board_id
+        self.forecast: Forecast | None = None
+        options = _OPTIONS | {"metric": {each.id: f"{each.id} ({each.unit})" for each in board.metrics}}
+        self.boxes: dict[str, QLineEdit | Pick] = {
+            name: Pick(UNCHOSEN | options[name], label) if name in options else text_box(label, _HINTS.get(name, ""))
+            for name, label in LABELS.items()
+        }
+        for name, text in first_texts(board, last.key if last else None, last.source if last else None, now()).items():
+            set_text(self.boxes[name], text)
+        self.browse = button("Choose…", self._ask_for_outputs, "quiet")
+        self.browse.setAccessibleName("Choose the folder of outputs")
+        self._outlook = column(gap=6)
+        sections = row(*((self._section(title, names), 1) for title, names in _SECTIONS.items()), gap=28)
+        self.arrange(sections, (scrolling(column(self._outlook, STRETCH)), 1), verb="Check")
+        for box in self.boxes.values():
+            (box.activated if isinstance(box, Pick) else box.textChanged).connect(self._outdate)
+        self._outdate()
+        self.boxes["outputs"].setFocus()
+
+    def proceed(self) -> None:
+        if self.forecast is None:
+            self.ask("Looking at the files…", forecast_test, self._board_id, self._texts(), now(), then=self._show)
+        else:
+            choose_files(self, "Where should the raters' folder go?", self._make_in, folder=True)
+
+    def _section(self, title: str, names: tuple[str, ...]) -> QLayout:
+        widgets: dict[str, QWidget] = {name: self.boxes[name] for name in names}
+        if "outputs" in widgets:
+            widgets["outputs"] = panel(row((self.boxes["outputs"], 1), self.browse, gap=4))
+        return column(Label(title, "strong"), form({LABELS[name]: each for name, each in widgets.items()}), STRETCH)
+
+    def _texts(self) -> dict[str, str]:
+        return {name: text_of(box) for name, box in self.boxes.items()}
+
+    def _outdate(self) -> None:
+        if self.abandon():
+            self.forecast = None
+            self.main_button.setText("Check")
+            clear(self._outlook)
+            self._outlook.addWidget(Notice(_LAYOUT, "muted"))
+
+    def _show(self, forecast: Forecast) -> None:
+        self.forecast = forecast
+        self.main_button.setText("Make the sheets…")
+        clear(self._outlook)
+        self._outlook.addWidget(Label(f"Round {forecast.round}", "strong"))
+        self._outlook.addWidget(Label(safeguards_in_words(forecast.safeguards), wrap=True))
+        self._outlook.addWidget(Label(" ".join(forecast.facts), wrap=True))
+        for warning in forecast.warnings:
+            self._outlook.addWidget(Notice(f"⚠  {warning}"))
+
+    def _ask_for_outputs(self) -> None:
+        choose_files(self, "The folder of outputs", lambda got: set_text(self.boxes["outputs"], got[0]), folder=True)
+
+    def _make_in(self, folders: list[str]) -> None:
+        self.write(make_test, self._board_id, self._texts(), now(), Path(folders[0]))
