@@ -18,9 +18,12 @@ class Fault:
     field: str | None
     message: str
 
+    @property
+    def place(self) -> str:
+        return ", ".join(filter(None, (self.file, f"line {self.line}" if self.line else None, self.field)))
+
     def __str__(self) -> str:
-        place = [self.file, f"line {self.line}" if self.line else None, self.field]
-        return f"{', '.join(part for part in place if part)}: {self.message}"
+        return f"{self.place}: {self.message}"
 
 
 _EXPECTED = {

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from PySide6.QtCore import Signal
-from PySide6.QtGui import QShowEvent
+from PySide6.QtCore import QUrl, Signal
+from PySide6.QtGui import QDesktopServices, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from core.engine import words
@@ -23,6 +23,8 @@ from desktop.widgets.empty import OrEmpty
 from desktop.widgets.layout import Part, column, panel, row
 from desktop.widgets.tables import Column
 from desktop.widgets.text import Label, Line
+from ledger.editing.merging import keep_both
+from ledger.overview.survey import Trouble
 from ledger.overview.work_list import Work, export_work, work_list
 
 Scored = BoardResult | StoppedBoard
@@ -87,6 +89,17 @@ class Overview(QWidget):
             lambda each: editing.settle(next(iter(each.boards)), each.task),
         )
         self.work.moved.connect(self._name_the_remedy)
+        self.files = Sentences[Trouble](
+            "Files",
+            [
+                Column("Kind", lambda each: "⚠ Doubt" if each.is_a_doubt else "✕ Fault", 6, tone=_gravity),
+                Column("Where", lambda each: each.fault.place, 20),
+                Column("What is wrong, and the cure", lambda each: each.fault.message),
+            ],
+        )
+        self.files.moved.connect(self._offer_cures)
+        self.keep_both = button("Keep both sides' rows", self._keep_both)
+        self.show_folder = button("Open its folder", self._open_folder)
         self.all_seen = button("Mark all as seen", lambda: survey.mark_seen(list(survey.changes)))
         self.only_changing = QCheckBox("Only those that change a verdict")
         self.only_changing.setChecked(True)
@@ -100,6 +113,7 @@ class Overview(QWidget):
         self._add_tab(self.changes, opens, self.all_seen)
         self._add_tab(self.calendar, "If no new data arrives. Days end at midnight UTC.", self.only_changing)
         self._add_tab(self.work, "Each board's most useful task comes first.", self.remedy, self.export)
+        self._add_tab(self.files, "A line goes as soon as its file is mended.", self.keep_both, self.show_folder)
         self.setLayout(column(Label("Overview", "heading"), self.briefing, (self.tabs, 1), gap=6))
         survey.changed.connect(self._display)
 
@@ -146,6 +160,8 @@ class Overview(QWidget):
         else:
             self._fill(self.calendar, coming, "No lapses to show", "Time alone will change no verdict.")
         self._fill(self.work, work, "Nothing to settle", "Every board that can be scored has a Best.")
+        self._fill(self.files, survey.troubles, "The files are sound", "No board, row or source has a fault.")
+        self._offer_cures()
         self.all_seen.setEnabled(bool(changed))
         self.export.setEnabled(bool(work))
         self._name_the_remedy()
@@ -188,6 +204,21 @@ class Overview(QWidget):
         self.remedy.setVisible(chosen is not None)
         self.remedy.setText(f"{words.REMEDY[chosen.task.remedy]}…" if chosen else "")
 
+    def _offer_cures(self) -> None:
+        chosen = self.files.current()
+        self.keep_both.setVisible(bool(chosen and chosen.can_keep_both))
+        self.show_folder.setVisible(chosen is not None)
+
+    def _keep_both(self) -> None:
+        if chosen := self.files.current():
+            context = self._context
+            context.boards.call(keep_both, chosen.fault.file, then=context.done, failed=context.warned.emit)
+
+    def _open_folder(self) -> None:
+        if chosen := self.files.current():
+            folder = (self._context.workspace.root / chosen.fault.file).parent
+            QDesktopServices.openUrl(QUrl.fromLocalFile(folder.absolute()))
+
     def _open(self, board: Scored) -> None:
         self.board_wanted.emit(board.board_id, "Ranking")
 
@@ -200,6 +231,10 @@ class Overview(QWidget):
 
 def _verdict(board: Scored) -> str:
     return board.verdict.headline if isinstance(board, BoardResult) else "✕ Not scored"
+
+
+def _gravity(trouble: Trouble) -> Tone:
+    return "warn" if trouble.is_a_doubt else "bad"
 
 
 def _when(lapse: Lapse) -> str:

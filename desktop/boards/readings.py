@@ -22,8 +22,6 @@ from ledger.review.fields import STANCE_WORDS
 
 R = TypeVar("R")
 
-_OPENS_ROWS = "Double-click a line, or press Enter, for its rows."
-
 
 class _TableTab(Tab, Generic[R]):
     def __init__(
@@ -37,6 +35,7 @@ class _TableTab(Tab, Generic[R]):
         super().__init__(watch)
         self.table = Sentences(name, columns, opened)
         self.body = OrEmpty(self.table)
+        self._tools = tools
         self.footer = Label(size="small", tone="muted", wrap=True)
         self.parts = column((self.body, 1), row((self.footer, 1), *tools), gap=6)
         self.setLayout(self.parts)
@@ -45,10 +44,23 @@ class _TableTab(Tab, Generic[R]):
     def fill(self, records: Sequence[R], footer: str, otherwise: tuple[str, str]) -> None:
         self.table.show_records(records)
         self.footer.setText(footer if records else "")
+        for tool in self._tools:
+            tool.setVisible(bool(records))
         if records:
             self.body.show_content()
         else:
             self.body.show_empty(*otherwise)
+
+
+class _RowsTab(_TableTab[R]):
+    """Each line opens the rows behind it."""
+
+    def __init__(
+        self, watch: Watch, name: str, columns: Sequence[Column[R]], opened: Callable[[R], object], *tools: QWidget
+    ) -> None:
+        self.show_rows = button("Show the rows behind it", lambda: self.table.open_current(), "quiet")
+        self.show_rows.setToolTip("Enter, or a double click")
+        super().__init__(watch, name, columns, opened, *tools, self.show_rows)
 
 
 class SettleTab(_TableTab[Task]):
@@ -79,29 +91,35 @@ class SettleTab(_TableTab[Task]):
         self.watch.editing.settle(self.watch.view.board_id, task)
 
 
-class ValueTab(_TableTab[ValueRatio]):
+class ValueTab(_RowsTab[ValueRatio]):
     def __init__(self, watch: Watch) -> None:
         columns: list[Column[ValueRatio]] = [
             Column("Product", lambda each: each.product, 14),
             Column("Value ratio", lambda each: words.figure(each.ratio), 7.5, numeric=True),
             Column("The sum", lambda each: " ".join(filter(None, (each.sum, each.caveat)))),
         ]
-        super().__init__(
-            watch, "Value ratios", columns, lambda each: watch.evidence_wanted.emit([(each.product, each.metric.id)])
-        )
+        self.show_cost = button("Show its price", self._open_cost, "quiet")
+        super().__init__(watch, "Value ratios", columns, self._open_evidence, self.show_cost)
+
+    def _open_evidence(self, chosen: ValueRatio) -> None:
+        self.watch.evidence_wanted.emit([(chosen.product, chosen.metric.id)])
+
+    def _open_cost(self) -> None:
+        if chosen := self.table.current():
+            self.watch.cost_wanted.emit(chosen.product)
 
     def display(self, shown: Shown) -> None:
-        footer = f"The yield that 1 {shown.result.board.currency} buys. It plays no part in the verdict. {_OPENS_ROWS}"
+        footer = f"The yield that 1 {shown.result.board.currency} buys. It plays no part in the verdict."
         self.fill(shown.value, footer, ("This board has no value ratio", "None of its metrics declares a yield."))
 
 
-class RobustnessTab(_TableTab[Variation | Reliability]):
+class RobustnessTab(_RowsTab[Variation | Reliability]):
     def __init__(self, watch: Watch) -> None:
         def cell(position: int) -> Callable[[Variation | Reliability], str]:
             return lambda each: _robustness_cells(each)[position]
 
         columns = [
-            Column("Test", cell(0), 21),
+            Column("Test", cell(0), 23),
             Column(
                 "Verdict",
                 cell(1),
@@ -124,13 +142,11 @@ class RobustnessTab(_TableTab[Variation | Reliability]):
             return
         found = self.watch.follow_up.robustness
         changing_first = sorted(found.variations, key=lambda each: not each.changes_verdict)
-        retest = "" if found.reliability else "No listener rated an item twice, so there is no test-retest figure. "
-        self.fill(
-            [*found.reliability, *changing_first], retest + _OPENS_ROWS, ("Nothing to vary", "No evidence counts yet.")
-        )
+        retest = "" if found.reliability else "No listener rated an item twice, so there is no test-retest figure."
+        self.fill([*found.reliability, *changing_first], retest, ("Nothing to vary", "No evidence counts yet."))
 
 
-class OutlookTab(_TableTab[Lapse]):
+class OutlookTab(_RowsTab[Lapse]):
     def __init__(self, watch: Watch) -> None:
         columns: list[Column[Lapse]] = [
             Column("After", lambda lapse: looks.last_moment(lapse.last_instant), 9),
@@ -148,9 +164,7 @@ class OutlookTab(_TableTab[Lapse]):
     def display(self, shown: Shown) -> None:
         if found := self.watch.follow_up:
             otherwise = "Nothing will lapse", "No counted row or fresh price is left to expire."
-            self.fill(
-                found.outlook.lapses, f"If no new data arrives. Days end at midnight UTC. {_OPENS_ROWS}", otherwise
-            )
+            self.fill(found.outlook.lapses, "If no new data arrives. Days end at midnight UTC.", otherwise)
         else:
             self.fill([], "", ("Looking ahead…", "The board is decided again after each coming expiry."))
 

@@ -9,7 +9,7 @@ from core.engine.words import counted
 from desktop.boards import looks
 from desktop.context import Context
 from ledger.overview.seen import Change
-from ledger.overview.survey import Prospect, changes, mark_seen, prospects
+from ledger.overview.survey import Prospect, Trouble, changes, mark_seen, prospects, troubles
 
 _PAUSE_MS = 100  # the board on screen goes first
 
@@ -23,6 +23,7 @@ class Survey(QObject):
         self.boards: list[BoardResult | StoppedBoard] = []
         self.changes: dict[str, Change] = {}
         self.prospects: dict[str, Prospect] | None = None  # None until first worked out
+        self.troubles: list[Trouble] = []
         self._is_current = False  # of `changes`
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._pause.timeout.connect(self._ask)
@@ -35,7 +36,7 @@ class Survey(QObject):
         self._is_current = False
         if self.prospects:
             self.prospects = {key: prospect for key, prospect in self.prospects.items() if key in same} or None
-        for topic in ("changes", "prospects"):
+        for topic in ("changes", "troubles", "prospects"):
             self._context.boards.forget(topic)
         self._pause.start()
         self.changed.emit()
@@ -60,6 +61,7 @@ class Survey(QObject):
             else "No verdict has changed since you last looked.",
             soon and f"{counted(soon, 'verdict')} will lapse within a week.",
             stopped and f"{counted(stopped, 'board')} cannot be scored.",
+            self.troubles and f"{counted(len(self.troubles), 'thing')} to look at under Files.",
         ]
         return " ".join(sentence for sentence in sentences if sentence)
 
@@ -68,6 +70,11 @@ class Survey(QObject):
 
     def _show_changes(self, found: dict[str, Change]) -> None:
         self.changes, self._is_current = found, True
+        self._context.boards.ask("troubles", troubles, then=self._show_troubles, failed=self._context.warned.emit)
+        self.changed.emit()
+
+    def _show_troubles(self, found: list[Trouble]) -> None:
+        self.troubles = found
         self._context.boards.ask("prospects", prospects, then=self._show_prospects, failed=self._context.warned.emit)
         self.changed.emit()
 

@@ -50,7 +50,7 @@ class WhatIfTab(Tab):
         self.budget, self.workload = _Number("Budget", decimals=2), _Number("Workload a month")
         self.budget.valueChanged.connect(self._amounts_changed)
         self.workload.valueChanged.connect(self._amounts_changed)
-        self._amounts = form({"Budget": self.budget, "Each month": self.workload})
+        self._amounts = form({"Budget": self.budget, "Monthly use": self.workload})
         self.product = Choice[str]({}, "Product of the imagined measurement")
         self.measured = Choice[str]({}, "Metric of the imagined measurement")
         self.value, self.plus_minus = _Number("Imagined value", -1e12), _Number("Plus or minus")
@@ -60,7 +60,9 @@ class WhatIfTab(Tab):
         figures = row((self.value, 1), Label("±"), (self.plus_minus, 1), self.imagine, gap=6)
         heading = Label("Imagine one more measurement", "strong")
         set_tooltip(heading, "As if made on the day shown, by an auditable origin that the board does not have yet")
-        imagined = column(heading, self.product, self.measured, figures, gap=6)
+        self.forget = button("Drop the last one", self._forget, "quiet")
+        self.forget.hide()
+        imagined = column(heading, self.product, self.measured, figures, row(STRETCH, self.forget), gap=6)
         controls = column(self._amounts, self._weights, imagined, STRETCH, gap=10)
         controls.setContentsMargins(0, 0, 4, 0)
         self.ranking = ChartView("Ranking in this trial", ranking_layout)
@@ -70,6 +72,7 @@ class WhatIfTab(Tab):
 
     def display(self, shown: Shown) -> None:
         self.ranking.show_result(shown.result)
+        self.forget.setVisible(bool(self.watch.view.trial.measurements))
         if shown.written != self._written:
             self._written = shown.written
             self._fit_to(shown.written)
@@ -131,6 +134,10 @@ class WhatIfTab(Tab):
         trial = self.watch.view.trial
         imagined = Imagined(self.product.value(), self.measured.value(), self.value.value(), self.plus_minus.value())
         self._try(replace(trial, measurements=(*trial.measurements, imagined)))
+
+    def _forget(self) -> None:
+        trial = self.watch.view.trial
+        self._try(replace(trial, measurements=trial.measurements[:-1]))
 
     def _try(self, trial: Trial) -> None:
         self.watch.adjust(trial=trial)

@@ -28,6 +28,7 @@ IncludePrivate = Annotated[
 ]
 
 _LAPSES_SHOWN = 8
+_DOUBTS_SHOWN = 10
 _WORTH_REPORTING = 20  # intervals, which take about a second
 
 
@@ -60,6 +61,7 @@ def board(
         _report_stopped([result])
         raise typer.Exit(1)
     outlook, robustness = _follow_up(scorer, result)
+    _report_near_misses(scorer)
     if as_json:
         print_json(_json(result, outlook, robustness, is_sample(root)))
         return
@@ -96,8 +98,16 @@ def print_boards(
                 say(f"{result.board_id}: {note}")
     if not outcomes:
         warn("This workspace has no boards yet. Each board is a file, boards/<id>.toml.")
+    _report_near_misses(scorer)
     _report_stopped(stopped)
     return not stopped
+
+
+def _report_near_misses(scorer: "Scorer") -> None:
+    from core.files.near_misses import near_misses
+
+    for doubt in near_misses(scorer.files)[:_DOUBTS_SHOWN]:
+        warn(str(doubt))
 
 
 def _scorer(root: Path) -> "Scorer":

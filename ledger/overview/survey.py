@@ -7,13 +7,32 @@ from datetime import UTC, datetime
 from typing import NamedTuple
 
 from core.engine.results import BoardResult, Outlook
+from core.files.faults import Fault
+from core.files.near_misses import near_misses
+from ledger.editing.merging import can_keep_both
 from ledger.overview.seen import Change, change_since, last_seen, note_as_seen
 from ledger.scoring import Scorer, Steps
+
+_MOST_TROUBLES = 2000
 
 
 class Prospect(NamedTuple):
     outlook: Outlook  # without the rows and prices of each lapse, which a hundred boards have too many of
     fragility: str | None
+
+
+class Trouble(NamedTuple):
+    fault: Fault
+    is_a_doubt: bool = False  # the file is sound, but may not say what was meant
+    can_keep_both: bool = False
+
+
+def troubles(scorer: Scorer) -> list[Trouble]:
+    """In the files of boards, whether or not they stop one."""
+    faults = scorer.faults()[:_MOST_TROUBLES]
+    mergeable = {name for name in {fault.file for fault in faults} if can_keep_both(scorer.root, name)}
+    doubts = [Trouble(each, is_a_doubt=True) for each in near_misses(scorer.files)[:_MOST_TROUBLES]]
+    return [Trouble(fault, can_keep_both=fault.file in mergeable) for fault in faults] + doubts
 
 
 def changes(scorer: Scorer) -> Steps[dict[str, Change]]:
