@@ -80,6 +80,10 @@ class Fetcher:
         self._closed.set()
         self._transport.hang_up()
 
+    def wait_left(self, url: str) -> float:
+        """Seconds for which this URL's host should be left alone."""
+        return self._queues.wait_left(parse(url).host)
+
     def fetch(self, url: str, policy: Policy, *, etag: str | None = None, last_modified: str | None = None) -> Fetched:
         """Fetch `url` or raise FetchError. Given an earlier capture's validators, the answer may be `not_modified`."""
         conditions = _conditional_headers(etag, last_modified)

@@ -29,6 +29,7 @@ class Clock:
 class _Queue:
     lock: threading.Lock = field(default_factory=threading.Lock)
     last_finished: float = -math.inf
+    last_gap: float = 0.0
     rests_until: float = -math.inf
 
 
@@ -55,7 +56,11 @@ class HostQueues:
             try:
                 yield
             finally:
-                queue.last_finished = self._clock.now()
+                queue.last_finished, queue.last_gap = self._clock.now(), gap
+
+    def wait_left(self, host: str) -> float:
+        queue = self._queues.get(host, _Queue())
+        return max(0.0, max(queue.rests_until, queue.last_finished + queue.last_gap) - self._clock.now())
 
     def rest(self, host: str, seconds: float) -> None:
         """Hold back `host`'s later requests. Call it during a turn, so that the next in line cannot slip past."""

@@ -1,21 +1,26 @@
 """The job queue. A job is leased, so that it outlives a crash of whoever took it; it must be safe to run twice."""
 
 from collections.abc import Collection, Mapping
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any, Literal, get_args
 
-from sqlalchemy import ColumnElement, delete, func, or_, update
+from sqlalchemy import ColumnElement, delete, func, or_, true, update
+from sqlalchemy.orm import Mapped
 from sqlmodel import Session, col, select
+from sqlmodel.sql.expression import SelectOfScalar
 
 from ledger.store.database import Database
-from ledger.store.tables import Job, Page, Replay, now
+from ledger.store.sessions import common_time, is_shared, station_of
+from ledger.store.tables import Job, Page, Replay, RestingLane
 from ledger.text import counted
 
 JobKind = Literal["fetch", "read", "feed", "extract", "replay", "ask"]
 
 KINDS: tuple[JobKind, ...] = get_args(JobKind)
 LEASE = timedelta(seconds=60)
+LONGEST_WAIT = timedelta(seconds=150)
 MAX_ATTEMPTS = 3
+_NEEDING_NO_MODEL = ("fetch", "read", "feed")
 
 
 class TryLater(Exception):
@@ -26,40 +31,35 @@ class TryLater(Exception):
         self.seconds = seconds
 
 
-def enqueue(session: Session, kind: JobKind, subject: int, *, lane: str | None = None, **options: Any) -> None:
+def enqueue(
+    session: Session, kind: JobKind, subject: int, *, lane: str | None = None, models: str | None = None, **options: Any
+) -> None:
     """The same work is never queued twice: a waiting job takes the new options."""
     job = session.exec(select(Job).where(Job.kind == kind, Job.subject == subject)).first()
     job = job or Job(kind=kind, subject=subject, lane=lane)
-    job.options = options
+    job.options, job.models, job.station = options, models, station_of(session)
     session.add(job)
 
 
-def claim(database: Database, worker: str, kinds: Collection[str], *, idle: bool) -> Job | None:
-    """Lease the oldest job that is ready. One that was running in a crash waits for an `idle` worker."""
-    busy_lanes = select(Job.lane).where(col(Job.lane).is_not(None), col(Job.lease_until) >= now())
-    ready = select(Job).where(
-        col(Job.kind).in_(kinds),
-        Job.not_before <= now(),
-        _unleased(),
-        or_(col(Job.lane).is_(None), col(Job.lane).not_in(busy_lanes)),
-    )
-    if not idle:
-        ready = ready.where(Job.interruptions == 0, col(Job.worker).is_(None))
-    ready = ready.order_by(col(Job.id)).limit(1)
+def claim(database: Database, worker: str, kinds: Collection[str], *, idle: bool, models: str = "") -> Job | None:
+    """Lease the oldest job that is ready. One that was running in a crash waits for an `idle` worker.
+
+    A colleague's job that calls models is taken only if `models`, this workstation's own, are the same.
+    """
     with database.read() as session:  # most polls find nothing, and should not take the writers' turn
-        if session.exec(ready).first() is None:
+        if session.exec(_next_ready(session, kinds, idle, models)).first() is None:
             return None
     with database.write(quietly=True) as session:
-        job = session.exec(ready).first()
+        job = session.exec(_next_ready(session, kinds, idle, models)).first()
         if job:
             job.interruptions += job.worker is not None
-            job.worker, job.lease_until = worker, now() + LEASE
+            job.worker, job.lease_until = worker, common_time(session) + LEASE
         return job
 
 
 def renew_leases(database: Database, worker: str) -> None:
     with database.write(quietly=True) as session:
-        session.exec(update(Job).where(col(Job.worker) == worker).values(lease_until=now() + LEASE))
+        session.exec(update(Job).where(col(Job.worker) == worker).values(lease_until=common_time(session) + LEASE))
 
 
 def end_leases(database: Database, worker: str, *, crashed: bool) -> None:
@@ -75,10 +75,19 @@ def finish(database: Database, job: Job) -> None:
 
 
 def postpone(database: Database, job: Job, seconds: float) -> None:
-    later = now() + timedelta(seconds=seconds)
     with database.write() as session:
+        later = common_time(session) + min(timedelta(seconds=seconds), LONGEST_WAIT)
         waiting = update(Job).where(col(Job.id) == job.id)
         session.exec(waiting.values(attempts=job.attempts + 1, not_before=later, worker=None, lease_until=None))
+
+
+def rest_lane(database: Database, lane: str, seconds: float) -> None:
+    """Keep other machines' workers out of a lane for a while. Call it while the lane's job is still leased."""
+    if database.is_shared and seconds > 0:
+        with database.write(quietly=True) as session:
+            instant = common_time(session)
+            session.exec(delete(RestingLane).where(col(RestingLane.until) < instant))
+            session.merge(RestingLane(lane=lane, until=instant + min(timedelta(seconds=seconds), LONGEST_WAIT)))
 
 
 def is_wanted(database: Database, job: Job) -> bool:
@@ -88,20 +97,22 @@ def is_wanted(database: Database, job: Job) -> bool:
 
 
 def cancel(database: Database, kinds: Collection[str] = KINDS) -> None:
-    """Drop jobs. One that is running ends after its present step, and keeps what it has paid for."""
+    """Drop this workstation's jobs. One that is running ends after its present step, and keeps what it paid for."""
     with database.write() as session:
-        session.exec(delete(Job).where(col(Job.kind).in_(kinds)))
+        session.exec(delete(Job).where(col(Job.kind).in_(kinds), _own(session)))
         capturing = select(Job.subject).where(col(Job.kind).in_(["fetch", "read"]))
         stranded = update(Page).where(col(Page.status) == "queued", col(Page.id).not_in(capturing))
         session.exec(stranded.values(status="failed", problem="Cancelled before it was fetched."))
         if "replay" in kinds:
-            session.exec(update(Replay).where(col(Replay.seconds).is_(None)).values(seconds=0, problem="Cancelled."))
+            dropped = col(Replay.id).not_in(select(Job.subject).where(Job.kind == "replay"))
+            unread = update(Replay).where(col(Replay.seconds).is_(None), dropped)
+            session.exec(unread.values(seconds=0, problem="Cancelled."))
 
 
 def outstanding(database: Database) -> dict[str, int]:
-    """How many jobs of each kind are waiting or running."""
+    """How many of the jobs that this workstation asked for are waiting or running, by kind."""
     with database.read() as session:
-        return dict(session.exec(select(Job.kind, func.count()).group_by(Job.kind)).all())
+        return dict(session.exec(select(Job.kind, func.count()).where(_own(session)).group_by(Job.kind)).all())
 
 
 def in_words(waiting: Mapping[str, int]) -> list[str]:
@@ -115,5 +126,26 @@ def in_words(waiting: Mapping[str, int]) -> list[str]:
     return [f"{verb} {counted(count, noun)}" for (verb, noun), count in counts.items() if count]
 
 
-def _unleased() -> ColumnElement[bool]:
-    return or_(col(Job.lease_until).is_(None), col(Job.lease_until) < now())
+def _next_ready(session: Session, kinds: Collection[str], idle: bool, models: str) -> SelectOfScalar[Job]:
+    instant = common_time(session)
+    busy = select(Job.lane).where(col(Job.lane).is_not(None), _ahead(col(Job.lease_until), instant))
+    resting = select(RestingLane.lane).where(_ahead(col(RestingLane.until), instant))
+    ready = select(Job).where(
+        col(Job.kind).in_(kinds),
+        ~_ahead(col(Job.not_before), instant),
+        ~_ahead(col(Job.lease_until), instant),
+        col(Job.lane).is_(None) | (col(Job.lane).not_in(busy) & col(Job.lane).not_in(resting)),
+        or_(_own(session), col(Job.kind).in_(_NEEDING_NO_MODEL), col(Job.models) == models),
+    )
+    if not idle:
+        ready = ready.where(Job.interruptions == 0, col(Job.worker).is_(None))
+    return ready.order_by(col(Job.id)).limit(1)
+
+
+def _ahead(moment: Mapped[Any], instant: datetime) -> ColumnElement[bool]:
+    """A moment further off than any wait can be dates from before the clock was set back, and counts as past."""
+    return moment.is_not(None) & moment.between(instant, instant + LONGEST_WAIT)
+
+
+def _own(session: Session) -> ColumnElement[bool]:
+    return col(Job.station) == station_of(session) if is_shared(session) else true()

@@ -39,7 +39,7 @@ def request_extraction(workspace: Workspace, page_ids: Collection[int], request:
 def queue_reading(session: Session, kind: jobs.JobKind, subject: int, request: Request) -> None:
     # Ollama answers one call at a time, and a page is better finished than interleaved with seven others.
     lane = "ollama" if provider_of(request.settings.model) == "ollama" else None
-    jobs.enqueue(session, kind, subject, lane=lane, **request.model_dump())
+    jobs.enqueue(session, kind, subject, lane=lane, models=request.settings.fingerprint, **request.model_dump())
 
 
 def check_judge(settings: Settings) -> None:

@@ -7,6 +7,7 @@ from sqlmodel import Session, col, select
 from allowlist.fetcher import Fetcher
 from ledger.pages import bodies
 from ledger.pages.listing import document_of
+from ledger.pages.polite import fetch_politely
 from ledger.reading.capture import read_capture
 from ledger.reading.document import Document, Unreadable
 from ledger.reading.stored import to_json
@@ -19,10 +20,9 @@ def fetch_page(workspace: Workspace, fetcher: Fetcher, page_id: int) -> None:
     with workspace.database.read() as session:
         page = session.get_one(Page, page_id)
         captured_from = session.exec(select(Capture.final_url).where(Capture.id == page.capture_id)).first()
-    policy = workspace.permissions.policy
-    fetched = fetcher.fetch(page.address, policy, etag=page.etag, last_modified=page.last_modified)
+    fetched = fetch_politely(workspace, fetcher, page.address, etag=page.etag, last_modified=page.last_modified)
     if fetched.not_modified and fetched.final_url != captured_from:  # it spoke for another page than ours
-        fetched = fetcher.fetch(page.address, policy)
+        fetched = fetch_politely(workspace, fetcher, page.address)
     if fetched.not_modified:
         with workspace.database.write() as session:
             _note_unchanged(session.get_one(Page, page_id))

@@ -11,6 +11,7 @@ from allowlist.urls import host_of, normalise
 from ledger.errors import Refusal
 from ledger.pages.add import add_pages
 from ledger.pages.lists import Wanted
+from ledger.pages.polite import fetch_politely
 from ledger.pages.refresh import queue_feed
 from ledger.store.tables import Feed, Job, Page, now
 from ledger.text import counted, one_line, shortened
@@ -52,7 +53,7 @@ def read_feed(workspace: Workspace, fetcher: "Fetcher", feed_id: int, *, then_ex
         feed = session.get(Feed, feed_id)
     if feed is None:
         return
-    title, links = _parse(fetcher.fetch(feed.url, workspace.permissions.policy))
+    title, links = _parse(fetch_politely(workspace, fetcher, feed.url))
     with workspace.database.read() as session:
         known = set(session.exec(select(Page.address).where(col(Page.address).in_(links))))
     added = add_pages(workspace, [Wanted(link) for link in links if link not in known], then_extract=then_extract)

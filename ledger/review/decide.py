@@ -14,7 +14,7 @@ from ledger.review.fields import REJECT_WORDS, Fields, check_reject_reason
 from ledger.review.journal import Entry, deciding
 from ledger.review.rows import end_row, enter_row, row_in_force, set_page_fields
 from ledger.review.second_checks import maybe_draw
-from ledger.store.tables import UNDECIDED, Page, Proposal, Recommendation, Row
+from ledger.store.tables import UNDECIDED, Decision, Page, Proposal, Recommendation, Row
 from ledger.text import counted
 from ledger.workspace.workspace import Workspace
 
@@ -143,6 +143,9 @@ def _undecided(entry: Entry, proposal_id: int) -> Proposal:
     if proposal.state == "retired":
         raise Refusal(f"Proposal {proposal_id} ({proposal.product}) has left the queue: its page was read again.")
     if proposal.state not in UNDECIDED:
-        raise Refusal(f"Proposal {proposal_id} ({proposal.product}) has already been {proposal.state}.")
+        about = select(Decision).where(Decision.page_id == proposal.page_id, Decision.proposal_id == proposal.id)
+        last = entry.session.exec(about.order_by(col(Decision.id).desc())).first()
+        by = f" by {last.checker}" if last and last.kind in ("accept", "reject") else ""
+        raise Refusal(f"Proposal {proposal_id} ({proposal.product}) has already been {proposal.state}{by}.")
     entry.page_id, entry.proposal_id = proposal.page_id, proposal.id
     return proposal

@@ -14,10 +14,12 @@ from ledger.errors import Refusal
 from ledger.review.listing import rows_json
 from ledger.store.tables import Decision
 from ledger.text import counted
+from ledger.workspace.folders import private_folder
 from ledger.workspace.lock import files_locked
 from ledger.workspace.workspace import Workspace
 
 MIRROR = "ledger/rows.jsonl"
+_MIRRORED = "mirrored-decision"
 COLUMNS = (
     *("id", "reviewer", "product", "job", "stance", "reasons", "date", "url", "source"),
     *("disclosed_interest", "disclosure", "evidence", "model", "checked_by", "checked_at"),
@@ -49,13 +51,24 @@ def last_decision(workspace: Workspace) -> int:
 
 def update_mirror(workspace: Workspace) -> None:
     """Rewrite the mirror if it is missing, or a decision has been made since it was written."""
-    written_at = workspace.local / "mirrored-decision"
-    with files_locked(workspace.root):
+    root = workspace.root
+    with files_locked(root):
         latest = last_decision(workspace)
-        current = written_at.exists() and written_at.read_bytes() == b"%d" % latest
-        if latest and not (current and (workspace.root / MIRROR).exists()):
-            write_atomically(workspace.root / MIRROR, _json_lines(rows_json(workspace), False))
-            write_atomically(written_at, str(latest))
+        if latest and not (mirrored_decision(root) == latest and (root / MIRROR).exists()):
+            write_atomically(root / MIRROR, _json_lines(rows_json(workspace), False))
+            write_atomically(workspace.local / _MIRRORED, str(latest))
+
+
+def mirrored_decision(root: Path) -> int:
+    try:
+        return int((private_folder(root) / _MIRRORED).read_bytes())
+    except (OSError, ValueError):
+        return 0
+
+
+def forget_mirror(root: Path) -> None:
+    """Once another database stands behind the workspace, the same number no longer means the same rows."""
+    (private_folder(root) / _MIRRORED).unlink(missing_ok=True)
 
 
 def _json_lines(rows: Iterable[dict[str, Any]], _sample: bool) -> str:

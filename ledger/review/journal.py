@@ -70,6 +70,8 @@ def undo(workspace: Workspace, checker: str) -> Decision:
     standing = select(Decision).where(
         Decision.checker == checker, Decision.kind != "undo", ~exists().where(col(reversal.undoes) == Decision.id)
     )
+    if login := workspace.database.login:  # there a name is not enough; decisions from before the move have no login
+        standing = standing.where((col(Decision.login) == login) | col(Decision.login).is_(None))
     with workspace.database.write() as session:
         decision = session.exec(standing.order_by(col(Decision.id).desc()).limit(1)).first()
         if decision is None:

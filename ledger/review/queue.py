@@ -7,6 +7,7 @@ from sqlalchemy import ColumnElement, func, literal
 from sqlmodel import Session, col, select
 
 from ledger.pages.listing import page_mentions
+from ledger.review.leases import held_by_colleagues
 from ledger.store.tables import Page, Proposal, SecondCheck
 from ledger.workspace.workspace import Workspace
 
@@ -36,18 +37,22 @@ class Filter:
 
 
 def pages_to_check(workspace: Workspace, wanted: Filter) -> dict[int, int]:
-    """Page ids in working order, each with its number of questions. One with none waits to be signed off."""
+    """Page ids in working order, each with its number of questions. One with none waits to be signed off.
+
+    Pages that colleagues have open are left out.
+    """
     with workspace.database.read() as session:
         if wanted.view == "signed_off":
             return dict.fromkeys(reversed(_pages(session, wanted, col(Page.signed_off_by).is_not(None))), 0)
         risk = func.max(Proposal.risk) if wanted.riskiest_first else literal(0)
         query = select(Proposal.page_id, func.count(), risk).where(*questions(wanted)).group_by(col(Proposal.page_id))
         found = sorted(session.connection().execute(query), key=lambda page: (-page[2], page[0]))
-        counts = {page_id: count for page_id, count, _ in found}
+        held = held_by_colleagues(session)
+        counts = {page_id: count for page_id, count, _ in found if page_id not in held}
         if wanted.view != "open":
             return counts
         unsigned = _pages(session, wanted, col(Page.signed_off_by).is_(None), col(Page.status).in_(_READ))
-    pages = counts | {page_id: 0 for page_id in unsigned if page_id not in counts}
+    pages = counts | {page_id: 0 for page_id in unsigned if page_id not in counts and page_id not in held}
     return pages if wanted.riskiest_first else dict(sorted(pages.items()))
 
 

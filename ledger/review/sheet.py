@@ -10,6 +10,7 @@ from sqlmodel import Session, col, select
 from core.records.source import Source
 from ledger.review import decide, second_checks
 from ledger.review.fields import REJECT_WORDS, Fields
+from ledger.review.leases import held_by_colleagues
 from ledger.review.queue import Filter, questions
 from ledger.store.tables import UNDECIDED, Note, Page, Proposal, Recheck, Row, SecondCheck
 from ledger.workspace.workspace import Workspace
@@ -54,6 +55,7 @@ class Sheet:
     items: list[Item]
     added: list[Row]  # rows in force that a person found
     publication: Publication
+    held_by: str | None  # the colleague who has it open
 
     @property
     def asked(self) -> list[Item]:
@@ -86,13 +88,14 @@ def open_sheet(workspace: Workspace, page_id: int, wanted: Filter) -> Sheet:
         notes = session.exec(select(Note).where(Note.page_id == page_id, Note.stands).order_by(col(Note.id))).all()
         by_hand = select(Row).where(Row.page_id == page_id, Row.in_force, col(Row.proposal_id).is_(None))
         added = list(session.exec(by_hand))
+        held_by = held_by_colleagues(session).get(page_id)
     for item in items:
         row_id = item.change.first_row_id if item.change else 0
         item.notes = [note for note in notes if note.proposal_id == item.proposal.id or note.first_row_id == row_id]
         if item.state == "unknown":
             item.notes = []  # a note may give the first verdict away
     items.sort(key=lambda item: (-item.proposal.risk * wanted.riskiest_first, *position(item.proposal)))
-    return Sheet(page, items, added, publication_of(workspace.permissions.source_of(page.address)))
+    return Sheet(page, items, added, publication_of(workspace.permissions.source_of(page.address)), held_by)
 
 
 def give_verdict(workspace: Workspace, item: Item, checker: str, verdict: Fields | str | None) -> str:

@@ -6,10 +6,14 @@ from collections.abc import Mapping
 
 from sqlmodel import Session, col, select
 
+from ledger.store.sessions import login_of
 from ledger.store.tables import Decision, now
 
 _START = "0" * 64
-_HASHED = ("id", "at", "checker", "kind", "summary", "page_id", "proposal_id", "undoes", "detail", "previous_hash")
+_HASHED = (
+    *("id", "at", "checker", "login", "kind", "summary"),
+    *("page_id", "proposal_id", "undoes", "detail", "previous_hash"),
+)
 
 
 def append(
@@ -29,6 +33,7 @@ def append(
         id=last_id + 1,
         at=now().isoformat(timespec="microseconds"),
         checker=checker,
+        login=login_of(session),
         kind=kind,
         summary=summary,
         page_id=page_id,

@@ -44,6 +44,7 @@ class Pulse(Numbered, table=True):
     """One row. Every writer updates it first, which makes writers take turns and tells screens to look again."""
 
     revision: int = Field(default=0, sa_type=BigInteger)
+    moved_to: str | None = None  # set once the contents live elsewhere; no write is taken after that
 
 
 class Page(Numbered, table=True):
@@ -207,6 +208,7 @@ class Decision(Numbered, table=True):
 
     at: str  # text, so that the hashed bytes are the same on every database
     checker: str
+    login: str | None = None  # on PostgreSQL, where a trigger holds it to the truth
     kind: str
     summary: str
     page_id: int | None = Field(default=None, foreign_key="page.id", index=True)
@@ -324,6 +326,26 @@ class Job(Numbered, table=True):
     options: dict[str, Any] = Field(default_factory=dict, sa_type=JSON)
     attempts: int = 0
     interruptions: int = 0
-    not_before: datetime = Field(default_factory=now)
+    not_before: datetime | None = None
+    station: str = ""  # the workstation that asked for it
+    models: str | None = None  # those that it calls; another workstation takes it only if set up with the same
     worker: str | None = Field(default=None, index=True)
     lease_until: datetime | None = None
+
+
+class RestingLane(Table, table=True):
+    """A host's polite gap, where workers on other machines can see it."""
+
+    __tablename__ = "resting_lane"
+
+    lane: str = Field(primary_key=True)
+    until: datetime
+
+
+class PageLease(Table, table=True):
+    __tablename__ = "page_lease"
+
+    page_id: int = Field(foreign_key="page.id", primary_key=True)
+    station: str
+    checker: str
+    until: datetime

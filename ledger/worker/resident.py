@@ -9,6 +9,7 @@ from ledger.errors import Refusal
 from ledger.pages.listing import update_sources
 from ledger.pages.refresh import request_due
 from ledger.review.export import last_decision, update_mirror
+from ledger.upkeep.daily import back_up_if_due
 from ledger.worker.runner import Worker
 from ledger.workspace.workspace import Workspace
 
@@ -54,5 +55,6 @@ def _do_chores(workspace: Workspace, stop: threading.Event) -> None:
             if time.monotonic() >= next_round:
                 next_round = time.monotonic() + _SCHEDULE_SECONDS
                 request_due(workspace)
+                back_up_if_due(workspace)
         except (Refusal, OSError):
             log.exception("A chore failed, and will be tried again")

@@ -13,6 +13,9 @@ from ledger.workspace.editing import update_toml
 MANIFEST = "workspace.toml"
 FORMAT = 1
 LOCAL = ".local"
+_GIT_ATTRIBUTES = """# Rows are only ever appended, so when two people add some at once git can keep both sets.
+*.jsonl merge=union
+"""
 
 
 class _Format(BaseModel):
@@ -26,6 +29,10 @@ class _Marking(BaseModel):
 class Manifest(_Format, _Marking):
     name: str = ""
     second_check_share: float = Field(default=0.1, ge=0, le=1)
+    # These three are written when the workspace moves to a server.
+    team_database: str | None = None  # a hint for colleagues; nothing connects to it unasked
+    spend_cap: float | None = Field(default=None, ge=0, allow_inf_nan=False)
+    token_cap: int | None = Field(default=None, ge=0)
 
     @property
     def mark(self) -> dict[str, str]:
@@ -53,6 +60,8 @@ def create_workspace(root: Path, *, name: str | None = None, sample: bool = Fals
     if root.exists() and not root.is_dir():
         raise Refusal(f"{root} is a file, not a folder.")
     make_local_folder(root)
+    if not (root / ".gitattributes").exists():
+        write_atomically(root / ".gitattributes", _GIT_ATTRIBUTES)
     update_toml(root, MANIFEST, {"format": FORMAT, "name": name or root.resolve().name, "sample": sample})
     return True
 

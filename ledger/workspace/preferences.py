@@ -12,7 +12,9 @@ from core.files.text import write_atomically
 
 class Preferences(BaseModel):
     checker: str = ""
-    last_workspace: str | None = None
+    recent_workspaces: list[str] = []  # the latest first
+    geometry: str = ""
+    pane_sizes: dict[str, list[list[int]]] = {}  # by screen
 
 
 def home() -> Path:
@@ -27,7 +29,7 @@ def read_preferences() -> Preferences:
         return Preferences()
 
 
-def remember(**fields: str) -> None:
+def remember(**fields: object) -> None:
     current = read_preferences()
     changed = current.model_copy(update=fields)
     if changed != current:

@@ -9,9 +9,13 @@ from core.files.faults import Fault, validation_faults
 from core.files.toml import read_toml
 from ledger.errors import Refusal
 from ledger.workspace.editing import update_toml
-from ledger.workspace.manifest import LOCAL
+from ledger.workspace.folders import find_private_folder, private_folder
+from ledger.workspace.machine import defaults_file, read_defaults
+from ledger.workspace.manifest import LOCAL, MANIFEST, read_manifest
 
-SETTINGS = f"{LOCAL}/settings.toml"
+_NAME = "settings.toml"
+SETTINGS = f"{LOCAL}/{_NAME}"
+CAPS = {"spend_cap", "token_cap"}
 BUILT_IN_READER = "rules"
 
 
@@ -28,6 +32,8 @@ class Settings(BaseModel):
     spend_cap: float = Field(default=5.0, ge=0, allow_inf_nan=False)  # US dollars a UTC day
     token_cap: int = Field(default=2_000_000, ge=0)  # a UTC day, for models whose price is unknown
     refresh_days: int = Field(default=7, ge=0, le=3650)  # while the window is open; 0 is never
+    backup_folder: str | None = None
+    back_up_daily: bool = True
 
     @field_validator("api_base", "judge_api_base")
     @classmethod
@@ -52,6 +58,11 @@ class Settings(BaseModel):
         return reader | ({"judge": (self.judge, self.judge_api_base)} if self.judge else {})
 
     @property
+    def fingerprint(self) -> str:
+        """Equal on two workstations that would send a page to the same places."""
+        return repr(self.models)
+
+    @property
     def calls_a_model(self) -> bool:
         return bool(self.models)
 
@@ -74,11 +85,26 @@ def reader_name(model: str | None) -> str:
 
 
 def read_settings(root: Path) -> tuple[Settings, list[Fault]]:
-    if not (root / SETTINGS).exists():
-        return Settings(), []
-    settings, faults = read_toml(root, SETTINGS, Settings)
-    return settings or Settings(), faults
+    """The team's caps, where it has set them, over this workstation's file, over the machine's defaults."""
+    folder, (defaults, faults) = find_private_folder(root), read_defaults()
+    settings = None
+    if (folder / _NAME).exists():
+        settings, own_faults = read_toml(root, SETTINGS if folder == root / LOCAL else str(folder / _NAME), Settings)
+        faults += own_faults
+    settings = settings or Settings()
+    if defaults.model and "model" not in settings.model_fields_set:
+        try:
+            settings = settings.changed(model=defaults.model, api_base=defaults.api_base)
+        except Refusal as refusal:
+            faults.append(Fault(str(defaults_file()), None, "api_base", str(refusal)))
+    return settings.model_copy(update=_team_caps(root)), faults
 
 
 def save_settings(root: Path, settings: Settings) -> None:
-    update_toml(root, SETTINGS, settings.model_dump())
+    update_toml(private_folder(root), _NAME, settings.model_dump())
+    if (caps := _team_caps(root)) and caps != settings.model_dump(include=CAPS):
+        update_toml(root, MANIFEST, settings.model_dump(include=CAPS))
+
+
+def _team_caps(root: Path) -> dict[str, object]:
+    return read_manifest(root)[0].model_dump(include=CAPS, exclude_none=True)

@@ -64,7 +64,7 @@ def test_a_crashed_workers_jobs_resume_without_waiting_for_the_lease(any_workspa
     (any_workspace.local / "workers").mkdir()
     (any_workspace.local / "workers" / "dead.lock").touch()
     with any_workspace.database.write() as session:
-        session.exec(update(Job).values(lease_until=now() + timedelta(days=1)))
+        session.exec(update(Job).values(lease_until=now() + jobs.LEASE))
     Worker(any_workspace).drain()
     assert [page.status for page in list_pages(any_workspace)] == ["fetched"]
 

@@ -14,9 +14,10 @@ from sqlmodel import select
 
 from ledger.errors import Refusal
 from ledger.store import log, schema
-from ledger.store.database import StoreTrouble
 from ledger.store.tables import Decision, Page, Run, Table
-from ledger.workspace.workspace import DATABASE, Workspace
+from ledger.store.trouble import Damaged
+from ledger.workspace.folders import DATABASE
+from ledger.workspace.workspace import Workspace
 from tests.support.pages import proposed, rows
 
 
@@ -132,6 +133,6 @@ def test_a_newer_database_is_refused_untouched(any_workspace, database_url):
 def test_a_damaged_database_is_named_and_left_alone(root):
     file = root / ".local" / DATABASE
     file.write_bytes(b"not a database" * 100)
-    with pytest.raises(StoreTrouble, match="not a database"):
+    with pytest.raises(Damaged, match="not a database"):
         Workspace(root)
     assert file.read_bytes() == b"not a database" * 100

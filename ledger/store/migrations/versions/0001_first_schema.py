@@ -39,6 +39,15 @@ def _guard_log_on_postgresql() -> None:
         "CREATE TRIGGER decision_append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON decision "
         "FOR EACH STATEMENT EXECUTE FUNCTION refuse_change()"
     )
+    op.execute(
+        "CREATE FUNCTION refuse_other_login() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN "
+        "IF NEW.login IS DISTINCT FROM session_user::text THEN RAISE EXCEPTION "
+        "'a decision must name the login that makes it' USING ERRCODE = 'integrity_constraint_violation'; END IF; "
+        "RETURN NEW; END $$"
+    )
+    op.execute(
+        "CREATE TRIGGER decision_own_login BEFORE INSERT ON decision FOR EACH ROW EXECUTE FUNCTION refuse_other_login()"
+    )
 
 
 def _create_tables() -> None:
@@ -91,7 +100,9 @@ def _create_tables() -> None:
         sa.Column("options", sa.JSON(), nullable=False),
         sa.Column("attempts", sa.Integer(), nullable=False),
         sa.Column("interruptions", sa.Integer(), nullable=False),
-        sa.Column("not_before", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("not_before", sa.DateTime(timezone=True)),
+        sa.Column("station", sa.String(), nullable=False),
+        sa.Column("models", sa.String()),
         sa.Column("worker", sa.String()),
         sa.Column("lease_until", sa.DateTime(timezone=True)),
         sa.PrimaryKeyConstraint("id", name="pk_job"),
@@ -143,6 +154,7 @@ def _create_tables() -> None:
         "pulse",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("revision", sa.BigInteger(), nullable=False),
+        sa.Column("moved_to", sa.String()),
         sa.PrimaryKeyConstraint("id", name="pk_pulse"),
     )
     op.create_table(
@@ -258,6 +270,7 @@ def _create_tables() -> None:
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("at", sa.String(), nullable=False),
         sa.Column("checker", sa.String(), nullable=False),
+        sa.Column("login", sa.String()),
         sa.Column("kind", sa.String(), nullable=False),
         sa.Column("summary", sa.String(), nullable=False),
         sa.Column("page_id", sa.Integer()),
@@ -381,4 +394,19 @@ def _create_tables() -> None:
         sa.Column("text", sa.String(), nullable=False),
         sa.ForeignKeyConstraint(["row_id"], ["ledger_row.id"], name="fk_row_text_row_id"),
         sa.PrimaryKeyConstraint("row_id", name="pk_row_text"),
+    )
+    op.create_table(
+        "resting_lane",
+        sa.Column("lane", sa.String(), nullable=False),
+        sa.Column("until", sa.DateTime(timezone=True), nullable=False),
+        sa.PrimaryKeyConstraint("lane", name="pk_resting_lane"),
+    )
+    op.create_table(
+        "page_lease",
+        sa.Column("page_id", sa.Integer(), nullable=False),
+        sa.Column("station", sa.String(), nullable=False),
+        sa.Column("checker", sa.String(), nullable=False),
+        sa.Column("until", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(["page_id"], ["page.id"], name="fk_page_lease_page_id"),
+        sa.PrimaryKeyConstraint("page_id", name="pk_page_lease"),
     )
