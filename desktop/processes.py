@@ -32,7 +32,11 @@ class WorkerProcess:
         if not self._is_running() and not self.has_given_up:
             self.stop()
             self._starts += 1
-            self._process = subprocess.Popen(self._command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL)
+            # A windowed program on Windows has no standard error, and would hand down a broken pipe in its place.
+            errors = None if sys.__stderr__ else subprocess.DEVNULL
+            self._process = subprocess.Popen(
+                self._command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, stderr=errors
+            )
 
     def restart(self) -> None:
         """So that it takes up a change in this process's environment. Its jobs go on where they were."""

@@ -1,0 +1,1 @@
+"""Installs what was built, and uses it as a person would."""
