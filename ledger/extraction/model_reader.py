@@ -4,17 +4,19 @@ from dataclasses import dataclass, field, replace
 
 from ledger.extraction.chunks import chunks, halves
 from ledger.extraction.claims import Claim
-from ledger.extraction.prompt import PROMPT_VERSION, Recommendations, instructions, messages_for
+from ledger.extraction.prompt import PROMPT_VERSION, Recommendations, instructions, messages_for, with_room_for
 from ledger.extraction.rules.reader import read_claims
 from ledger.extraction.second_pass import left_out, passages_about
 from ledger.llm.exchange import ModelTrouble, estimate_tokens
-from ledger.llm.runs import Asker, TooMuch
+from ledger.llm.keys import provider_of
+from ledger.llm.runs import Answer, Asker, TooMuch
 from ledger.reading.document import Block, Document
 
 _LARGEST_CHUNK = 12_000  # tokens; even a model with room for more overlooks the middle of a long text
 _SMALLEST_CHUNK = 200
 _TEMPLATE_TOKENS = 100
 _MOST_HALVINGS = 4
+_SPARE_ENTRIES = 4
 _MOST_ROUNDS = 3  # of the second pass; a small model may stop early each time
 
 
@@ -29,10 +31,11 @@ def read_with_model(document: Document, asker: Asker) -> Reading:
     room = limits.context_tokens - limits.output_tokens - estimate_tokens(instructions()) - _TEMPLATE_TOKENS
     budget = max(_SMALLEST_CHUNK, min(room, _LARGEST_CHUNK))
     reading = Reading()
+    leads = read_claims(document)
     answers: dict[int, Recommendations] = {}
     for chunk in chunks(document.article, budget):
         try:
-            _read_chunk(chunk, asker, answers, _MOST_HALVINGS)
+            _read_chunk(chunk, leads, asker, answers, _MOST_HALVINGS)
         except ModelTrouble as trouble:
             reading.trouble = trouble
             if trouble.general:
@@ -40,23 +43,24 @@ def read_with_model(document: Document, asker: Asker) -> Reading:
     reading.claims = {run_id: answer.claims() for run_id, answer in answers.items()}
     if reading.trouble is None:
         try:
-            _read_again(document, asker, budget, reading, _names_in(answers))
+            _read_again(document, leads, asker, budget, reading, _names_in(answers))
         except ModelTrouble as trouble:
             # The whole page has been read, so only what will stop other pages too is worth reporting.
             reading.trouble = trouble if trouble.general else None
     return reading
 
 
-def _read_again(document: Document, asker: Asker, budget: int, reading: Reading, named: list[str]) -> None:
+def _read_again(
+    document: Document, leads: list[Claim], asker: Asker, budget: int, reading: Reading, named: list[str]
+) -> None:
     """Show the model the passages of products that it said nothing about, for as long as that brings any."""
-    leads = read_claims(document)
     missing = left_out(leads, named)
     for _ in range(_MOST_ROUNDS):
         for chunk in chunks(passages_about(missing, document), budget):
             if chunk == document.article:
                 return  # the very question that it has answered
             answers: dict[int, Recommendations] = {}
-            _read_chunk(chunk, asker, answers, halvings_left=0)
+            _read_chunk(chunk, missing, asker, answers, halvings_left=0)
             for run_id, answer in answers.items():
                 new = [claim for claim in answer.claims() if _answers(claim, missing, leads)]
                 reading.claims.setdefault(run_id, [replace(claim, is_afterthought=True) for claim in new])
@@ -77,14 +81,27 @@ def _names_in(answers: dict[int, Recommendations]) -> list[str]:
     return [pointed.product for answer in answers.values() for pointed in answer.recommendations]
 
 
-def _read_chunk(chunk: list[Block], asker: Asker, answers: dict[int, Recommendations], halvings_left: int) -> None:
+def _read_chunk(
+    chunk: list[Block], leads: list[Claim], asker: Asker, answers: dict[int, Recommendations], halvings_left: int
+) -> None:
     smaller = halves(chunk) if halvings_left else []
     try:
-        answer = asker.ask(messages_for(chunk), Recommendations, PROMPT_VERSION, divisible=bool(smaller))
+        answer = _ask(chunk, leads, asker, divisible=bool(smaller))
     except TooMuch:
         if not smaller:
             raise
         for part in smaller:
-            _read_chunk(part, asker, answers, halvings_left - 1)
+            _read_chunk(part, leads, asker, answers, halvings_left - 1)
     else:
         answers[answer.run_id] = answer.value
+
+
+def _ask(chunk: list[Block], leads: list[Claim], asker: Asker, *, divisible: bool) -> Answer[Recommendations]:
+    """A small local model may go round its list for minutes, so it is first given room for little more than is due."""
+    messages, numbers = messages_for(chunk), {block.number for block in chunk}
+    if provider_of(asker.client.model) == "ollama" and not asker.instructions:
+        room = sum(not numbers.isdisjoint(lead.blocks) for lead in leads) + _SPARE_ENTRIES
+        answer = asker.ask(messages, with_room_for(room), f"{PROMPT_VERSION}-bounded", divisible=divisible)
+        if not answer.value.was_stopped_at(room):
+            return answer
+    return asker.ask(messages, Recommendations, PROMPT_VERSION, divisible=divisible)

@@ -6,7 +6,7 @@ from functools import cache
 from importlib.resources import files
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, WithJsonSchema, field_validator, model_validator
+from pydantic import BaseModel, Field, WithJsonSchema, create_model, field_validator, model_validator
 
 from ledger.extraction.claims import Claim, Reason, Stance
 from ledger.llm.exchange import Message
@@ -77,6 +77,11 @@ class Recommendations(BaseModel):
         answer = {"recommendations": answer} if isinstance(answer, list) else answer
         return {"page": None, "advises_what_to_buy": None} | answer if isinstance(answer, dict) else answer
 
+    def was_stopped_at(self, count: int) -> bool:
+        """Whether the model may have had more to say. One that has begun to repeat itself had not."""
+        names = [pointed.product for pointed in self.recommendations]
+        return len(names) == count and names[-1] not in names[:-1]
+
     def claims(self) -> list[Claim]:
         return [
             Claim(
@@ -90,6 +95,13 @@ class Recommendations(BaseModel):
             for pointed in self.recommendations
             if pointed.stance != "mention"
         ]
+
+
+@cache
+def with_room_for(count: int) -> type[Recommendations]:
+    """The same form, with a list that a server ends after `count` entries."""
+    bounded = (list[PointedProduct], Field(json_schema_extra={"maxItems": count}))
+    return create_model("Recommendations", __base__=Recommendations, recommendations=bounded)
 
 
 @cache
