@@ -141,8 +141,11 @@ def _row_set(folder: Folder[RowFile[Row]], name: str) -> RowSet[Row]:
     if folder.unlistable:
         return RowSet([RowFile(broken=[BrokenLine((Fault(name, None, None, folder.unlistable),), Subject())])])
     # A copy's rows count, so that nobody's work goes missing. It is read last: a shared row belongs to the original.
-    copies = {name: found for name in folder.files if (found := copied_from(name, folder.files))}
-    named = [BrokenLine((copy_fault(each, *found, _MOVE_ROWS),), NO_BOARD) for each, found in copies.items()]
-    return RowSet(
-        [*(folder.files[each] for each in sorted(folder.files, key=copies.__contains__)), RowFile(broken=named)]
-    )
+    originals: list[RowFile[Row]] = []
+    copies: list[RowFile[Row]] = []
+    for file_name, file in folder.files.items():
+        if found := copied_from(file_name, folder.files):
+            copies += file, RowFile(broken=[BrokenLine((copy_fault(file_name, *found, _MOVE_ROWS),), NO_BOARD)])
+        else:
+            originals.append(file)
+    return RowSet(originals + copies)

@@ -1,5 +1,6 @@
 """Intervals from observation files, each bootstrapped once for as long as its file stays the same."""
 
+import weakref
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PureWindowsPath
 
@@ -11,6 +12,9 @@ from core.records.evidence import Evidence, Observations
 from core.stats.sample import Sample
 
 Ends = tuple[float, float] | None
+
+# For as long as each sample lives: an import's preview scores the same ones again after every tick of a box.
+_drawn: dict[int, dict[tuple[int, str], Ends]] = {}
 
 
 @dataclass
@@ -118,7 +122,12 @@ def bootstrapped(sample: Sample, row: Evidence, seed: int) -> Ends:
     """In the row's unit."""
     from core.stats.bootstrap import bootstrap_interval  # numpy and scipy load only for boards that need them
 
-    ends, scale = bootstrap_interval(sample, seed, row.id), (row.observations and row.observations.scale) or 1
+    if id(sample) not in _drawn:
+        _drawn[id(sample)] = {}
+        weakref.finalize(sample, _drawn.pop, id(sample))
+    if (seed, row.id) not in (known := _drawn[id(sample)]):
+        known[seed, row.id] = bootstrap_interval(sample, seed, row.id)
+    ends, scale = known[seed, row.id], (row.observations and row.observations.scale) or 1
     return (ends[0] * scale, ends[1] * scale) if ends else None
 
 

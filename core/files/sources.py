@@ -16,6 +16,7 @@ from core.records.source import Source
 
 REGISTER = "rights/sources.json"
 MAX_REGISTER_BYTES = 8 * MEGABYTE
+MAX_REGISTER_ENTRIES = 200_000  # of fields and list items; each could be a fault to report
 
 _NO_SOURCE = ""  # for a fault that leaves no source in doubt
 
@@ -79,6 +80,8 @@ def _read(root: Path, name: str) -> Register:
         text = decode(read_bytes(root / name, MAX_REGISTER_BYTES))
         if not text.strip():
             return Register()
+        if text.count(",") > MAX_REGISTER_ENTRIES:
+            raise ValueError(f"the file has more than {MAX_REGISTER_ENTRIES:,} entries, which is the limit")
         document = json.loads(text)
     except json.JSONDecodeError as error:
         if markers := marker_fault(REGISTER, error.doc):

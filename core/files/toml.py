@@ -13,16 +13,29 @@ from core.files.lines import LineFinder
 from core.files.text import MEGABYTE, decode, read_bytes
 
 MAX_TOML_BYTES = 2 * MEGABYTE
+MAX_TOML_ENTRIES = 100_000
 
 M = TypeVar("M", bound=BaseModel)
 
 _POSITION = re.compile(r" \(at (?:line (\d+), column \d+|end of document)\)")
+# The time that tomllib takes grows with the square of a key's depth.
+_ENDLESS_KEY = re.compile(r"""(?:\.[ \t]*(?:[\w-]+|"(?:\\.|[^"\\\n])*"|'[^'\n]*')[ \t]*){50}""")
+
+
+def toml_text(path: Path) -> str:
+    """Raises ValueError for a file that is past a limit, before any parser has spent time on it."""
+    text = decode(read_bytes(path, MAX_TOML_BYTES))
+    if sum(map(text.count, ("{", "[[", ","))) > MAX_TOML_ENTRIES:
+        raise ValueError(f"the file has more than {MAX_TOML_ENTRIES:,} entries, which is the limit")
+    if _ENDLESS_KEY.search(text):
+        raise ValueError("lists or tables are nested too deeply")
+    return text
 
 
 def read_toml(root: Path, name: str, model: type[M]) -> tuple[M | None, list[Fault]]:
     """The file's content, or None and all its faults. A file that does not exist is a fault."""
     try:
-        text = decode(read_bytes(root / name, MAX_TOML_BYTES))
+        text = toml_text(root / name)
     except ValueError as error:
         return None, [Fault(name, None, None, str(error))]
     try:

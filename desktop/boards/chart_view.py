@@ -18,6 +18,8 @@ from desktop.widgets.text import tooltip
 Layout = Callable[[BoardResult, float, float, Font], Chart]
 
 _PAD = 12
+_SURELY_NAMED = 10
+_STRETCHES = (1, 1.25, 1.6)
 _STEPS = {Qt.Key.Key_Down: 1, Qt.Key.Key_Right: 1, Qt.Key.Key_Up: -1, Qt.Key.Key_Left: -1}
 
 
@@ -26,9 +28,15 @@ def ranking_layout(result: BoardResult, width: float, _height: float, font: Font
 
 
 def map_layout(result: BoardResult, width: float, height: float, font: Font) -> Chart:
-    """A crowded map grows past its pane, and scrolls."""
+    """A crowded map grows past its pane, and scrolls. It grows further until the contenders have their names."""
     drawn = sum(product.cost is not None and product.q is not None for product in result.products)
-    return map_chart(result, width, max(height, min(drawn, 70) * 0.55 * font.line_height), font)
+    height = max(height, min(drawn, 70) * 0.75 * font.line_height)
+    contenders = set(result.verdict.shortlist[:_SURELY_NAMED]) | {result.verdict.leader}
+    for stretch in _STRETCHES:
+        chart = map_chart(result, width, height * stretch, font)
+        if contenders.isdisjoint(chart.unlabelled):
+            break
+    return chart
 
 
 class ChartView(QAbstractScrollArea):

@@ -51,7 +51,8 @@ class ChartTab(Tab):
         shown = self.watch.shown
         if shown is None:
             return ""
-        chart = self._layout(shown.result, em(72), em(42), measured(chart_font()))
+        width = em(72 + max(0, min(len(shown.result.products), 70) - 20))  # a file has no pane to fit
+        chart = self._layout(shown.result, width, 0.6 * width, measured(chart_font()))
         save_chart(chart, [*self._captions(shown), *_left_off(chart), words.UNVALIDATED], path)
         return f"Saved {path.name}"
 

@@ -76,15 +76,18 @@ def save_chart(chart: Chart, captions: Sequence[str], path: Path) -> None:
     ending, font = path.suffix.lower(), measured(chart_font())
     if ending not in (".svg", ".png"):
         raise Refusal("The file's name must end in .svg or .png.")
-    lines = [line for caption in captions for line in font.wrap(_printable(caption), chart.width)]
+    bold = chart_font()
+    bold.setBold(True)
+    title = measured(bold).wrap(_printable(captions[0]), chart.width)
+    lines = [*title, *(line for caption in captions[1:] for line in font.wrap(_printable(caption), chart.width))]
     step = 1.25 * font.line_height
     size = QSize(math.ceil(chart.width) + 2 * MARGIN, math.ceil(chart.height + step * len(lines)) + 3 * MARGIN)
 
     def draw(painter: QPainter) -> None:
         painter.fillRect(0, 0, size.width(), size.height(), QColor(theme.LIGHT.surface))
-        painter.setFont(chart_font())
         painter.setPen(theme.LIGHT.ink("plain"))
         for number, line in enumerate(lines):
+            painter.setFont(bold if number < len(title) else chart_font())
             painter.drawText(QPointF(MARGIN, MARGIN + font.line_height + number * step), line)
         painter.translate(MARGIN, 2 * MARGIN + step * len(lines))
         paint(painter, chart, theme.LIGHT)

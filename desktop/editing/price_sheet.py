@@ -141,4 +141,5 @@ class PriceSheetDialog(WorkingDialog):
         dialog.open()
 
     def _count(self) -> None:
+        self.problem.show_text("")
         self.status.setText(f"{len(self._findings())} of {counted(len(self.rows), 'offer')} checked")

@@ -15,8 +15,8 @@ from core.engine.words import listed
 from core.files.conflicts import marker_fault
 from core.files.faults import validation_faults
 from core.files.snapshots import Definition, frozen_changes, published_definition
-from core.files.text import decode, read_bytes, write_atomically
-from core.files.toml import MAX_TOML_BYTES
+from core.files.text import write_atomically
+from core.files.toml import toml_text
 from core.records.board import Board
 from ledger.editing.board_form import (
     CANDIDATE,
@@ -69,7 +69,7 @@ def open_board(root: Path, board_id: str) -> OpenBoard:
     name = board_file(board_id)
     text = ""
     try:
-        text = decode(read_bytes(root / name, MAX_TOML_BYTES))
+        text = toml_text(root / name)
         form = form_in(text)
     except (ValueError, RecursionError) as error:
         cause = markers.message if (markers := marker_fault(name, text)) else error

@@ -152,7 +152,8 @@ def subject_of(row: AnyRow) -> str:
 
 def value_of(row: AnyRow) -> str:
     if isinstance(row, Evidence):
-        return "No value" if row.value is None else f"{row.value:.12g} {row.unit}"
+        digits = 5 if row.observations else 12  # a mean has no digits of its own to be checked against the file
+        return "No value" if row.value is None else f"{row.value:.{digits}g} {row.unit}"
     terms = ((row.delivered_price, ""), (row.monthly_fee, " a month"), (row.unit_price, f" per {row.unit}"))
     return " + ".join(f"{spelled(amount)} {row.currency}{per}" for amount, per in terms if amount is not None)
 

@@ -76,9 +76,9 @@ class _Plan:
     forecast: Forecast
 
 
-def first_texts(board: Board, last: Key | None, source: Source | None, now: datetime) -> dict[str, str]:
+def first_texts(board: Board, last: Key | None, source: Source | None) -> dict[str, str]:
     """What the form starts with: the board's last round again, or else the usual design."""
-    texts = {"tested_at": str(now.date()), "raters": str(_FEWEST_LEVELS), "repeats": "10", "held_out": "20"}
+    texts = {"raters": str(_FEWEST_LEVELS), "repeats": "10", "held_out": "20"}
     if last and source:
         return texts | {
             "metric": last.metric,

@@ -57,7 +57,7 @@ def preview_sheets(scorer: Scorer, paths: Sequence[Path], now: datetime) -> Unbl
     key = key.model_copy(update={"received": dict(sorted((earlier | new).items()))})
     plan = make_plan(scorer, _observations_file(scorer.root, key), _recipe(key, now), now)
     if not plan.is_settled:
-        causes = [*(each.text for each in (*plan.problems, *plan.drafts.questions)), *plan.drafts.unfit]
+        causes = [each.text for each in plan.problems] + [each.text for each in plan.drafts.questions]
         raise Refusal(f"These ratings cannot be recorded. {' '.join(causes[:_MOST_COMPLAINTS])}")
     return Unblinded(key, list(_notes(key, earlier, new)), preview_of(scorer, plan, now))
 

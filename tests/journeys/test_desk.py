@@ -118,6 +118,7 @@ def test_a_blind_test_from_a_folder_of_clips_to_a_best(person, root, tmp_path):
     editor.presses(editor.dialog.browse)
     picks_files(person, clips)
     editor.fills({"Question": "How natural is it?", "Made as any customer would": "Yes", "Raw ratings": "We publish"})
+    editor.fills({"Outputs made on": dated(0)["tested_at"]})
     assert editor.goes_on() == ""
     assert (editor.dialog.forecast.warnings, set(editor.dialog.forecast.safeguards.values())) == ([], {True})
     assert_usable(editor.dialog)

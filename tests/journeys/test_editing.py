@@ -116,6 +116,11 @@ def test_single_entries_and_the_price_sheet(person, root):
     assert_usable(sheet)
     assert editor.goes_on() == ""
     assert desk.costs(soon()) == {"Aster": 35.5, "Birch": 40}
+    editor.opens("correct_price", desk.scorer.files.prices_by_product["Birch"][-1].id)
+    editor.fills({"Delivered price": "44", "Reason": "Postage"})
+    assert (editor.goes_on(), desk.costs(soon())["Birch"]) == ("", 44)
+    editor.opens("retract_price", desk.scorer.files.prices_by_product["Birch"][-1].id)
+    assert (editor.goes_on(), desk.costs(soon())) == ("", {"Aster": 35.5})
 
 
 def test_importing_correcting_and_taking_back(person, root):

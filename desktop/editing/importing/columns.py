@@ -23,7 +23,7 @@ from ledger.editing.board_form import Texts
 from ledger.editing.fields import FIELDS, Kind
 from ledger.editing.imports.recipe import CLUSTER, DENOMINATOR, FACT, IGNORED, KEPT, SCORES, Recipe, Use
 from ledger.editing.imports.survey import Survey
-from ledger.text import counted
+from ledger.text import counted, shortened
 
 _HOLDS = {"evidence": "Measurements", "raw": "Raw ratings or observations", "prices": "Prices"}
 _HEADINGS = (("Column", 4), ("Examples", 6), ("Use as", 5), ("Name and unit", 5))
@@ -43,7 +43,7 @@ class ColumnRow(QWidget):
         self._title = Line(heading, "strong")
         parts = (
             self._title,
-            Line("  ·  ".join(examples) or "Empty", tone="muted"),
+            Line("  ·  ".join(shortened(each, 40) for each in examples[:6]) or "Empty", tone="muted"),
             self.role,
             panel(row((self.name, 2), (self.unit, 1))),
         )

@@ -63,6 +63,7 @@ class ImportDialog(WorkingDialog):
         self.columns.source.chosen.connect(self._recall_source)
         self.columns.board_wanted.connect(self._make_board)
         self.details.answered.connect(lambda: self._inquire(self.details.show_inquiry))
+        self.details.skip_faulty.clicked.connect(lambda: self.problem.show_text(""))
         self.outcome.changed.connect(self._preview_when_free)
         self.outcome.source_wanted.connect(self._register)
         self._go(COLUMNS)

@@ -155,7 +155,7 @@ class OutcomeStep(QWidget):
     def _offer_products(self, versions: dict[str, str | None]) -> None:
         clear(self._products)
         self._versions, self.products = versions, {}
-        for product in list(versions)[:_MOST_CANDIDATES]:
+        for product in sorted(versions, key=str.casefold)[:_MOST_CANDIDATES]:
             box = self.products[product] = check_box(shortened(product, 40), False, self._ticked)
             set_tooltip(box, f"{product}, version {versions[product] or 'not known'}")
             self._products.addWidget(box)

@@ -21,7 +21,7 @@ _LAYOUT = (
     "Birch/01.wav and so on. A file that is missing or empty is a failed run, and gets the worst rating."
 )
 _HINTS = {
-    "question": "Such as: How natural does this voice sound?",
+    "question": "Such as: How natural is it?",
     "tested_at": "Year-month-day",
     "source": "Its name, as readers should see it",
     "conditions": "name = value; name = value",
@@ -38,7 +38,7 @@ _SECTIONS = {
 
 class NewTest(WorkingDialog):
     def __init__(self, context: Context, parent: QWidget, board_id: str, board: Board, last: OwnTest | None) -> None:
-        super().__init__(context, parent, "New blind test", 78, 46)
+        super().__init__(context, parent, "New blind test", 78, 42)
         self._board_id = board_id
         self.forecast: Forecast | None = None
         options = _OPTIONS | {"metric": {each.id: f"{each.id} ({each.unit})" for each in board.metrics}}
@@ -46,7 +46,7 @@ class NewTest(WorkingDialog):
             name: Pick(UNCHOSEN | options[name], label) if name in options else text_box(label, _HINTS.get(name, ""))
             for name, label in LABELS.items()
         }
-        for name, text in first_texts(board, last.key if last else None, last.source if last else None, now()).items():
+        for name, text in first_texts(board, last.key if last else None, last.source if last else None).items():
             set_text(self.boxes[name], text)
         self.browse = button("Choose…", self._ask_for_outputs, "quiet")
         self.browse.setAccessibleName("Choose the folder of outputs")

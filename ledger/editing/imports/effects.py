@@ -135,9 +135,9 @@ def _detail(before: BoardResult | StoppedBoard, after: BoardResult | StoppedBoar
 
     changes = [
         (sum(aspect(each) != aspect(old.get(each.product)) for each in after.products), noun)
-        for aspect, noun in ((_scores, "scores"), (_cost, "cost"), (_rank, "rank"))
+        for aspect, noun in ((_scores, "score"), (_cost, "cost"), (_rank, "rank"))
     ]
-    moved = [f"the {noun} of {counted(number, 'product')}" for number, noun in changes if number]
+    moved = [counted(number, noun) for number, noun in changes if number]
     return f"It changes {listed(moved)}." if moved else "No score, cost or rank changes."
 
 

@@ -9,13 +9,14 @@ from typing import Any, NamedTuple
 
 from core.engine.words import listed
 from core.files.faults import quoted
+from core.files.rows import IMPORTED_FROM
 from core.files.tables.grid import Row
 from core.files.tables.table import Table
 from ledger.editing.cells import Spelling, read_cell, read_typed
 from ledger.editing.fields import FACTS, FIELDS, Field, Kind, label_of, squashed
 from ledger.editing.imports.doubts import Doubts, Question
 from ledger.editing.imports.recipe import CLUSTER, DENOMINATOR, FACT, IGNORED, KEPT, SCORES, Recipe, Use
-from ledger.editing.rows import IMPORTED_FROM, SAMPLE_MARK, same_unit
+from ledger.editing.rows import SAMPLE_MARK, same_unit
 from ledger.errors import Refusal
 from ledger.text import one_line
 

@@ -1,6 +1,7 @@
 """A first look at a file: its sheets, columns and first rows, with a proposal for reading it."""
 
 from dataclasses import dataclass, replace
+from itertools import islice
 from pathlib import Path
 
 from core.files.tables.grid import Row
@@ -12,7 +13,7 @@ from ledger.scoring import Scorer
 from ledger.text import one_line, shortened
 
 _ROWS_SHOWN = 200
-_EXAMPLES = 4
+_EXAMPLES = 20  # also the most metrics that a new board takes from a column
 
 
 @dataclass(frozen=True)
@@ -48,8 +49,9 @@ def survey_file(scorer: Scorer, path: Path, recipe: Recipe, kind_is_chosen: bool
             uses[first] = Use("product")
     examples = {}
     for place, heading in enumerate(table.headings):
-        cells = (one_line(row.cells[place]) for row in table.rows[:2000])
-        examples[heading] = [shortened(cell, 40) for cell in list(dict.fromkeys(filter(None, cells)))[:_EXAMPLES]]
+        # From every row: a second panel or language may begin only halfway down.
+        cells = filter(None, map(one_line, dict.fromkeys(row.cells[place] for row in table.rows)))
+        examples[heading] = list(dict.fromkeys(shortened(cell, 200) for cell in islice(cells, _EXAMPLES)))
     shown = [Row(row.number, [one_line(cell)[:200] for cell in row.cells]) for row in table.rows[:_ROWS_SHOWN]]
     return Survey(
         recipe=replace(recipe, sheet=table.grid.name or None, encoding=opened.encoding, columns=uses, raw=raw),

@@ -49,7 +49,7 @@ def test_a_preview_gives_every_reason_and_the_verdict_and_writes_nothing(desk):
         ["Not a candidate"],
     ]
     assert preview.unknown_products == {"Cobbet": "2"}
-    assert "scores of 1 product" in preview.moves[0].detail
+    assert "It changes 1 score" in preview.moves[0].detail
     assert desk.state() == before
 
 
@@ -208,3 +208,9 @@ def test_rows_from_another_workspace_bring_their_observations(desk, tmp_path):
     seal = actions.preview_import(desk.scorer, path, Recipe(), NOW, NOW).seal
     actions.import_rows(desk.scorer, path, Recipe(), NOW, seal)
     assert desk.scorer.score("kettles", NOW).products == other.scorer.score("kettles", NOW).products
+
+
+def test_a_columns_examples_come_from_the_whole_file(desk):
+    names = [f"a metric with a name of more than forty letters, number {number}" for number in range(6)]
+    path = desk.file("product;metric;value\n" + "Aster;boil;1\n" * 3000 + "".join(f"Aster;{n};1\n" for n in names))
+    assert survey_file(desk.scorer, path, Recipe(), False).examples["metric"] == ["boil", *names]

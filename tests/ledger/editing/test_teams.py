@@ -12,6 +12,7 @@ from core.engine.results import StoppedBoard
 from core.files.conflicts import copied_from
 from ledger.editing.boards import open_board
 from ledger.editing.entries import add_entry, retract_entry
+from ledger.editing.merging import keep_both
 from ledger.errors import Refusal
 from tests.ledger.editing.desk import BOARD, NOW, OFFER, TOLD, Desk
 
@@ -29,8 +30,9 @@ def commits(desk):
     git(desk.root, "commit", "--allow-empty", "-m", "Work")
 
 
-def colleague_of(desk, attributes="*.jsonl merge=union\n"):
-    (desk.root / ".gitattributes").write_text(attributes, encoding="utf-8")
+def colleague_of(desk, with_attributes=True):
+    if not with_attributes:
+        (desk.root / ".gitattributes").unlink()
     git(desk.root, "init")
     commits(desk)
     git(desk.root.parent, "clone", desk.root.name, "other")
@@ -92,7 +94,7 @@ def test_two_changes_to_one_row_are_named_with_the_cure(desk):
 @needs_git
 @pytest.mark.parametrize("style", ["merge", "diff3"])
 def test_markers_are_named_once_in_each_kind_of_file(desk, style):
-    other = colleague_of(desk, attributes="")
+    other = colleague_of(desk, with_attributes=False)
     for editor, product, number in ((desk, "Aster", "210"), (other, "Birch", "320")):
         measures(editor, product, number)
         prices(editor, product, number)
@@ -107,6 +109,12 @@ def test_markers_are_named_once_in_each_kind_of_file(desk, style):
         assert (desk.root / fault.file).read_text(encoding="utf-8").splitlines()[fault.line - 1].startswith("<<<<<<<")
     with pytest.raises(Refusal, match="conflict markers"):
         open_board(desk.root, "kettles")
+    for fault in faults[1:3]:
+        keep_both(desk.scorer, fault.file)
+    assert desk.scorer.faults() == [faults[0], faults[3]]
+    assert sorted(desk.scorer.files.prices_by_product) == ["Aster", "Birch"]
+    with pytest.raises(Refusal, match="no conflict"):
+        keep_both(desk.scorer, faults[0].file)
 
 
 @pytest.mark.parametrize(("between", "is_stopped"), [("Aster", True), ("Cedar", False)])
@@ -164,6 +172,8 @@ def test_the_rows_of_a_copy_count_and_it_is_named(desk):
     assert f"conflicted copy of evidence/{path.name}, which OneDrive made" in fault.message
     assert desk.counted() == {"Aster": 210, "Birch": 320}
     assert desk.scorer.files.evidence_by_subject["Aster", "boil"][0].id in path.read_text(encoding="utf-8")
+    assert keep_both(desk.scorer, fault.file).startswith("Moved 1 row")
+    assert (list(desk.root.glob("evidence/*")), desk.counted()) == ([path], {"Aster": 210, "Birch": 320})
 
 
 @pytest.mark.parametrize(("status", "is_stopped"), [("cleared", False), ("forbidden", True)])
