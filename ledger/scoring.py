@@ -78,7 +78,7 @@ class Scorer:
     @property
     def files(self) -> BoardFiles:
         """The boards, rows and sources as they now stand on disk. For reading only."""
-        with _collector_paused():
+        with collector_paused():
             self._files.refresh()
         return self._files
 
@@ -88,7 +88,7 @@ class Scorer:
         return self._files.edition
 
     def score_all(self, as_of: datetime, include_private: bool = False) -> list[BoardResult | StoppedBoard]:
-        with _collector_paused():
+        with collector_paused():
             boards = self.files.boards
             self._kept = {key: kept for key, kept in self._kept.items() if key[0] in boards}
             return [self._score(board_id, as_of, include_private, None) for board_id in sorted(boards)]
@@ -102,7 +102,7 @@ class Scorer:
             known = ", ".join(sorted(boards))
             hint = f"The boards are: {known}." if known else "This workspace has no boards yet."
             raise UnknownBoard(f'There is no board "{board_id}". {hint}')
-        with _collector_paused():
+        with collector_paused():
             return self._score(board_id, as_of, include_private, changes)
 
     def inputs(self, result: BoardResult, changes: Changes | None = None) -> Inputs:
@@ -226,7 +226,7 @@ def _gathered(found: Iterator[T]) -> Steps[tuple[T, ...]]:
 
 
 @contextmanager
-def _collector_paused() -> Iterator[None]:
+def collector_paused() -> Iterator[None]:
     """Rows and results hold no cycles, yet the collector would walk them all again and again while they are made."""
     was_running = gc.isenabled()
     gc.disable()

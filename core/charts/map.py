@@ -8,9 +8,8 @@ from typing import NamedTuple
 
 from core.charts.axes import Axis, cost_axis, score_axis, tick_text
 from core.charts.labels import NEAR, place_label, trail
-from core.charts.products import LEGEND, describe, standing_of
+from core.charts.products import LEGEND, Charted, ChartedProduct, describe, standing_of
 from core.charts.shapes import MARKER_RADIUS, Box, Chart, Font, Label, Line, Marker, Point, Target, text_box
-from core.engine.results import BoardResult, ProductResult
 
 _CAP = 3.0
 _GAP = 8.0
@@ -29,7 +28,7 @@ class _Plot(NamedTuple):
         return self.scores.position(score, self.area.bottom, self.area.y)
 
 
-def map_chart(result: BoardResult, width: float, height: float, font: Font) -> Chart:
+def map_chart(result: Charted, width: float, height: float, font: Font) -> Chart:
     """Larger than asked only if nothing legible would fit. With nothing to draw, it holds only `omitted`."""
     shown = [(p, float(p.cost), p.q) for p in result.products if p.cost is not None and p.q is not None]
     omitted = tuple(p.product for p in result.products if p.cost is None or p.q is None)
@@ -64,7 +63,7 @@ def _plot(width: float, height: float, font: Font, costs: Sequence[float], score
     return _Plot(area, cost_axis(costs, cost_steps), score_axis(scores, score_steps))
 
 
-def _frame(result: BoardResult, plot: _Plot, font: Font) -> tuple[list[Line], list[Label]]:
+def _frame(result: Charted, plot: _Plot, font: Font) -> tuple[list[Line], list[Label]]:
     area, line, board = plot.area, font.line_height, result.board
     lines, labels = [], []
     for tick in plot.scores.ticks:
@@ -116,7 +115,7 @@ def _frontier(points: Sequence[Point]) -> list[Line]:
 
 
 def _with_names(
-    chart: Chart, result: BoardResult, points: Sequence[tuple[ProductResult, Point]], area: Box, font: Font
+    chart: Chart, result: Charted, points: Sequence[tuple[ChartedProduct, Point]], area: Box, font: Font
 ) -> Chart:
     taken = [Box.around(marker.x, marker.y, MARKER_RADIUS) for marker in chart.markers]
     taken += (label.box for label in chart.labels)

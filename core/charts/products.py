@@ -1,8 +1,36 @@
 """How every chart shows and describes a product."""
 
+from collections.abc import Sequence
+from decimal import Decimal
+from typing import NamedTuple
+
 from core.charts.shapes import Standing
-from core.engine.results import BoardResult, ProductResult
-from core.engine.words import money, points
+from core.engine.results import BoardResult, Decision, ProductResult
+from core.engine.words import Eligibility, money, points
+from core.records.board import Board
+
+
+class SealedProduct(NamedTuple):
+    product: str
+    eligibility: Eligibility
+    q: float | None
+    low: float
+    high: float
+    cost: Decimal | None
+    on_frontier: bool
+    unranked_because: str | None
+
+
+class SealedBoard(NamedTuple):
+    """As much of a result as the map needs, for drawing it from a snapshot."""
+
+    board: Board
+    verdict: Decision
+    products: Sequence[SealedProduct]
+
+
+Charted = BoardResult | SealedBoard
+ChartedProduct = ProductResult | SealedProduct
 
 LEGEND: dict[Standing, str] = {
     "best": "Best",
@@ -13,7 +41,7 @@ LEGEND: dict[Standing, str] = {
 }
 
 
-def standing_of(result: BoardResult, product: ProductResult) -> Standing:
+def standing_of(result: Charted, product: ChartedProduct) -> Standing:
     if product.eligibility != "eligible":
         return product.eligibility
     if product.product == result.verdict.best:
@@ -21,12 +49,12 @@ def standing_of(result: BoardResult, product: ProductResult) -> Standing:
     return "shortlisted" if product.product in result.verdict.shortlist else "beaten"
 
 
-def figures(product: ProductResult) -> str:
+def figures(product: ChartedProduct) -> str:
     score = "no Q" if product.q is None else points(product.q)
     return f"{score} ({points(product.low)} to {points(product.high)})"
 
 
-def describe(result: BoardResult, product: ProductResult) -> str:
+def describe(result: Charted, product: ChartedProduct) -> str:
     cost = "" if product.cost is None else f", {money(product.cost, result.board.currency)}"
     summary = f"{product.product}: {figures(product)}{cost}. {LEGEND[standing_of(result, product)]}."
     frontier = "On the frontier." if product.on_frontier else None

@@ -30,7 +30,7 @@ def admit(
     inputs: Inputs, metric: Metric, version: str, rows: Sequence[Evidence], today: date
 ) -> tuple[list[Admitted], list[LeftOutRow]]:
     """Split one product's rows for one metric into the strongest of each origin and the rest, both in id order."""
-    existing = [row for row in rows if row.retrieved_at <= today]
+    existing = [row for row in rows if inputs.foresight or row.retrieved_at <= today]
     existing.sort(key=attrgetter("id"))
     successors = {row.supersedes: row for row in existing if row.supersedes}
     half_life = inputs.board.half_life

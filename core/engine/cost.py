@@ -72,7 +72,8 @@ def prices_left_out(inputs: Inputs, prices: Sequence[Price], as_of: datetime) ->
 
 
 def _in_force(inputs: Inputs, prices: Sequence[Price], as_of: datetime) -> list[Price]:
-    existing = sorted((price for price in prices if price.verified_at <= as_of), key=lambda p: (p.verified_at, p.id))
+    existing = [price for price in prices if inputs.foresight or price.verified_at <= as_of]
+    existing.sort(key=lambda price: (price.verified_at, price.id))
     superseded = {price.supersedes for price in existing}
     latest = {
         (price.plan, price.seller): price

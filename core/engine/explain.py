@@ -88,7 +88,7 @@ def _margin(leader: ProductResult, rivals: Sequence[ProductResult]) -> Check:
         f"{name}'s lower bound {points(leader.low)} is {distance} {rival.product}'s upper bound {points(rival.high)}; "
         f"a lead of {MARGIN} is needed."
     )
-    return Check("margin", beats(leader, rival), text)
+    return Check("margin", beats(leader, rival), text, (("lead", gap),))
 
 
 def _evidence(leader: ProductResult) -> Check:

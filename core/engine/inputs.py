@@ -22,6 +22,7 @@ class Inputs:
     prices: Mapping[str, Sequence[Price]]  # by product
     bootstrap: Bootstrap
     include_private: bool = False
+    foresight: bool = False  # rows dated after the instant exist too, so that time can be tried apart from news
 
 
 @dataclass(frozen=True, slots=True)

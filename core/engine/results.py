@@ -27,6 +27,8 @@ if TYPE_CHECKING:
     from core.records.source import Source
 
 Subject = tuple[str, str]  # a product and a metric
+# By name, the numbers that a sentence works out for itself, so that they can be checked like any other.
+Figures = tuple[tuple[str, float], ...]
 
 
 # What is made once for each row is a tuple, which is several times quicker to build than a frozen dataclass.
@@ -142,6 +144,7 @@ class Check:
     condition: Condition
     met: bool
     text: str
+    figures: Figures = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -152,6 +155,8 @@ class Task:
     text: str
     remedy: Remedy  # where its outcome is entered
     price_id: str | None = None  # of the price to correct
+    rival: str | None = None  # of a margin
+    figures: Figures = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -200,6 +205,7 @@ class Variation:
     leader: str | None
     changes_verdict: bool
     effect: str
+    weight: float | None = None  # what it was moved to
 
 
 @dataclass(frozen=True, slots=True)

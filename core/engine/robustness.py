@@ -28,6 +28,7 @@ def variations(result: BoardResult) -> Iterator[Variation]:
         text: str,
         touched: Sequence[Subject],
         products: Sequence[ProductResult],
+        weight: float | None = None,
     ) -> Variation:
         ordered = in_order(products)
         decision, field = decide(ordered), competitors(ordered)
@@ -41,6 +42,7 @@ def variations(result: BoardResult) -> Iterator[Variation]:
             leader,
             not decision.same_as(before),
             difference(before, decision),
+            weight,
         )
 
     for origin, subjects in sorted(_subjects_by_origin(result).items()):
@@ -54,7 +56,8 @@ def variations(result: BoardResult) -> Iterator[Variation]:
             moved = with_weight(metrics, metric.id, min(1.0, metric.weight * factor))
             text = f"Weight of {metric.id} {direction}, from {share(metric.weight)} to {share(moved[position].weight)}"
             touched = [(product.product, metric.id) for product in result.products]
-            yield varied("weight", metric.id, text, touched, [_reweighted(p, moved) for p in result.products])
+            reweighted = [_reweighted(product, moved) for product in result.products]
+            yield varied("weight", metric.id, text, touched, reweighted, moved[position].weight)
 
 
 def with_weight(metrics: Sequence[Metric], metric_id: str, weight: float) -> tuple[Metric, ...]:

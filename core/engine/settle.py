@@ -65,9 +65,11 @@ def _origin(product: ProductResult, result: MetricResult) -> Task:
     else:
         text = f"Find a second origin for {name}'s {metric.id}: only {result.counted[0].row.origin_group} counts"
         text += ", and it gives no interval." if result.bounds == "unknown" else "."
+    figures = {}
     if result.bounds in _UNBOUNDED:
-        text += f" That leaves {points(100 * metric.weight)} points open."
-    return Task("origin", name, metric.id, text, "add_measurement")
+        figures["open_points"] = 100 * metric.weight
+        text += f" That leaves {points(figures['open_points'])} points open."
+    return Task("origin", name, metric.id, text, "add_measurement", figures=tuple(figures.items()))
 
 
 def _prices(board: Board, product: ProductResult) -> Iterator[Task]:
@@ -101,6 +103,7 @@ def _floor(leader: ProductResult, result: MetricResult) -> Task:
 
 def _margin(leader: ProductResult, rival: ProductResult) -> Task:
     shortfall = MARGIN - (leader.low - rival.high)
+    figures = {"shortfall": shortfall}
     slack = {
         ours.metric.id: ours.metric.weight * (_centre(ours) - ours.low + theirs.high - _centre(theirs))
         for ours, theirs in zip(leader.metrics, rival.metrics, strict=True)
@@ -116,11 +119,13 @@ def _margin(leader: ProductResult, rival: ProductResult) -> Task:
             f"so narrower bounds alone cannot put {leader.product} {MARGIN} ahead."
         )
     elif shortfall <= slack[metric.id]:
-        in_unit = shortfall / metric.weight / 100 * abs(metric.sufficient - metric.unacceptable)
+        figures["narrowing"] = in_unit = shortfall / metric.weight / 100 * abs(metric.sufficient - metric.unacceptable)
         text += f" Narrowing their bounds on {metric.id} by {quantity(in_unit, metric.unit)} would do it."
     else:
         text += f" Most can be gained on {metric.id}."
-    return Task("margin", leader.product, metric.id, text, "add_measurement")
+    return Task(
+        "margin", leader.product, metric.id, text, "add_measurement", None, rival.product, tuple(figures.items())
+    )
 
 
 def _centre(result: MetricResult) -> float:
@@ -129,8 +134,9 @@ def _centre(result: MetricResult) -> float:
 
 def _to_find_a_competitor(board: Board, products: Sequence[ProductResult]) -> Iterator[Task]:
     for cost, name in sorted((product.cost, product.product) for product in products if product.cost is not None):
-        excess = money(cost - board.budget, board.currency)
-        yield Task("price", name, None, f"Find {name} for {excess} less, or raise the budget by as much.", "add_price")
+        excess = cost - board.budget
+        text = f"Find {name} for {money(excess, board.currency)} less, or raise the budget by as much."
+        yield Task("price", name, None, text, "add_price", figures=(("excess", float(excess)),))
     budget = money(board.budget, board.currency)
     yield Task(
         "candidates",

@@ -13,7 +13,7 @@ _ELIGIBILITY_ORDER = ("eligible", "unconfirmed", "excluded")
 
 def arrange(products: Sequence[ProductResult]) -> tuple[ProductResult, ...]:
     """With rank and frontier filled in, and in the order of display."""
-    ranked = sorted(p.q for p in products if p.q is not None and p.eligibility == "eligible")
+    ranked = _ranked_scores(products)
     mapped = [(p.cost, p.q) for p in products if p.cost is not None and p.q is not None]
     placed = (replace(p, rank=_rank(p, ranked), on_frontier=_on_frontier(p, mapped)) for p in products)
     return tuple(sorted(placed, key=lambda product: _display_order(product, product.rank)))
@@ -22,6 +22,15 @@ def arrange(products: Sequence[ProductResult]) -> tuple[ProductResult, ...]:
 def in_order(products: Sequence[ProductResult]) -> list[ProductResult]:
     """Best first, for deciding a variation that shows neither ranks nor a frontier."""
     return sorted(products, key=lambda product: _display_order(product, None))
+
+
+def rank_among(product: ProductResult, products: Sequence[ProductResult]) -> int | None:
+    """One product's rank, without the work of arranging them all."""
+    return _rank(product, _ranked_scores(products))
+
+
+def _ranked_scores(products: Sequence[ProductResult]) -> list[float]:
+    return sorted([p.q for p in products if p.q is not None and p.eligibility == "eligible"])
 
 
 def _rank(product: ProductResult, ascending_scores: Sequence[float]) -> int | None:

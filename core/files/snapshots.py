@@ -2,13 +2,16 @@
 
 import re
 from collections.abc import Iterator
+from datetime import date
 from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 
+from core.files.sealing import Json, read_document, seal_holds
 from core.files.text import MEGABYTE, decode, read_bytes
 from core.records.board import Board
 from core.records.fields import EPSILON, Count, Name, Number
+from core.records.snapshot import Snapshot
 
 MAX_SNAPSHOT_BYTES = 64 * MEGABYTE
 
@@ -29,7 +32,7 @@ class Definition(BaseModel):
     metrics: tuple[PublishedMetric, ...]
 
 
-class Snapshot(BaseModel):
+class _Frozen(BaseModel):
     definition: Definition
 
 
@@ -43,6 +46,51 @@ def snapshots_of(root: Path, board_id: str) -> list[Path]:
     return [path for _, path in sorted(dated) if path.is_file()]
 
 
+def all_snapshots(root: Path) -> list[Path]:
+    """Oldest first."""
+    dated = [
+        ((name[1], int(name[2] or 1)), path)
+        for path in root.glob("snapshots/*/[!.]*.json")
+        if (name := _FOLDER.fullmatch(path.parent.name))
+    ]
+    return [path for _, path in sorted(dated)]
+
+
+def day_of(path: Path) -> str:
+    return path.parent.name.partition(".")[0]
+
+
+def next_path(root: Path, board_id: str, day: date) -> Path:
+    """After every snapshot that the board has of that day."""
+    taken = [path.parent.name for path in snapshots_of(root, board_id) if day_of(path) == str(day)]
+    folder = f"{day}.{int(taken[-1].partition('.')[2] or 1) + 1}" if taken else str(day)
+    return root / "snapshots" / folder / f"{board_id}.json"
+
+
+def read_snapshot(path: Path) -> Snapshot:
+    """Raises ValueError, with the cause, for one that cannot be read or is not as it was sealed."""
+    document = read_document(path, MAX_SNAPSHOT_BYTES)
+    snapshot = parse_snapshot(document)
+    if not seal_holds(document):
+        raise ValueError("it has been edited since it was sealed")
+    return snapshot
+
+
+def parse_snapshot(document: Json) -> Snapshot:
+    if isinstance(stated := document.get("format"), int) and stated > 1:
+        raise ValueError(f"it has format {stated}; update recledger to read it")
+    try:
+        return Snapshot.model_validate(document)
+    except ValidationError as error:
+        place = ".".join(map(str, error.errors()[0]["loc"]))
+        raise ValueError(f"it is not a whole snapshot: {place} is missing or damaged") from None
+
+
+def same_scale(one: Board, other: Board) -> bool:
+    """Whether scores under the two definitions mean the same."""
+    return not any(_changes(one, other))
+
+
 def published_definition(root: Path, board_id: str) -> Definition | None:
     """That of the highest published revision. Raises ValueError, naming the file, if one cannot be read."""
     definitions = [_read(root, path).definition for path in snapshots_of(root, board_id)]
@@ -54,7 +102,7 @@ def frozen_changes(published: Definition, board: Board) -> list[str]:
     return [] if board.revision > published.revision else list(_changes(published, board))
 
 
-def _changes(published: Definition, board: Board) -> Iterator[str]:
+def _changes(published: Definition | Board, board: Board) -> Iterator[str]:
     before, now = {each.id: each for each in published.metrics}, {each.id: each for each in board.metrics}
     yield from (f"{name} is removed" for name in before if name not in now)
     for name, metric in now.items():
@@ -67,9 +115,9 @@ def _changes(published: Definition, board: Board) -> Iterator[str]:
             yield f"the weight of {name} has changed"
 
 
-def _read(root: Path, path: Path) -> Snapshot:
+def _read(root: Path, path: Path) -> _Frozen:
     try:
-        return Snapshot.model_validate_json(decode(read_bytes(path, MAX_SNAPSHOT_BYTES)))
+        return _Frozen.model_validate_json(decode(read_bytes(path, MAX_SNAPSHOT_BYTES)))
     except ValueError as error:
         cause = "it does not hold the board's definition" if isinstance(error, ValidationError) else error
         raise ValueError(f"{path.relative_to(root).as_posix()} cannot be read: {cause}") from None

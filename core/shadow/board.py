@@ -1,27 +1,19 @@
-"""Every figure that is published about one board, worked out from the records."""
+"""Every figure that is published about one board, worked out from the records and laid out as its JSON is."""
 
-import re
-from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
-from datetime import UTC, datetime, timedelta
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from datetime import datetime
 from fractions import Fraction
-from typing import Any
 
-from core.records.board import Board, Metric
+from core.records.board import Board
 from core.records.evidence import Evidence
 from core.records.price import Price
 from core.records.source import Source
 from core.shadow import offers, resampling
-from core.shadow.decision import Decision, decide, leaders
-from core.shadow.entrant import Cell, Entrant
+from core.shadow.decision import MARGIN, Decision, Standing, decide, leaders
+from core.shadow.entrant import SECOND, Entrant
 from core.shadow.exact import TOLERANCE, written
-from core.shadow.measurements import Measurement, weighted_mean, weighted_sum
-
-Figures = dict[str, Any]
-
-_SECOND = timedelta(seconds=1)
-_OPINION_SCALES = {"elo", "mos", "stars"}
+from core.shadow.products import Figures, product_figures, row_figures, stamp, value_figures
 
 
 class Shadow:
@@ -34,7 +26,7 @@ class Shadow:
         lines_of: Callable[[Evidence], resampling.Lines],
         as_of: datetime,
     ) -> None:
-        self.board, self.now, self._lines_of = board, as_of, lines_of
+        self._board, self._now, self._lines_of = board, as_of, lines_of
         rows: dict[str, list[Evidence]] = defaultdict(list)
         sold: dict[str, list[Price]] = defaultdict(list)
         for row in evidence:
@@ -47,33 +39,120 @@ class Shadow:
         def bootstrap(row: Evidence) -> tuple[float, float] | None:
             return resampling.interval(row, lines_of(row), board.seed)
 
-        self.entrants = [
-            Entrant(board, each, rows[each.product], sold[each.product], sources, bootstrap) for each in board.candidates
-        ]
-        self.cells = [entrant.cells(as_of) for entrant in self.entrants]
-        self.standings = [each.standing(as_of, cells) for each, cells in zip(self.entrants, self.cells, strict=True)]
-        self.decision = decide(self.standings)
+        self._entrants = {
+            each.product: Entrant(board, each, rows[each.product], sold[each.product], sources, bootstrap, as_of)
+            for each in board.candidates
+        }
+        self._standings = [entrant.standing for entrant in self._entrants.values()]
+        self._decision = decide(self._standings)
 
-    def outlook(self) -> dict[datetime, Decision]:
-        """The verdict from each instant at which a row expires or a price lapses."""
-        touched: dict[datetime, set[int]] = defaultdict(set)
-        for place, entrant in enumerate(self.entrants):
-            for rows in entrant.measurements.values():
-                for last_day in {row.last_day for row in rows}:
-                    touched[datetime.fromordinal(last_day + 1).replace(tzinfo=UTC)].add(place)
-            for quote in entrant.quotes:
-                touched[quote.last_fresh + _SECOND].add(place)
-        standings, verdicts = list(self.standings), {}
-        for instant in sorted(instant for instant in touched if instant > self.now):
-            for place in touched[instant]:
-                standings[place] = self.entrants[place].standing(instant, self.entrants[place].cells(instant))
-            verdicts[instant] = decide(standings)
-        return verdicts
+    def figures(self, claimed: Figures) -> Figures:
+        """Of `claimed` it reads only what the method leaves free: which of equals leads, and which tasks are set."""
+        entrants = list(self._entrants.values())
+        leader, outlook = _leader(self._standings, claimed["leader"]), list(self._outlook())
+        named = {(each["kind"], each["name"], each["direction"]): each["leader"] for each in claimed["variations"]}
+        return _verdict(self._decision) | {
+            "as_of": stamp(self._now),
+            "leader": leader and leader.product,
+            "checks": self._checks(leader) if leader else [],
+            "to_settle": [self._task(task) for task in claimed["to_settle"]],
+            "valid_until": next((each["last_instant"] for each in outlook if each["changes_verdict"]), None),
+            "products": product_figures(entrants),
+            "evidence": [row for entrant in entrants for row in row_figures(entrant)],
+            "value": [ratio for entrant in entrants for ratio in value_figures(entrant)],
+            "outlook": outlook,
+            "variations": [self._varied(*each, named) for each in self._variations()],
+            "reliability": list(self._reliability()),
+        }
 
-    def without(self, origin: str) -> list[Any]:
-        return [
-            entrant.standing(self.now, entrant.cells(self.now, origin))
-            if any(row.row.origin_group == origin for rows, _ in cells for row in rows)
-            else standing
-            for entrant, cells, standing in zip(self.entrants, self.cells, self.standings, strict=True)
-        ]
+    def _checks(self, leader: Standing) -> list[Figures]:
+        rivals = [each.high for each in self._standings if each is not leader and each.eligibility != "excluded"]
+        eligible = leader.eligibility == "eligible"
+        lead = leader.low - max(rivals) if rivals and eligible else None
+        met = {
+            "margin": not rivals or (lead is not None and lead + TOLERANCE >= MARGIN),
+            "evidence": leader.corroborated,
+            "price": eligible and leader.fresh,
+            "floor": leader.above_the_floor,
+        }
+        figures = {} if lead is None else {"margin": {"lead": float(lead)}}
+        return [{"condition": name, "met": met[name], "figures": figures.get(name, {})} for name in met]
+
+    def _task(self, task: Figures) -> Figures:
+        own, rival = self._entrants.get(task["product"]), self._entrants.get(task["rival"])
+        metric = next((metric for metric in self._board.metrics if metric.id == task["metric"]), None)
+        known = {}
+        if metric:
+            known["open_points"] = 100 * written(metric.weight)
+        if own and (price := offers.chosen(own.quotes, self._now)) and price.cents is not None:
+            known["excess"] = Fraction(price.cents, 100) - Fraction(self._board.budget)
+        if own and rival:
+            known["shortfall"] = rival.standing.high + MARGIN - own.standing.low
+            if metric and metric.weight:
+                scale = abs(written(metric.sufficient) - written(metric.unacceptable))
+                known["narrowing"] = scale * known["shortfall"] / known["open_points"]
+        return {"figures": {name: float(known[name]) for name in task["figures"] if name in known}}
+
+    def _outlook(self) -> Iterator[Figures]:
+        moves: dict[datetime, list[Standing]] = defaultdict(list)
+        for entrant in self._entrants.values():
+            for instant, standing in entrant.future():
+                moves[instant].append(standing)
+        standings, before = {each.product: each for each in self._standings}, self._decision
+        for instant in sorted(moves):
+            standings.update((each.product, each) for each in moves[instant])
+            after = decide(list(standings.values()))
+            yield _verdict(after) | {"last_instant": stamp(instant - SECOND), "changes_verdict": after != before}
+            before = after
+
+    def _variations(self) -> Iterator[tuple[tuple[str, str, str | None], Fraction | None, list[Standing]]]:
+        entrants = self._entrants.values()
+        for origin in {each.row.origin_group for entrant in entrants for cell in entrant.cells for each in cell.rows}:
+            yield ("origin", origin, None), None, [entrant.without(origin) for entrant in entrants]
+        weights = [written(metric.weight) for metric in self._board.metrics]
+        for place, metric in enumerate(self._board.metrics):
+            if not TOLERANCE < weights[place] < 1 - TOLERANCE:
+                continue
+            for direction, fifths in (("up", 6), ("down", 4)):
+                weight = min(weights[place] * fifths / 5, Fraction(1))
+                moved = [other * (1 - weight) / (sum(weights) - weights[place]) for other in weights]
+                moved[place] = weight
+                yield ("weight", metric.id, direction), weight, [entrant.reweighted(moved) for entrant in entrants]
+
+    def _varied(
+        self,
+        test: tuple[str, str, str | None],
+        weight: Fraction | None,
+        standings: Sequence[Standing],
+        named: Mapping[tuple[str, str, str | None], str | None],
+    ) -> Figures:
+        decision, leader = decide(standings), _leader(standings, named.get(test))
+        return _verdict(decision) | {
+            **dict(zip(("kind", "name", "direction"), test, strict=True)),
+            "weight": None if weight is None else float(weight),
+            "leader": leader and leader.product,
+            "changes_verdict": decision != self._decision,
+        }
+
+    def _reliability(self) -> Iterator[Figures]:
+        groups: dict[tuple[str, str], list[list[Fraction]]] = defaultdict(list)
+        for entrant in self._entrants.values():
+            for metric, cell in zip(self._board.metrics, entrant.cells, strict=True):
+                for row in (each.row for each in cell.rows):
+                    if row.observations and (repeats := resampling.repeats(self._lines_of(row))):
+                        factor = 1.0 if row.unit == metric.unit else metric.convert[row.unit]
+                        scale = written(row.observations.scale or 1.0) * written(factor)
+                        groups[row.origin_group, metric.id] += ([scale * each for each in group] for group in repeats)
+        for (origin, metric_id), repeats in groups.items():
+            correlation, distance = resampling.reliability(repeats)
+            figures = {"repeats": len(repeats), "correlation": correlation, "mean_difference": distance}
+            yield {"origin": origin, "metric": metric_id} | figures
+
+
+def _verdict(decision: Decision) -> Figures:
+    return {"status": decision.status, "best": decision.best, "shortlist": sorted(decision.shortlist)}
+
+
+def _leader(standings: Sequence[Standing], claimed: str | None) -> Standing | None:
+    equals = leaders(standings)
+    return next((each for each in equals if each.product == claimed), equals[0] if equals else None)

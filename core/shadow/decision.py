@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from core.shadow.exact import TOLERANCE
 
-_MARGIN = 3 - TOLERANCE
+MARGIN = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,21 +32,23 @@ def decide(standings: Sequence[Standing]) -> Decision:
     if not field:
         return Decision("no_eligible_product", None, frozenset())
     # Whoever beats a product, the eligible one with the highest lower bound beats it too.
-    front = leaders(standings)
-    bar = max(each.low for each in front) - _MARGIN if front else None
+    lows = [each.low for each in field if each.eligibility == "eligible"]
+    bar = max(lows, key=float) - MARGIN + TOLERANCE if lows else None
     unbeaten = [each for each in field if bar is None or each.high > bar]
     names = frozenset(each.product for each in unbeaten)
     first = unbeaten[0]
     sound = first.eligibility == "eligible" and first.fresh and first.corroborated and first.above_the_floor
     if len(unbeaten) == 1 and sound:
         return Decision("best", first.product, names)
-    return Decision("unresolved" if any(each.corroborated for each in unbeaten) else "insufficient_evidence", None, names)
+    return Decision(
+        "unresolved" if any(each.corroborated for each in unbeaten) else "insufficient_evidence", None, names
+    )
 
 
 def leaders(standings: Sequence[Standing]) -> list[Standing]:
-    """The eligible products that share the highest lower bound."""
-    eligible = [each for each in standings if each.eligibility == "eligible"]
-    if not eligible:
-        return []
-    level = max(each.low for each in eligible) - TOLERANCE
-    return [each for each in eligible if each.low >= level]
+    """Those who share the highest lower bound among the eligible or, with none, among the unconfirmed."""
+    for wanted in ("eligible", "unconfirmed"):
+        if group := [each for each in standings if each.eligibility == wanted]:
+            level = max((each.low for each in group), key=float) - TOLERANCE
+            return [each for each in group if each.low >= level]
+    return []

@@ -1,8 +1,10 @@
-"""One candidate with its rows and offers, on any day and under any variation."""
+"""One candidate with its rows and offers: how it stands today, later, and under each variation."""
 
-from collections.abc import Collection, Mapping, Sequence
-from datetime import datetime
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import UTC, datetime, timedelta
 from fractions import Fraction
+from typing import NamedTuple
 
 from core.records.board import Board, Candidate
 from core.records.evidence import Evidence
@@ -13,7 +15,20 @@ from core.shadow.decision import Standing
 from core.shadow.exact import TOLERANCE, written
 from core.shadow.measurements import Bootstrap, Measurement, bounds, counted, objection, weighted_sum
 
-Cell = tuple[list[Measurement], tuple[Fraction, Fraction, str]]
+SECOND = timedelta(seconds=1)
+
+
+class Cell(NamedTuple):
+    """One metric's counted rows, and its bounds."""
+
+    rows: list[Measurement]
+    low: Fraction
+    high: Fraction
+    kind: str
+
+    @classmethod
+    def of(cls, rows: list[Measurement]) -> "Cell":
+        return cls(rows, *bounds(rows))
 
 
 class Entrant:
@@ -25,54 +40,76 @@ class Entrant:
         prices: Sequence[Price],
         sources: Mapping[str, Source],
         bootstrap: Bootstrap,
+        now: datetime,
     ) -> None:
         """`evidence` and `prices` are the rows of this product that exist."""
-        self.board, self.candidate = board, candidate
+        self.board, self.candidate, self.now = board, candidate, now
+        self.weights = [written(metric.weight) for metric in board.metrics]
         self.measurements: dict[str, list[Measurement]] = {metric.id: [] for metric in board.metrics}
-        self.refused: dict[str, dict[str, str]] = {metric.id: {} for metric in board.metrics}
-        self._admit(evidence, {row.supersedes for row in evidence if row.supersedes}, sources, bootstrap)
+        self.refused: dict[str, list[tuple[Evidence, str]]] = {metric.id: [] for metric in board.metrics}
+        self._admit(evidence, sources, bootstrap)
         in_force = offers.in_force(prices, board, sources)
         base, low = (board.workload.base, board.workload.low) if board.workload else (None, None)
         self.quotes = [offers.quote(price, board, candidate, base) for price in in_force]
         self.low_quotes = [offers.quote(price, board, candidate, low) for price in in_force]
-        self._bounds: dict[tuple[Measurement, ...], tuple[Fraction, Fraction, str]] = {}
+        self.cells = [Cell.of(counted(rows, now.toordinal())) for rows in self.measurements.values()]
+        self._market = self._market_at(now)
+        self.standing = self._stand(self.cells, self.weights, self._market)
 
-    def _admit(
-        self, rows: Sequence[Evidence], replaced: Collection[str], sources: Mapping[str, Source], bootstrap: Bootstrap
-    ) -> None:
+    def reweighted(self, weights: Sequence[Fraction]) -> Standing:
+        return self._stand(self.cells, weights, self._market)
+
+    def without(self, origin: str) -> Standing:
+        cells = []
+        for cell in self.cells:
+            others = [each for each in cell.rows if each.row.origin_group != origin]
+            cells.append(cell if len(others) == len(cell.rows) else Cell.of(others))
+        return self._stand(cells, self.weights, self._market)
+
+    def future(self) -> Iterator[tuple[datetime, Standing]]:
+        """From each instant at which a counted row has expired or a price has lapsed."""
+        expiries: dict[int, list[tuple[int, Cell]]] = defaultdict(list)
+        for place, (cell, rows) in enumerate(zip(self.cells, self.measurements.values(), strict=True)):
+            while cell.rows:
+                day = min([each.last_day for each in cell.rows]) + 1
+                cell = Cell.of(counted(rows, day))
+                expiries[day].append((place, cell))
+        by_instant = {datetime.fromordinal(day).replace(tzinfo=UTC): changed for day, changed in expiries.items()}
+        lapses = {quote.last_fresh + SECOND for quote in self.quotes if quote.last_fresh >= self.now}
+        cells, market = list(self.cells), self._market
+        for instant in sorted(lapses | by_instant.keys()):
+            for place, cell in by_instant.get(instant, ()):
+                cells[place] = cell
+            market = self._market_at(instant) if instant in lapses else market
+            yield instant, self._stand(cells, self.weights, market)
+
+    def _admit(self, rows: Sequence[Evidence], sources: Mapping[str, Source], bootstrap: Bootstrap) -> None:
         metrics = {metric.id: metric for metric in self.board.metrics}
+        replaced = {row.supersedes for row in rows if row.supersedes}
         for row in rows:
             if (metric := metrics.get(row.metric)) is None:
                 continue
             source = sources.get(row.source_id)
             if reason := objection(row, source, self.board, metric, self.candidate.version, replaced):
-                self.refused[metric.id][row.id] = reason
+                self.refused[metric.id].append((row, reason))
             else:
                 assert source
                 self.measurements[metric.id].append(Measurement(row, source, metric, self.board.half_life, bootstrap))
 
-    def cells(self, now: datetime, without: str | None = None) -> list[Cell]:
-        """For each metric, its counted rows and its bounds."""
-        cells = []
-        for measurements in self.measurements.values():
-            rows = counted(measurements, now.toordinal(), without)
-            key = tuple(rows)
-            if key not in self._bounds:
-                self._bounds[key] = bounds(rows)
-            cells.append((rows, self._bounds[key]))
-        return cells
+    def _market_at(self, instant: datetime) -> tuple[str, bool]:
+        """Its eligibility, and whether its chosen price is fresh."""
+        offer = offers.chosen(self.quotes, instant)
+        fresh = offer is not None and instant <= offer.last_fresh
+        return offers.eligibility(self.quotes, self.board, self.candidate, instant), fresh
 
-    def standing(self, now: datetime, cells: Sequence[Cell], weights: Sequence[Fraction] | None = None) -> Standing:
-        metrics = self.board.metrics
-        weighed = list(zip(weights or [written(metric.weight) for metric in metrics], cells, strict=True))
-        critical = [cell for metric, cell in zip(metrics, cells, strict=True) if metric.critical]
-        offer = offers.chosen(self.quotes, now)
+    def _stand(self, cells: Sequence[Cell], weights: Sequence[Fraction], market: tuple[str, bool]) -> Standing:
+        critical = [cell for metric, cell in zip(self.board.metrics, cells, strict=True) if metric.critical]
         return Standing(
             product=self.candidate.product,
-            eligibility=offers.eligibility(self.quotes, self.board, self.candidate, now),
-            low=weighted_sum((weight, ends[0]) for weight, (_, ends) in weighed),
-            high=weighted_sum((weight, ends[1]) for weight, (_, ends) in weighed),
-            fresh=offer is not None and now <= offer.last_fresh,
-            corroborated=all(len(rows) > 1 or any(row.stands_alone for row in rows) for rows, _ in critical),
-            above_the_floor=all(ends[0] > TOLERANCE for _, ends in critical),
+            eligibility=market[0],
+            low=weighted_sum(zip(weights, [cell.low for cell in cells], strict=True)),
+            high=weighted_sum(zip(weights, [cell.high for cell in cells], strict=True)),
+            fresh=market[1],
+            corroborated=all(len(cell.rows) > 1 or any(row.stands_alone for row in cell.rows) for cell in critical),
+            above_the_floor=all(cell.low > TOLERANCE for cell in critical),
         )

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
 from fractions import Fraction
-from functools import cache
+from functools import cache, cached_property
 
 from core.records.board import Board, Metric
 from core.records.evidence import Evidence
@@ -27,7 +27,9 @@ def objection(
     if (
         (row.unit != metric.unit and row.unit not in metric.convert)
         or (metric.protocols is not None and row.protocol not in metric.protocols)
-        or not all(name in row.conditions and alike(row.conditions[name], board.conditions[name]) for name in board.conditions)
+        or not all(
+            name in row.conditions and alike(row.conditions[name], board.conditions[name]) for name in board.conditions
+        )
     ):
         return "not_comparable"
     if row.value is None or row.sample_units == 0:
@@ -46,6 +48,7 @@ class Span:
     kind: str
     ends: tuple[Fraction, Fraction]
     points: tuple[Fraction, Fraction]
+    order: tuple[float, float]  # the points again, which sort far quicker as floats
 
 
 class Measurement:
@@ -63,7 +66,6 @@ class Measurement:
         self._stated = written(row.value)
         self.value = self._converted(self._stated)
         self.points = self._points(self.value)
-        self._span: list[Span | None] = []
 
     def weight(self, day: date) -> Fraction:
         return _halved(day.toordinal() - self.as_if_tested, self._half_life)
@@ -76,13 +78,13 @@ class Measurement:
         auditable = self._source.protocol_grade == "auditable"
         return self._source.own_test and auditable and all(guard is True or guard == "n/a" for guard in kept)
 
-    @property
-    def span(self) -> Span | None:
-        if not self._span:
-            self._span.append(self._find_span())
-        return self._span[0]
+    @cached_property
+    def reach(self) -> Span:
+        """Its interval or, without one, its bare value."""
+        return self.span or Span("", (self.value, self.value), (self.points, self.points), (float(self.points),) * 2)
 
-    def _find_span(self) -> Span | None:
+    @cached_property
+    def span(self) -> Span | None:
         row, stated = self.row, self.row.uncertainty
         documented = self._source.tolerances.get(row.metric)
         if row.observations and (drawn := self._bootstrap(row)):
@@ -96,8 +98,9 @@ class Measurement:
             return None
         low, high = self._converted(min(low, self._stated)), self._converted(max(high, self._stated))
         one, other = self._points(low), self._points(high)
-        rising = self._metric.sufficient > self._metric.unacceptable
-        return Span(kind, (low, high), (one, other) if rising else (other, one))
+        if self._metric.sufficient < self._metric.unacceptable:
+            one, other = other, one
+        return Span(kind, (low, high), (one, other), (float(one), float(other)))
 
     def _converted(self, number: Fraction) -> Fraction:
         return number if self.row.unit == self._metric.unit else number * written(self._metric.convert[self.row.unit])
@@ -118,9 +121,9 @@ def _halved(days: int, half_life: int) -> Fraction:
     return Fraction(0.5 ** (rest / half_life)) * Fraction(1, 2) ** halvings
 
 
-def counted(measurements: Iterable[Measurement], day: int, without: str | None = None) -> list[Measurement]:
+def counted(measurements: Iterable[Measurement], day: int) -> list[Measurement]:
     """The weightiest living row of each origin, on the day with this ordinal."""
-    living = [each for each in measurements if day <= each.last_day and each.row.origin_group != without]
+    living = [each for each in measurements if day <= each.last_day]
     living.sort(key=lambda each: (each.as_if_tested, each.tested, each.row.id))
     return list({each.row.origin_group: each for each in living}.values())
 
@@ -131,8 +134,9 @@ def bounds(rows: Sequence[Measurement]) -> tuple[Fraction, Fraction, str]:
     if len(rows) == 1:
         span = rows[0].span
         return (*span.points, span.kind) if span else (NOTHING, FULL, "unknown")
-    ends = [each.span.points if each.span else (each.points, each.points) for each in rows]
-    return min(low for low, _ in ends), max(high for _, high in ends), "sensitivity_range"
+    reaches = [each.reach for each in rows]
+    lowest, highest = min(reaches, key=lambda span: span.order[0]), max(reaches, key=lambda span: span.order[1])
+    return lowest.points[0], highest.points[1], "sensitivity_range"
 
 
 def weighted_mean(terms: Iterable[tuple[Fraction, Fraction]]) -> Fraction:

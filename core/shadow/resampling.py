@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.records.evidence import Evidence
+from core.records.fields import as_typed
 from core.shadow.exact import written
 from core.stats.draws import level_picks
 
@@ -35,7 +36,8 @@ def interval(row: Evidence, lines: Lines, seed: int) -> tuple[float, float] | No
     tops = list(lines.values)
     bottoms = [1.0] * len(tops) if lines.denominators is None else list(lines.denominators)
     named = _USUAL_CLUSTERS if row.observations.clusters is None else row.observations.clusters
-    columns = [lines.labels[name] for name in sorted({name.casefold() for name in named}) if name in lines.labels]
+    headings = sorted({as_typed(name).casefold() for name in named} & lines.labels.keys())
+    columns = [lines.labels[name] for name in headings]
     places = [_places(column) for column in columns if len(set(column)) > 1]
     if not places:
         places = [_places(list(zip(tops, bottoms, range(len(tops)), strict=True)))]
@@ -119,20 +121,23 @@ def repeats(lines: Lines) -> list[list[Fraction]]:
     """The ratings of each listener and item that occur together more than once."""
     if not {"listener", "item"} <= lines.labels.keys():
         return []
-    groups: dict[tuple[str, str], list[float]] = defaultdict(list)
-    for listener, item, value in zip(lines.labels["listener"], lines.labels["item"], lines.values, strict=True):
-        groups[listener, item].append(value)
-    return [[written(value) for value in group] for group in groups.values() if len(group) > 1]
+    bottoms = lines.denominators or [1.0] * len(lines.values)
+    groups: dict[tuple[str, str], list[int]] = defaultdict(list)
+    for line, pair in enumerate(zip(lines.labels["listener"], lines.labels["item"], strict=True)):
+        if bottoms[line]:
+            groups[pair].append(line)
+    repeated = (group for group in groups.values() if len(group) > 1)
+    return [[written(lines.values[line] / bottoms[line]) for line in group] for group in repeated]
 
 
 def reliability(groups: Sequence[Sequence[Fraction]]) -> tuple[float | None, float]:
     """ICC(1), or None where it is undefined, and the mean distance between two ratings in a group."""
-    pairs, distance = 0, Fraction(0)
+    distances = Fraction(0)
     for group in groups:
-        pairs += math.comb(len(group), 2)
         # In sorted order a rating is the greater of as many pairs as stand before it, and the lesser of the rest.
-        distance += sum(rating * (2 * place - len(group) + 1) for place, rating in enumerate(sorted(group)))
-    mean_distance = float(distance / pairs)
+        apart = sum(rating * (2 * place - len(group) + 1) for place, rating in enumerate(sorted(group)))
+        distances += Fraction(apart, math.comb(len(group), 2))
+    mean_distance = float(distances / len(groups))
     if len(groups) < 2:
         return None, mean_distance
 

@@ -1,5 +1,106 @@
 """Commands that publish boards, and check what was published."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
-COMMANDS: tuple[Callable[..., None], ...] = ()
+import typer
+
+from desktop.cli.boards import AsOf
+from desktop.cli.common import is_sample, say, warn, workspace_root
+from ledger.text import counted
+
+if TYPE_CHECKING:
+    from ledger.scoring import Scorer
+
+_SECONDS_BETWEEN_LINES = 2
+
+
+def publish(
+    context: typer.Context,
+    out: Annotated[
+        Path, typer.Option("--out", metavar="DIR", help="A new or empty folder, or the site's present one.")
+    ],
+    boards: Annotated[
+        list[str] | None, typer.Argument(metavar="[BOARD]...", help="Default: every board that is not a draft.")
+    ] = None,
+    as_of: AsOf = None,
+) -> None:
+    """Seal a snapshot of each board, and build the public site."""
+    from core.engine.instants import parse_as_of
+    from ledger.publishing import publish as publishing
+
+    try:
+        instant = datetime.now(UTC) if as_of is None else parse_as_of(as_of)
+    except ValueError as error:
+        raise typer.BadParameter(str(error), param_hint="--as-of") from None
+    root = workspace_root(context)
+    with _with_progress(root) as scorer:
+        done = publishing.publish(scorer, boards or None, instant, out)
+    for warning in done.warnings:
+        warn(warning)
+    if is_sample(root):
+        say("SAMPLE: not buying advice.")
+    for board in done.boards.values():
+        say(f"{board.board_id}: {board.headline}")
+        say(f"  Sealed {board.snapshot}. {board.story.summary}" if board.is_new else f"  As in {board.snapshot}.")
+    say(f"Published {done.summary}: {out / 'index.html'}")
+
+
+def verify(
+    context: typer.Context,
+    snapshots: Annotated[
+        list[str] | None, typer.Argument(metavar="[SNAPSHOT]...", help="A snapshot's file or date. Default: all.")
+    ] = None,
+) -> None:
+    """Recompute sealed snapshots from the plain files, and check the decision log."""
+    from ledger.publishing import verify as verifying
+
+    root = workspace_root(context)
+    with _with_progress(root) as scorer:
+        findings = verifying.verify(scorer, snapshots or ())
+    if is_sample(root):
+        say("SAMPLE: not buying advice.")
+    for subject, problems in findings:
+        if problems:
+            warn("\n  ".join([f"{subject} does not verify:", *problems]))
+        else:
+            say(f"{subject}: verified")
+    if failed := sum(bool(finding.problems) for finding in findings):
+        warn(f"{failed} of {counted(len(findings), 'check')} failed.")
+        raise typer.Exit(1)
+    if not findings:
+        say("Nothing has been sealed yet, so there is nothing to verify.")
+
+
+@contextmanager
+def _with_progress(root: Path) -> Iterator["Scorer"]:
+    """A bar on a terminal. Anywhere else, a line every few seconds."""
+    from time import monotonic
+
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn
+
+    from ledger.scoring import Scorer
+    from ledger.text import one_line, shortened
+
+    console, scorer, said_at = Console(stderr=True), Scorer(root), monotonic()
+    columns = (BarColumn(), MofNCompleteColumn(), TextColumn("{task.description}", markup=False))
+    bar = Progress(*columns, console=console, transient=True)
+    task = bar.add_task("Reading the files", total=None)
+
+    def show(text: str, done: int, total: int) -> None:
+        nonlocal said_at
+        bar.update(task, description=shortened(one_line(text), 60), completed=done, total=total or 1)
+        if not console.is_terminal and monotonic() > said_at + _SECONDS_BETWEEN_LINES:
+            said_at = monotonic()
+            warn(f"{text} ({done + 1} of {total})" if total else text)
+
+    scorer.progress = show
+    with bar if console.is_terminal else nullcontext():
+        yield scorer
+
+
+COMMANDS: tuple[Callable[..., None], ...] = (publish, verify)

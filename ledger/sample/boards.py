@@ -15,6 +15,7 @@ from core.files.rows import MAX_FILE_BYTES
 from core.files.sources import read_sources, save_source
 from core.files.text import decode, read_bytes, write_atomically
 from core.records.board import Board
+from ledger.publishing.redated import keep_if_sealed
 
 Fields = dict[str, Any]
 Observation = tuple[str, str, int, int]  # two cluster levels, a value and a denominator
@@ -145,7 +146,9 @@ def _row_id(*parts: str) -> str:
 def _write_rows(path: Path, rows: list[Fields]) -> None:
     # The mark travels with each row, so that a real workspace can refuse it.
     ours = [json.dumps(row | {"sample": True}) for row in rows]
-    theirs = [line for line in _text_of(path).split("\n") if line.strip() and not _OUR_LINE.match(line)]
+    present = _text_of(path).split("\n")
+    theirs = [line for line in present if line.strip() and not _OUR_LINE.match(line)]
+    keep_if_sealed(path.parents[1], path.parent.name, {*filter(_OUR_LINE.match, present)} - {*ours})
     _write_if_changed(path, "".join(f"{line}\n" for line in (*ours, *theirs)))
 
 

@@ -1,0 +1,47 @@
+"""A snapshot's map and ranking, laid out for a browser whose font cannot be measured."""
+
+from decimal import Decimal
+from functools import lru_cache
+from unicodedata import east_asian_width
+
+from core.charts.axes import Axis, score_axis
+from core.charts.map import map_chart
+from core.charts.products import SealedBoard, SealedProduct
+from core.charts.shapes import Chart, Font
+from core.engine.results import Decision
+from core.records.snapshot import Snapshot
+
+_FONT_SIZE = 13  # as site.css has it
+_SIZES = {"narrow": (340, 380), "wide": (900, 420)}
+_NARROW_LETTERS, _WIDE_LETTERS = set(" .,:;'!|()-ijlftrI"), set("mwMW%@…")
+
+
+def sealed_board(snapshot: Snapshot) -> SealedBoard:
+    result = snapshot.result
+    products = [
+        SealedProduct(
+            cost=Decimal(each["cost"]["base"]) if each["cost"] else None,
+            **{name: each[name] for name in SealedProduct._fields if name != "cost"},
+        )
+        for each in result["products"]
+    ]
+    return SealedBoard(snapshot.definition, Decision(result["status"], result["best"], result["shortlist"]), products)
+
+
+def maps(board: SealedBoard) -> dict[str, Chart]:
+    """One for phones and one for the rest: a single drawing, scaled, would be illegible on one of them."""
+    return {name: map_chart(board, *size, Font(_width, 17)) for name, size in _SIZES.items()}
+
+
+def ranking_axis(board: SealedBoard) -> Axis:
+    return score_axis([end for each in board.products for end in (each.low, each.high)] or [0, 100], 5)
+
+
+@lru_cache(maxsize=4096)
+def _width(text: str) -> float:
+    def letter(character: str) -> float:
+        if character in _WIDE_LETTERS or east_asian_width(character) in "WF":
+            return 1.0
+        return 0.37 if character in _NARROW_LETTERS else 0.7 if character.isupper() else 0.6
+
+    return _FONT_SIZE * sum(map(letter, text))

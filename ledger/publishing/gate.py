@@ -1,0 +1,123 @@
+"""What stands between a board and its publication, each with the way to its cure."""
+
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from core.files.board_files import BoardFiles
+from core.files.snapshots import frozen_changes, published_definition
+from core.records.board import Board
+from core.records.evidence import Evidence
+from core.records.price import Price
+from core.shadow.compare import Difference
+from ledger.errors import Refusal
+from ledger.publishing.material import may_publish
+from ledger.text import counted
+
+Cure = Literal["edit_source", "correct_price", "edit_board", "open_board", "publish_too"]
+
+_DROPPED = ("private", "forbidden")
+_MOST_MISMATCHES = 50
+
+
+class Blocker(NamedTuple):
+    board_id: str | None
+    text: str
+    cure: Cure | None = None
+    subject: str = ""  # the id of the source, price or board to go to
+
+    def __str__(self) -> str:
+        return f"{self.board_id}: {self.text}" if self.board_id else self.text
+
+
+class Blocked(Refusal):
+    def __init__(self, blockers: Sequence[Blocker]) -> None:
+        heading = f"Nothing was published, because of {counted(len(blockers), 'blocker')}:"
+        super().__init__("\n  ".join([heading, *map(str, blockers)]))
+        self.blockers = tuple(blockers)
+
+
+class Gate:
+    def __init__(self, root: Path, files: BoardFiles, as_of: datetime) -> None:
+        self._root, self._as_of, self._register = root, as_of, files.register
+        self._prices = files.prices_by_product
+        # Only these can block, so the many other rows are looked at once and not for each board.
+        self._doubtful: dict[str, list[Evidence]] = {}
+        settled = {key for key, each in files.register.sources.items() if may_publish(each) or each.status in _DROPPED}
+        for line in files.evidence.lines.values():
+            if line.row.source_id not in settled and line.row.retrieved_at <= as_of.date():
+                self._doubtful.setdefault(line.row.product, []).append(line.row)
+
+    def blockers(self, board_id: str, board: Board) -> Iterator[Blocker]:
+        if board.draft:
+            text = "It is a draft, and a draft is never published. Edit the board to end that."
+            yield Blocker(board_id, text, "edit_board", board_id)
+        yield from self._unrevised(board_id, board)
+        yield from self._unlicensed(board_id, board)
+
+    def _unrevised(self, board_id: str, board: Board) -> Iterator[Blocker]:
+        try:
+            published = published_definition(self._root, board_id)
+        except ValueError:
+            return  # reading the board's history reports it
+        if published and (changes := frozen_changes(published, board)):
+            text = f"Since it was published, {' and '.join(changes)}. Raise its revision to {published.revision + 1}."
+            yield Blocker(board_id, text, "edit_board", board_id)
+
+    def _unlicensed(self, board_id: str, board: Board) -> Iterator[Blocker]:
+        by_source: dict[str, list[str]] = {}
+        for candidate in board.candidates:
+            rows = self._doubtful.get(candidate.product, [])
+            replaced = {row.supersedes for row in rows}
+            for row in rows:
+                if not row.retracted and row.id not in replaced:
+                    by_source.setdefault(row.source_id, []).append(row.id)
+            for price in self._offers(board, candidate.product):
+                source = self._register.sources.get(price.source_id)
+                if source is None:
+                    by_source.setdefault(price.source_id, []).append(price.id)
+                elif not may_publish(source, linked_fact=bool(price.source_url)):
+                    text = (
+                        f'The price {price.id} has no link, which a price from the facts-only source "{source.id}" '
+                        "needs. Correct it with its source_url, or retract it."
+                    )
+                    yield Blocker(board_id, text, "correct_price", price.id)
+        for source_id, ids in sorted(by_source.items()):
+            rows_named = f"{counted(len(ids), 'row')}: {', '.join(sorted(ids))}"
+            if source_id in self._register.sources:
+                text = (
+                    f'The source "{source_id}" is facts-only, which allows linked prices and no measurements. '
+                    f"Record a licence for it, mark it private, or retract {rows_named}"
+                )
+            else:
+                text = (
+                    f'The source "{source_id}" is not registered. Register it with its rights, or retract {rows_named}'
+                )
+            yield Blocker(board_id, text, "edit_source", source_id)
+
+    def _offers(self, board: Board, product: str) -> list[Price]:
+        """Those that would be in force if their rights were in order."""
+        sources = self._register.sources
+        existing = [
+            price
+            for price in self._prices.get(product, ())
+            if price.verified_at <= self._as_of
+            and (price.source_id not in sources or sources[price.source_id].status not in _DROPPED)
+        ]
+        replaced = {price.supersedes for price in existing}
+        latest = {
+            (price.plan, price.seller): price
+            for price in sorted(existing, key=lambda price: (price.verified_at, price.id))
+            if board.covers(price.region) and not price.retracted and price.id not in replaced
+        }
+        return list(latest.values())
+
+
+def mismatches(board_id: str, found: Sequence[Difference]) -> Iterator[Blocker]:
+    cure = "This is a fault in recledger, not in your data: please report it."
+    for number, (place, claimed, shadow) in enumerate(found[:_MOST_MISMATCHES]):
+        text = f"The two calculators disagree on {place}: the engine has {claimed}, the shadow {shadow}."
+        yield Blocker(board_id, text if number else f"{text} {cure}")
+    if len(found) > _MOST_MISMATCHES:
+        yield Blocker(board_id, f"They disagree on {len(found) - _MOST_MISMATCHES:,} more.")

@@ -1,0 +1,148 @@
+"""All that one board's publication is made from. No row of a private or forbidden source gets this far."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from pathlib import Path
+
+from core.engine.board import score_board
+from core.engine.inputs import Inputs
+from core.engine.outlook import lapses
+from core.engine.published import Json, published_json
+from core.engine.results import Outlook, Robustness
+from core.engine.robustness import fragility, reliability, variations
+from core.files.board_files import BoardFiles
+from core.files.intervals import ObservationFiles
+from core.files.observations import BadCells, Table
+from core.files.rows import Line
+from core.files.sealing import digest, row_hash
+from core.records.board import Board
+from core.records.evidence import Evidence
+from core.records.price import Price
+from core.records.snapshot import Hashes
+from core.records.source import Source
+from core.shadow.board import Shadow
+from core.shadow.compare import Difference, differences
+from core.shadow.resampling import Lines
+
+OPEN = ("cleared", "attribution")
+
+
+def may_publish(source: Source | None, *, linked_fact: bool = False) -> bool:
+    return source is not None and (source.status in OPEN or (linked_fact and source.status == "facts-only"))
+
+
+class Observed:
+    """Reads the lines behind rows afresh, so that neither the shadow nor a seal relies on the engine's cache."""
+
+    def __init__(self, root: Path, files: ObservationFiles) -> None:
+        self.files, self._root = files, root
+        self._tables: dict[str, Table] = {}
+
+    def lines(self, line: Line[Evidence]) -> Lines:
+        """Raises BadCells if they are missing, altered or faulty."""
+        wanted = line.row.observations
+        assert wanted
+        if faults := self.files.faults(line):  # which include a path that leaves the workspace
+            raise BadCells(faults)
+        name = wanted.file.replace("\\", "/")
+        try:
+            if name not in self._tables:
+                self._tables = dict([*list(self._tables.items())[-3:], (name, Table(self._root / name, name))])
+            sample = self._tables[name].select(wanted)
+        except ValueError as error:
+            raise BadCells([line.fault("observations.file", f"{name}: {error}")]) from None
+        try:
+            raters = self._tables[name].select(replace(wanted, clusters=("listener", "item"))).clusters
+        except ValueError:
+            raters = {}
+        return Lines(sample.values, sample.denominators, {**raters, **sample.clusters})
+
+
+def lines_hash(lines: Lines) -> str:
+    """The same in whatever order the file has them, and whatever else it holds."""
+    names = sorted(lines.labels)
+    columns = [lines.values, lines.denominators or [1.0] * len(lines.values), *(lines.labels[name] for name in names)]
+    return digest([names, sorted(zip(*columns, strict=True))])
+
+
+@dataclass
+class Material:
+    board: Board
+    sources: Mapping[str, Source]
+    evidence: dict[str, Line[Evidence]]
+    prices: dict[str, Line[Price]]
+    observed: Observed
+    _read: dict[str, Lines] = field(default_factory=dict)
+
+    @classmethod
+    def gather(cls, files: BoardFiles, observed: Observed, board: Board, as_of: datetime) -> "Material":
+        register, today = files.register.sources, as_of.date()
+        open_ids = {source.id for source in register.values() if may_publish(source)}
+        evidence = {
+            row.id: files.evidence.lines[row.id]
+            for candidate in board.candidates
+            for metric in board.metrics
+            for row in files.evidence_by_subject.get((candidate.product, metric.id), ())
+            if row.source_id in open_ids and row.retrieved_at <= today
+        }
+        # A row that offers nothing here is still needed if it withdraws one that did.
+        prices = {
+            price.id: files.prices.lines[price.id]
+            for candidate in board.candidates
+            for price in files.prices_by_product.get(candidate.product, ())
+            if price.verified_at <= as_of
+            and (price.supersedes or board.covers(price.region))
+            and may_publish(register.get(price.source_id), linked_fact=bool(price.source_url or price.supersedes))
+        }
+        cited = {line.row.source_id for line in evidence.values()} | {line.row.source_id for line in prices.values()}
+        sources = {source_id: register[source_id] for source_id in sorted(cited)}
+        return cls(board, sources, dict(sorted(evidence.items())), dict(sorted(prices.items())), observed)
+
+    def compute(self, board_id: str, as_of: datetime) -> Json:
+        """By the engine. Raises BadCells for faulty observations."""
+        files = self.observed.files
+        inputs = Inputs(
+            self.board,
+            self.sources,
+            by_subject(line.row for line in self.evidence.values()),
+            by_product(line.row for line in self.prices.values()),
+            lambda row, seed: files.interval(self.evidence[row.id], seed),
+        )
+        result = score_board(board_id, inputs, as_of)
+        varied, repeats = tuple(variations(result)), tuple(reliability(result, files.by_listener_and_item))
+        outlook = Outlook(tuple(lapses(inputs, result.products)))
+        return published_json(result, outlook, Robustness(varied, repeats, fragility(varied)))
+
+    def check(self, result: Json, as_of: datetime) -> list[Difference]:
+        """Where the shadow calculator disagrees with this result."""
+        evidence, prices = [line.row for line in self.evidence.values()], [line.row for line in self.prices.values()]
+        shadow = Shadow(self.board, evidence, prices, self.sources, self._lines_of, as_of)
+        return differences(result, shadow.figures(result))
+
+    def hashes(self) -> Hashes:
+        """After `check`, which finds the observations that the result depends on."""
+        return Hashes(
+            evidence={row_id: row_hash(line.text) for row_id, line in self.evidence.items()},
+            prices={row_id: row_hash(line.text) for row_id, line in self.prices.items()},
+            observations={row_id: lines_hash(self._read[row_id]) for row_id in sorted(self._read)},
+        )
+
+    def _lines_of(self, row: Evidence) -> Lines:
+        if row.id not in self._read:
+            self._read[row.id] = self.observed.lines(self.evidence[row.id])
+        return self._read[row.id]
+
+
+def by_subject(rows: Iterable[Evidence]) -> dict[tuple[str, str], list[Evidence]]:
+    grouped: dict[tuple[str, str], list[Evidence]] = {}
+    for row in rows:
+        grouped.setdefault((row.product, row.metric), []).append(row)
+    return grouped
+
+
+def by_product(prices: Iterable[Price]) -> dict[str, list[Price]]:
+    grouped: dict[str, list[Price]] = {}
+    for price in prices:
+        grouped.setdefault(price.product, []).append(price)
+    return grouped

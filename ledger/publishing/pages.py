@@ -1,0 +1,91 @@
+"""Writes a site's files from the templates in resources/site. Whatever text they are given stays text."""
+
+import hashlib
+import re
+import unicodedata
+from collections.abc import Callable, Mapping
+from datetime import datetime
+from decimal import Decimal
+from functools import cache, lru_cache
+from importlib.resources import files
+from pathlib import Path
+from urllib.parse import quote
+
+from jinja2 import Environment, FunctionLoader, StrictUndefined
+
+from core.engine import words
+from ledger.workspace.manifest import Manifest
+
+RESOURCES = files("resources") / "site"
+
+# What XML cannot hold, and the overrides that would let one name reverse the text around it.
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069\ufffe\uffff]")
+_PLAIN = re.compile(r"[A-Za-z0-9_.-]+")
+_WEB_ADDRESS = re.compile(r"https?://[^\s/?#]\S*", re.IGNORECASE)
+
+
+class Pages:
+    def __init__(self, folder: Path, manifest: Manifest, navigation: Mapping[str, str]) -> None:
+        self.sample, self.name = manifest.sample, manifest.name
+        self.written: list[str] = []
+        self._folder, self._made = folder, set[Path]()
+        self._shared = {"site_name": manifest.name, "sample": manifest.sample, "navigation": navigation}
+
+    def render(self, name: str, template: str, **values: object) -> None:
+        """Links are relative and name their file, so the site works at any address and straight from a disk."""
+        text = _environment().get_template(template).render(self._shared, root="../" * name.count("/"), **values)
+        self.write(name, _UNPRINTABLE.sub("", text).encode())
+
+    def write(self, name: str, content: bytes) -> None:
+        path = self._folder / name
+        if path.parent not in self._made:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            self._made.add(path.parent)
+        path.write_bytes(content)
+        self.written.append(name)
+
+
+@lru_cache(maxsize=8192)
+def slug(text: str) -> str:
+    """A file name that is the same for ever and on every system, and differs for names that merely look alike."""
+    letters = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode().lower()
+    readable = "-".join(re.findall("[a-z0-9]+", letters))[:48].strip("-")
+    return f"{readable}-{hashlib.sha256(text.encode(errors='replace')).hexdigest()[:8]}".lstrip("-")
+
+
+def anchor(*parts: str) -> str:
+    text = "/".join(parts)
+    return text if _PLAIN.fullmatch(text) else slug(text)
+
+
+def web_address(text: str | None) -> str | None:
+    """Only these become links: a row's address could as well be a script."""
+    return text if text and _WEB_ADDRESS.fullmatch(text) else None
+
+
+def _moment(instant: str | datetime) -> str:
+    return words.moment(datetime.fromisoformat(instant) if isinstance(instant, str) else instant)
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=FunctionLoader(lambda name: (RESOURCES / name).read_text(encoding="utf-8")),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    filters: dict[str, Callable[..., object]] = {
+        "anchor": anchor,
+        "slug": slug,
+        "web_address": web_address,
+        "segment": lambda text: quote(text, safe=""),
+        "moment": _moment,
+        "money": lambda amount: f"{Decimal(amount):,.2f}",
+        **{each.__name__: each for each in (words.points, words.figure, words.quantity, words.share, words.counted)},
+    }
+    environment.filters.update(filters)
+    environment.globals["words"] = words
+    return environment

@@ -1,0 +1,162 @@
+"""Checks what was published against the plain files, on any machine. It writes nothing."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from core.files.observations import BadCells
+from core.files.rows import Line, Row
+from core.files.sealing import Json, read_document, row_hash, seal_holds
+from core.files.snapshots import MAX_SNAPSHOT_BYTES, all_snapshots, day_of, parse_snapshot
+from core.records.snapshot import Snapshot
+from core.shadow.compare import differences
+from ledger.errors import Refusal
+from ledger.publishing.material import Material, Observed, lines_hash
+from ledger.publishing.recommendations import has_database
+from ledger.publishing.redated import Redated
+from ledger.scoring import Scorer, collector_paused
+from ledger.store.log import first_broken_link
+from ledger.version import code_commit
+from ledger.workspace.workspace import Workspace
+
+_LAST_DECIMAL = 1.5e-9
+_MOST_DIFFERENCES = 40
+# Another release may word these differently. The seal guards them, and their numbers have fields of their own.
+_WORDING = {"text", "low_text", "effect", "explanation", "headline", "notes", "unranked_because", "to_settle"}
+
+
+class Finding(NamedTuple):
+    subject: str  # a file's path in the workspace, or a name such as "The decision log"
+    problems: tuple[str, ...]  # none if it is sound
+
+
+def verify(scorer: Scorer, named: Sequence[str] = ()) -> list[Finding]:
+    """`named` are snapshots: their files, their folders or their dates. With none, everything is checked."""
+    root = scorer.root
+    paths = [path for name in named for path in _snapshots_named(root, name)] if named else all_snapshots(root)
+    verifier, findings = _Verifier(scorer), []
+    for done, path in enumerate(paths):
+        subject = (path.relative_to(root) if path.is_relative_to(root) else path).as_posix()
+        scorer.progress(f"Verifying {subject}", done, len(paths))
+        with collector_paused():
+            findings.append(Finding(subject, tuple(verifier.problems(path))))
+    findings += _decision_log(root)
+    return findings + [finding for check in (() if named else FURTHER_CHECKS) for finding in check(root)]
+
+
+def _decision_log(root: Path) -> Iterator[Finding]:
+    if not has_database(root):
+        return
+    try:
+        with Workspace(root) as workspace, workspace.database.read() as session:
+            broken = first_broken_link(session)
+        problem = (
+            broken and f"Its first broken link is decision {broken}: it was altered, or the one before is missing."
+        )
+    except Refusal as trouble:
+        problem = str(trouble)
+    yield Finding("The decision log", (problem,) if problem else ())
+
+
+# Whatever else is sealed in a workspace adds its check here.
+FURTHER_CHECKS: tuple[Callable[[Path], Iterator[Finding]], ...] = ()
+
+
+def _snapshots_named(root: Path, name: str) -> list[Path]:
+    for path in (root / name, root / "snapshots" / name, root / "snapshots" / f"{name}.json", Path(name).absolute()):
+        if found := [path] if path.is_file() else sorted(path.glob("**/[!.]*.json")) if path.is_dir() else []:
+            return found
+    raise Refusal(f'There is no snapshot "{name}". Name one as snapshots/DATE/BOARD.json, or give its DATE.')
+
+
+class _Verifier:
+    def __init__(self, scorer: Scorer) -> None:
+        self._root, self._files = scorer.root, scorer.files
+        self._observed, self._redated = Observed(scorer.root, self._files.observations), Redated(scorer.root)
+
+    def problems(self, path: Path) -> Iterator[str]:
+        try:
+            document = read_document(path, MAX_SNAPSHOT_BYTES)
+            snapshot = parse_snapshot(document)
+        except ValueError as error:
+            yield f"It cannot be read: {error}."
+            return
+        if not (intact := seal_holds(document)):
+            yield "It has been edited since it was sealed."
+        is_in_place = path.parent.parent == self._root / "snapshots"
+        if is_in_place and (path.stem, day_of(path)) != (snapshot.board, str(snapshot.as_of.date())):
+            yield f"It was sealed for the board {snapshot.board} as of {snapshot.as_of.date()}, and has been moved."
+        yield from self._predecessor(snapshot)
+
+        faults: list[str] = []
+        evidence = _sealed_rows(snapshot.inputs.evidence, self._files.evidence.lines, self._redated.evidence, faults)
+        prices = _sealed_rows(snapshot.inputs.prices, self._files.prices.lines, self._redated.prices, faults)
+        for row_id, sealed in snapshot.inputs.observations.items():
+            if (line := evidence.get(row_id)) and line.row.observations:
+                try:
+                    if lines_hash(self._observed.lines(line)) != sealed:
+                        faults.append(
+                            f"The observations of {row_id}, in {line.row.observations.file}, have been edited."
+                        )
+                except BadCells as error:
+                    faults.append(f"The observations of {row_id} are not as they were: {error}")
+        yield from faults
+        material = Material(snapshot.definition, snapshot.sources, evidence, prices, self._observed)
+        try:
+            found = list(_recomputed(snapshot, material, with_wording=not intact and not faults))
+        except BadCells as error:
+            found = [] if faults else [str(error)]
+        except (KeyError, TypeError, AttributeError):
+            if intact and not faults:
+                raise
+            found = ["Its result cannot be compared."]
+        yield from found[:_MOST_DIFFERENCES]
+        if len(found) > _MOST_DIFFERENCES:
+            yield f"{len(found) - _MOST_DIFFERENCES:,} more numbers differ."
+        if found and intact and not faults and snapshot.code.commit != code_commit()[0]:
+            yield f"It was sealed by other code: version {snapshot.code.version}, commit {snapshot.code.commit}."
+
+    def _predecessor(self, snapshot: Snapshot) -> Iterator[str]:
+        if snapshot.changes is None:
+            return
+        name = f"snapshots/{snapshot.changes.since}/{snapshot.board}.json"
+        try:
+            if read_document(self._root / name, MAX_SNAPSHOT_BYTES).get("seal") != snapshot.changes.since_seal:
+                yield f"It follows {name}, which has been replaced or sealed again."
+        except ValueError as error:
+            yield f"It follows {name}, but {error}."
+
+
+def _sealed_rows(
+    sealed: Mapping[str, str], lines: Mapping[str, Line[Row]], redated: Mapping[str, Line[Row]], faults: list[str]
+) -> dict[str, Line[Row]]:
+    found = {}
+    for row_id, wanted in sealed.items():
+        if (line := redated.get(wanted) or lines.get(row_id)) is None:
+            faults.append(f"The row {row_id} is missing, or can no longer be read.")
+            continue
+        found[row_id] = line
+        if row_hash(line.text) != wanted:
+            faults.append(f"The row {row_id} has been edited: {line.file}, line {line.number}.")
+    return found
+
+
+def _recomputed(snapshot: Snapshot, material: Material, *, with_wording: bool) -> Iterator[str]:
+    again = material.compute(snapshot.board, snapshot.as_of)
+    sealed: Json = snapshot.result
+    pair = (sealed, again) if with_wording else (_unworded(sealed), _unworded(again))
+    by_engine = differences(*pair, _LAST_DECIMAL)
+    yield from (
+        f"{place} is {claimed} in the snapshot, and {found} when recomputed." for place, claimed, found in by_engine
+    )
+    for place, claimed, found in () if by_engine else material.check(sealed, snapshot.as_of):
+        yield f"{place} is {claimed} in the snapshot, and {found} by the shadow calculator."
+
+
+def _unworded(value: Any) -> Any:
+    if type(value) is dict:
+        # The keys under "metrics" are the board's own names, and one may well be "text".
+        return {
+            name: each if name == "metrics" else _unworded(each) for name, each in value.items() if name not in _WORDING
+        }
+    return [_unworded(each) for each in value] if type(value) is list else value
