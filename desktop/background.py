@@ -15,6 +15,7 @@ T = TypeVar("T")
 class Background(QObject):
     """One thread, so work is done in the order given. Work that holds the interpreter long belongs in a process."""
 
+    ended = Signal()  # before the outcome is handed on, whatever it is
     refused = Signal(str)
     _finished = Signal(object, object, object)
 
@@ -48,6 +49,7 @@ class Background(QObject):
         if self._latest.get(key) is not future:
             return
         del self._latest[key]
+        self.ended.emit()
         if isinstance(owner := getattr(then, "__self__", None), QObject) and not isValid(owner):
             return  # the dialog that asked has closed
         try:

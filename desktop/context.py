@@ -4,12 +4,13 @@ import pickle
 from collections.abc import Callable
 from typing import TypeVar
 
-from PySide6.QtCore import QObject, QProcess, QTimer, Signal
+from PySide6.QtCore import QObject, QProcess, Signal
 from PySide6.QtWidgets import QWidget
 
 from desktop.background import Background
 from desktop.live_boards import LiveBoards
 from desktop.processes import WorkerProcess, own_command
+from desktop.watch import Watch
 from desktop.widgets.controls import line_edit
 from desktop.widgets.dialog import Dialog
 from desktop.widgets.text import Label
@@ -20,7 +21,6 @@ from ledger.workspace.workspace import Workspace
 
 T = TypeVar("T")
 
-_POLL_MS = 300
 _PATIENCE_MS = 10_000
 
 
@@ -29,20 +29,20 @@ class Context(QObject):
     told = Signal(str)
     warned = Signal(str)
     screen_wanted = Signal(str, object)  # a screen's name, and what it should show
+    reopen_wanted = Signal(str)  # another database stands behind the workspace now; with what to tell the person
 
     def __init__(self, workspace: Workspace, window: QWidget) -> None:
         super().__init__(window)
         self.workspace = workspace
         self.checker = read_preferences().checker
         self.background = Background(self)
-        self.background.refused.connect(self.warned)
+        self.background.refused.connect(self._warn_unless_known)
         self.boards = LiveBoards(workspace.root, self)
         self.worker = WorkerProcess(workspace.root)
         self._window = window
-        self._seen = self._state()
-        self._poll = QTimer(self, interval=_POLL_MS)
-        self._poll.timeout.connect(self._look)
-        self._poll.start()
+        self.watch = Watch(workspace, self)
+        self.watch.ticked.connect(self._keep_helpers_running)
+        self.watch.changed.connect(self.changed)
 
     def act(self, action: Callable[[], object]) -> bool:
         """Run a user action, show its summary or why it was refused, and have the screens look again."""
@@ -110,8 +110,13 @@ class Context(QObject):
         remember(checker=self.checker)
         self.changed.emit()
 
+    def pause_work(self) -> None:
+        """For while the database is moved or replaced. `watch.resume` takes the work up again."""
+        self.watch.pause()
+        self.worker.restart()
+
     def close(self) -> None:
-        self._poll.stop()
+        self.watch.close()
         self.background.close()
         self.boards.stop()
         self.worker.stop()
@@ -120,18 +125,11 @@ class Context(QObject):
                 process.kill()
                 process.waitForFinished()
 
-    def _look(self) -> None:
-        # The helpers start on the first poll, so that they never compete with the window's first paint.
+    def _keep_helpers_running(self) -> None:
+        # They start on the first tick, so that they never compete with the window's first paint.
         self.worker.keep_running()
         self.boards.keep_running()
-        try:
-            seen, self._seen = self._seen, self._state()
-        except Refusal as trouble:
-            self.warned.emit(str(trouble))
-            return
-        if seen != self._seen:
-            self.changed.emit()
 
-    def _state(self) -> tuple[object, ...]:
-        database = self.workspace.database
-        return database.revision() - database.own_revisions, self.workspace.permissions, self.workspace.manifest
+    def _warn_unless_known(self, message: str) -> None:
+        if not self.watch.trouble:
+            self.warned.emit(message)

@@ -9,7 +9,6 @@ from desktop.widgets.layout import row
 from desktop.widgets.text import Label, Line
 from ledger import jobs
 from ledger.llm.spend import Spend, spent_today
-from ledger.text import counted
 from ledger.workspace.settings import BUILT_IN_READER, Settings
 
 
@@ -50,10 +49,9 @@ class StatusBar(QFrame):
         self.spend.setText(f"{reader}  ·  {spent}")
 
     def _show_work(self, waiting: dict[str, int]) -> None:
-        left, reading = sum(waiting.values()), waiting.get("extract", 0) + waiting.get("replay", 0)
+        left = sum(waiting.values())
         self._most_jobs = max(self._most_jobs, left) if left else 0
-        doing = {"Fetching": left - reading, "Reading": reading}
-        self.work.show_text("  ·  ".join(f"{verb} {counted(n, 'page')}" for verb, n in doing.items() if n))
+        self.work.show_text("  ·  ".join(jobs.in_words(waiting)))
         self._progress.setRange(0, self._most_jobs + 1)
         self._progress.setValue(self._most_jobs - left + 1)
         for widget in (self._progress, self.cancel):

@@ -5,14 +5,17 @@ from pathlib import Path
 
 from PySide6.QtCore import QEvent, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QFrame, QListWidget, QStackedWidget, QWidget
+from PySide6.QtWidgets import QFrame, QListWidget, QMenu, QStackedWidget, QWidget
 
 from desktop import theme
+from desktop.arrangement import recall_geometry, recall_panes, remember_arrangement
 from desktop.context import Context
+from desktop.help.menu import HelpMenu
+from desktop.only_window import take_knock
 from desktop.screen import Screen
 from desktop.screens import SCREENS, make_screen
 from desktop.status_bar import StatusBar
-from desktop.theme import GAP, MARGIN, em
+from desktop.theme import GAP, MARGIN, Tone, em
 from desktop.widgets.controls import button, shortcut
 from desktop.widgets.layout import column, panel, row
 from desktop.widgets.text import Chip, Line, Notice, set_tooltip, without_mnemonics
@@ -23,7 +26,7 @@ _MOST_FAULTS_SHOWN = 4
 
 
 class Sidebar(QFrame):
-    def __init__(self, context: Context, switch_workspace: Callable[[], object]) -> None:
+    def __init__(self, context: Context, switch_workspace: Callable[[], object], help_menu: QMenu) -> None:
         super().__init__()
         self.name = Line(size="strong")
         self.sample = Chip("SAMPLE", "warn")
@@ -34,12 +37,13 @@ class Sidebar(QFrame):
         self.screens.setIconSize(QSize(em(1.4), em(1.4)))
         self.screens.addItems(list(SCREENS))
         for position in range(len(SCREENS)):
-            self.screens.item(position).setToolTip(f"Ctrl+{position + 1}")
+            self.screens.item(position).setToolTip(f"Ctrl+{(position + 1) % 10}")
         self.checker = button("", context.ask_checker, "quiet")
         set_tooltip(self.checker, "Decisions are stored under this name")
         heading = column(self.name, self.sample, gap=4, margin=6)
         switch = button("Workspaces…", switch_workspace, "quiet")
-        self.setLayout(column(heading, (self.screens, 1), self.checker, switch, gap=4, margin=GAP))
+        self.help = button("Help", lambda: help_menu.popup(self.help.mapToGlobal(self.help.rect().topRight())), "quiet")
+        self.setLayout(column(heading, (self.screens, 1), self.checker, switch, self.help, gap=4, margin=GAP))
         self.setFixedWidth(em(10.5))
         self._paint_icons()
 
@@ -60,12 +64,14 @@ class Window(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self.context = Context(workspace, self)
-        self.sidebar = Sidebar(self.context, self.switch_wanted.emit)
+        self.help = HelpMenu(self.context, self)
+        self.sidebar = Sidebar(self.context, self.switch_wanted.emit, self.help)
         self.status = StatusBar(self.context)
         self.problem = Notice(tone="bad")
         self.faults = Notice(tone="warn")
+        self.trouble = Notice(tone="bad")
         self._dismiss = button("Dismiss", lambda: self._warn(""), "quiet")
-        self._notices = panel(column(self.faults, row((self.problem, 1), self._dismiss)))
+        self._notices = panel(column(self.trouble, self.faults, row((self.problem, 1), self._dismiss)))
         self._notices.setContentsMargins(MARGIN, 12, MARGIN, 0)
         self._stack = QStackedWidget()
         self._screens: dict[str, Screen] = {}
@@ -74,16 +80,20 @@ class Window(QWidget):
         self.setWindowIcon(theme.icon("recledger"))
         self.setAcceptDrops(True)
         self.resize(QSize(em(102), em(54)).boundedTo(self.screen().availableSize()))
+        recall_geometry(self)
 
         self.sidebar.screens.currentTextChanged.connect(self._show_screen)
         self.context.screen_wanted.connect(self.go_to)
         self.context.warned.connect(self._warn)
         self.context.told.connect(lambda: self._warn(""))
         self.context.changed.connect(self._refresh)
+        self.context.watch.trouble_changed.connect(self._show_trouble)
+        self.context.watch.ticked.connect(self._answer_knock)
         for number, name in enumerate(SCREENS, start=1):
-            shortcut(self, f"Ctrl+{number}", lambda name=name: self.go_to(name))  # type: ignore[misc]
+            shortcut(self, f"Ctrl+{number % 10}", lambda name=name: self.go_to(name))  # type: ignore[misc]
         shortcut(self, "Ctrl+Z", lambda: self.current.undo())
         shortcut(self, "Ctrl+Q", self.close)
+        shortcut(self, "F1", self.help.show_manual)
         self._refresh()
         self._warn("")
         self.go_to("Review")
@@ -101,6 +111,10 @@ class Window(QWidget):
             screen.reveal(subject)
         return screen
 
+    def announce(self, summary: str) -> None:
+        """For an outcome too weighty for the status bar."""
+        self._warn(summary, "good")
+
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if event.source() is None and (event.mimeData().hasUrls() or event.mimeData().hasText()):
             event.acceptProposedAction()
@@ -114,6 +128,8 @@ class Window(QWidget):
         event.acceptProposedAction()
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        if self.isVisible():
+            remember_arrangement(self, self._screens)
         self.hide()
         self.context.close()
         self.closed.emit()
@@ -122,6 +138,7 @@ class Window(QWidget):
     def _show_screen(self, name: str) -> None:
         if name not in self._screens:
             self._screens[name] = make_screen(name, self.context)
+            recall_panes(name, self._screens[name])
             self._stack.addWidget(self._screens[name])
         self._stack.setCurrentWidget(self._screens[name])
         self._warn("")
@@ -135,19 +152,35 @@ class Window(QWidget):
         self.sidebar.name.setText(manifest.name)
         self.sidebar.sample.setVisible(manifest.sample)
         self.sidebar.checker.setText(without_mnemonics(shortened(self.context.checker, 14) or "Your name…"))
-        self.context.background.run(lambda: _faults_in_words(workspace.root), self._show_faults, replaces="faults")
+        self.context.background.run(lambda: _faults_in_words(workspace), self._show_faults, replaces="faults")
 
     def _show_faults(self, faults: str) -> None:
         self.faults.show_text(faults)
-        self._warn(self.problem.text())
+        self._fit_notices()
 
-    def _warn(self, problem: str) -> None:
-        self.problem.show_text(problem and f"✕  {problem.removeprefix('✕  ')}")
-        self._dismiss.setVisible(bool(problem))
-        self._notices.setVisible(bool(problem or self.faults.text()))
+    def _show_trouble(self) -> None:
+        trouble = self.context.watch.trouble
+        self.trouble.show_text(trouble and f"✕  {trouble}")
+        self.context.told.emit("" if trouble else "The database is back.")
+
+    def _warn(self, text: str, tone: Tone = "bad") -> None:
+        self.problem.show_text(text and f"{'✓' if tone == 'good' else '✕'}  {text}", tone)
+        self._dismiss.setVisible(bool(text))
+        self._fit_notices()
+
+    def _fit_notices(self) -> None:
+        self._notices.setVisible(any(notice.text() for notice in (self.trouble, self.faults, self.problem)))
+
+    def _answer_knock(self) -> None:
+        if take_knock(self.context.workspace.local):
+            self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
+            self.raise_()
+            self.activateWindow()
 
 
-def _faults_in_words(root: Path) -> str:
-    lines = [f"⚠  {fault}" for fault in workspace_faults(root)]
+def _faults_in_words(workspace: Workspace) -> str:
+    from ledger.upkeep.cautions import storage_cautions
+
+    lines = [f"⚠  {fault}" for fault in (*storage_cautions(workspace), *workspace_faults(workspace.root))]
     more = len(lines) - _MOST_FAULTS_SHOWN
     return "\n".join([*lines[:_MOST_FAULTS_SHOWN], *([f"…and {more} more."] if more > 0 else [])])

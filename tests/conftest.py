@@ -18,7 +18,7 @@ for variable in [name for name in os.environ if name.endswith("_API_KEY")]:
 settings.register_profile("quick", derandomize=True, database=None, deadline=None, max_examples=50)
 settings.load_profile("quick")
 
-pytest_plugins = ["tests.support.windows"]
+pytest_plugins = ["tests.support.cluster", "tests.support.windows"]
 
 
 @pytest.fixture(autouse=True)

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from desktop.cli import answers, boards, importing, pages, processes, publishing, review, workspace
+from desktop.cli import answers, boards, importing, pages, processes, publishing, review, upkeep, workspace
 from desktop.cli.common import warn
 from ledger.errors import Refusal, explain
 
@@ -21,6 +21,7 @@ for command in (
     *(boards.boards, boards.board),
     *publishing.COMMANDS,
     *answers.COMMANDS,
+    *upkeep.COMMANDS,
 ):
     app.command()(command)
 app.command("import")(importing.import_file)
@@ -41,7 +42,10 @@ def recledger(
     version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
 ) -> None:
     """Who recommends what, beside what measurements support. With no command, opens the window."""
+    from ledger.workspace.machine import apply_network_defaults
+
     context.obj = folder
+    apply_network_defaults()
     if version:
         from ledger.version import application_version
 

@@ -19,6 +19,7 @@ from desktop.widgets.tables import Column, Paged, Table
 from desktop.widgets.text import Label, Line, Notice, local_time
 from ledger.pages.feeds import list_feeds, unfollow_feed
 from ledger.pages.listing import STATUS_WORDS, count_by_status, count_proposals, list_pages, page_ids
+from ledger.pages.lists import PageList
 from ledger.pages.refresh import request_feeds, request_refresh
 from ledger.store.tables import Feed, Page
 from ledger.text import counted
@@ -94,9 +95,11 @@ class PagesScreen(Screen):
         )
 
     def reveal(self, subject: object) -> None:
-        """What was dropped on the window, or anything else to ask for URLs."""
+        """Pages to add, as dropped or listed; anything else asks for URLs."""
         if isinstance(subject, QMimeData):
             self.adding.take_mime(subject)
+        elif isinstance(subject, PageList):
+            self.adding.take(subject)
         else:
             self.adding.ask()
 

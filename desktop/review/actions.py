@@ -1,6 +1,7 @@
 """What a checker can do at the desk. Each action calls one function of the ledger, and then moves the desk on."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from functools import wraps
 from typing import TYPE_CHECKING, Concatenate, ParamSpec
@@ -9,6 +10,7 @@ from desktop.review import dialogs, runs
 from ledger.review import decide, journal, merges, rows
 from ledger.review.fields import Fields
 from ledger.review.sheet import Item, give_verdict
+from ledger.store.trouble import StoreTrouble
 
 if TYPE_CHECKING:
     from desktop.review.screen import ReviewScreen
@@ -52,7 +54,8 @@ class Actions:
 
         def save(fields: Fields) -> str:
             summary = give_verdict(self._workspace, item, self.context.checker, fields)
-            self._desk.advance()
+            with suppress(StoreTrouble):  # it is stored, and must not be reported as refused
+                self._desk.advance()
             return summary
 
         self._screen.editor.begin("Edit, and accept", "Accept", item.fields, save, page_level=item.task == "decide")
@@ -133,8 +136,7 @@ class Actions:
         return item if item and item.task else None
 
     def _decide(self, decision: Callable[[], str]) -> None:
-        if self.context.attempt(decision):
-            self._desk.advance()
-        else:
-            self._desk.stay()  # a colleague may have decided it first
-        self._screen.show_desk()
+        decided = self.context.attempt(decision)
+        with suppress(StoreTrouble):  # the window says so, and the desk is read again when the database is back
+            self._desk.advance() if decided else self._desk.stay()  # a colleague may have decided it first
+            self._screen.show_desk()

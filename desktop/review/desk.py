@@ -1,7 +1,10 @@
 """Where the checker is in the queue: which page, and which of its proposals."""
 
+from collections.abc import Iterable
 from dataclasses import replace
+from itertools import chain, islice
 
+from ledger.review.leases import lease_first_free
 from ledger.review.queue import Filter
 from ledger.review.sheet import Item, Sheet, open_sheet
 from ledger.workspace.workspace import Workspace
@@ -19,6 +22,7 @@ class Desk:
         self.sheet: Sheet | None = None
         self.item: Item | None = None
         self._decided_meanwhile: dict[int, int | None] = {}
+        self._leased: int | None = None
 
     def expect_pages(self) -> None:
         """A list is being read. What the checker does from now on may be missing from it."""
@@ -40,6 +44,8 @@ class Desk:
 
     def open(self, page_id: int, proposal_id: int | None = None) -> None:
         """Show this proposal, or else the page's first question. The page joins the list if it is not there."""
+        if page_id != self._leased:
+            self._lease([page_id])
         self.sheet = open_sheet(self._workspace, page_id, self.wanted)
         if page_id not in self.counts:
             self.order = [*self.order[: max(self.position, 0)], page_id, *self.order[max(self.position, 0) :]]
@@ -82,15 +88,21 @@ class Desk:
             self.turn(steps)
 
     def turn(self, pages: int) -> None:
-        if 0 <= self.position + pages < len(self.order):
-            self._open_position(self.position + pages)
+        onward = self.order[self.position + 1 :] if pages > 0 else self.order[: max(self.position, 0)][::-1]
+        if onward and (page_id := self._lease(onward)):
+            self.open(page_id)
 
     @property
     def next_page_id(self) -> int | None:
         return next(iter(self.order[self.position + 1 : self.position + 2]), None)
 
     def _open_position(self, position: int) -> None:
-        if self.order:
-            self.open(self.order[position % len(self.order)])
+        """Or the first page after it that no colleague has open."""
+        if page_id := self._lease(chain(islice(self.order, position, None), self.order)):
+            self.open(page_id)
         else:
             self.position, self.sheet, self.item = -1, None, None
+
+    def _lease(self, page_ids: Iterable[int]) -> int | None:
+        self._leased = lease_first_free(self._workspace, page_ids, self.wanted.checker)
+        return self._leased

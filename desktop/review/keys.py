@@ -15,7 +15,7 @@ from ledger.review.fields import REJECT_WORDS
 if TYPE_CHECKING:
     from desktop.review.screen import ReviewScreen
 
-_ELSEWHERE = (("Esc", "Back to the proposal"), ("Ctrl+1…8", "Go to a screen"))
+_ELSEWHERE = (("Esc", "Back to the proposal"), ("Ctrl+1, 2…", "Go to a screen"), ("F1", "The manual"))
 
 
 @dataclass(frozen=True)

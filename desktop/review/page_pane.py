@@ -60,7 +60,8 @@ class PagePane(QWidget):
         set_tooltip(self.publication, PUBLICATION_MEANINGS[sheet.publication])
         older = "This is the page as it was. It has changed since." if self.capture_id != page.capture_id else ""
         unread = "Part of this page has not been read. " if page.status == "incomplete" else ""
-        self.problem.show_text(older or (f"⚠  {unread}{page.problem}" if page.problem else ""))
+        held = f"{sheet.held_by} has this page open. The first decision on a proposal stands." if sheet.held_by else ""
+        self.problem.show_text(held or older or (f"⚠  {unread}{page.problem}" if page.problem else ""))
         marks = [
             Mark(span_of(other.proposal.evidence[0]), *mark_for(other), other.proposal.id, other is item)
             for other in sheet.items

@@ -1,5 +1,8 @@
 """Lays the desk out, and keeps its three panes showing the same proposal."""
 
+from collections.abc import Callable
+from contextlib import suppress
+
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QStackedWidget
@@ -13,6 +16,7 @@ from desktop.review.editor import Editor
 from desktop.review.keys import bind_keys, show_keys
 from desktop.review.last_step import LastStep
 from desktop.review.page_pane import PagePane
+from desktop.review.presence import Presence
 from desktop.review.queue_pane import QueuePane
 from desktop.review.surroundings import Surroundings, look_around
 from desktop.screen import Screen
@@ -23,6 +27,7 @@ from desktop.widgets.layout import Card, split
 from ledger.pages.listing import current_capture
 from ledger.review.hints import Hints
 from ledger.review.queue import VIEW_WORDS, Filter, View, count_views, pages_to_check
+from ledger.store.trouble import StoreTrouble
 from ledger.text import counted
 
 _QUIET_MS = 30  # extras wait this long, so that they never delay the next proposal
@@ -84,6 +89,8 @@ class ReviewScreen(Screen):
         self.editor.saved.connect(self._stop_editing)
         self.editor.cancelled.connect(self._stop_editing)
         context.boards.changed.connect(self._quiet.start)
+        if self.workspace.database.is_shared:
+            Presence(context, self, self.desk, self.refresh)
 
     @property
     def is_editing(self) -> bool:
@@ -134,12 +141,10 @@ class ReviewScreen(Screen):
         self._quiet.start()
 
     def step(self, steps: int) -> None:
-        self.desk.step(steps)
-        self.show_desk()
+        self._move(lambda: self.desk.step(steps))
 
     def turn(self, pages: int) -> None:
-        self.desk.turn(pages)
-        self.show_desk()
+        self._move(lambda: self.desk.turn(pages))
 
     def step_field(self, steps: int) -> None:
         names = list(FIELD_TITLES)
@@ -170,6 +175,13 @@ class ReviewScreen(Screen):
             self.step(proposals) if proposals else self.turn(pages)
         else:
             super().keyPressEvent(event)
+
+    def _move(self, move: Callable[[], object]) -> None:
+        try:
+            move()
+            self.show_desk()
+        except StoreTrouble as trouble:
+            self.context.warned.emit(str(trouble))
 
     def _take(self, wanted: Filter, pages: dict[int, int]) -> None:
         if not self.is_editing:
@@ -217,8 +229,10 @@ class ReviewScreen(Screen):
             lambda found: self._show_surroundings(found) if shown == self._shown else None,
             replaces="surroundings",
         )
-        if self.desk.next_page_id and (capture_id := current_capture(self.workspace, self.desk.next_page_id)):
-            self.page.prepare(capture_id)
+        if self.desk.next_page_id and not self.context.watch.trouble:
+            with suppress(StoreTrouble):  # only a head start
+                if capture_id := current_capture(self.workspace, self.desk.next_page_id):
+                    self.page.prepare(capture_id)
 
     def _show_surroundings(self, found: Surroundings) -> None:
         self.surroundings = found

@@ -1,12 +1,13 @@
-"""Models, spend and checking. Each change takes effect as it is made."""
+"""Models, spend, checking and storage. Each change takes effect as it is made."""
 
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QAbstractSpinBox, QDoubleSpinBox
+from PySide6.QtWidgets import QAbstractSpinBox, QDoubleSpinBox, QTabWidget
 
 from desktop.context import Context
 from desktop.screen import Screen
 from desktop.settings.model_picker import ModelPicker
+from desktop.upkeep.storage import StoragePanel
 from desktop.widgets.controls import button, check_box
 from desktop.widgets.layout import STRETCH, Card, column, form, panel, row, scrolling
 from desktop.widgets.text import Label
@@ -85,13 +86,19 @@ class SettingsScreen(Screen):
             STRETCH,
             gap=12,
         )
-        self.lay_out((scrolling(row((left, 3), (right, 2), gap=12)), 1))
+        self.storage = StoragePanel(context)
+        self.tabs = QTabWidget()
+        self.tabs.setAccessibleName("Settings")
+        self.tabs.addTab(scrolling(row((left, 3), (right, 2), gap=12)), "Models and checking")
+        self.tabs.addTab(self.storage, "Database and backups")
+        self.lay_out((self.tabs, 1))
         self.setFocusProxy(self.reader.provider)
         for picker in (self.reader, self.judge):
             picker.changed.connect(lambda picker=picker: self._change_model(picker))
 
     def refresh(self) -> None:
         settings = self.workspace.settings
+        self.storage.refresh()
         if not self.share.hasFocus():
             self.share.setValue(self.workspace.manifest.second_check_share * 100)
         self._own_prompt.setVisible(settings.prompt is not None)

@@ -27,7 +27,8 @@ class Dialog(QDialog):
         self._action = action
         self.main_button = button(verb, self.submit, "primary")
         self.main_button.setDefault(True)
-        buttons = row(STRETCH, *([button("Cancel", self.reject)] if action else []), self.main_button)
+        self.cancel_button = button("Cancel", self.reject)
+        buttons = row(STRETCH, *([self.cancel_button] if action else []), self.main_button)
         heading = Label(self.windowTitle(), "heading", wrap=True)
         self.setLayout(column(heading, *parts, self.problem, buttons, gap=12, margin=MARGIN + 4))
         shortcut(self, "Ctrl+Return", self.submit)

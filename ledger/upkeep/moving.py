@@ -79,8 +79,10 @@ def move_to_this_computer(root: Path) -> str:
 def keep_apart(root: Path) -> str:
     """Take the database and settings out of a shared or synced folder. The plain files stay there."""
     local, apart = root / LOCAL, folder_apart(root)
+    if not shared_folder(private_folder(root)):
+        raise Refusal(f"The database is already on this computer's own disk, in {private_folder(root)}.")
     if private_folder(root) == apart:
-        raise Refusal(f"The database is already kept apart, in {apart}.")
+        raise Refusal(f"{apart} is shared too. Set RECLEDGER_HOME to a folder on this computer's own disk.")
     draft = apart.with_suffix(".part")
     shutil.rmtree(draft, ignore_errors=True)
     draft.mkdir(parents=True)

@@ -4,6 +4,7 @@ import pytest
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog
+from shiboken6 import isValid
 
 from desktop import theme
 from desktop.application import Launcher
@@ -15,15 +16,22 @@ PATIENCE_MS = 60_000
 class Person:
     def __init__(self, qtbot):
         self.qtbot = qtbot
-        self.window = None
+        self.launcher = Launcher()
+
+    @property
+    def window(self):
+        return self.launcher.window
+
+    def starts(self, root):
+        """As from the menu: a dialog may come in the window's place."""
+        self.leaves()
+        self.launcher.start(root)
 
     def opens(self, root, name="Ada"):
         """Start the application on a workspace, closing any earlier window as a restart would."""
         self.leaves()
         remember(checker=name)
-        self.launcher = Launcher()
         self.launcher.open(root)
-        self.window = self.launcher.window
         self._activate(self.window)
         return self.window
 
@@ -31,7 +39,7 @@ class Person:
         if self.window:
             self.window.close()
             self.window.deleteLater()
-            self.window = None
+        self.launcher = Launcher()
 
     def goes_to(self, screen):
         shown = self.window.go_to(screen)
@@ -55,12 +63,14 @@ class Person:
 
     def settles(self):
         QApplication.processEvents()
-        self.waits_until(lambda: self.window.context.background.is_idle)
+        self.waits_until(lambda: not self.window or self.window.context.background.is_idle)
 
     @property
     def dialog(self):
         """The dialog in front, or None."""
-        shown = [dialog for dialog in self.window.findChildren(QDialog) if dialog.isVisible()]
+        own = [self.launcher.dialog] if isValid(self.launcher.dialog) and self.launcher.dialog else []
+        inner = [dialog for parent in (self.window, *own) if parent for dialog in parent.findChildren(QDialog)]
+        shown = [dialog for dialog in (*own, *inner) if dialog.isVisible()]
         return shown[-1] if shown else None
 
     def _focused(self):
