@@ -64,14 +64,14 @@ class Line(NamedTuple, Generic[Row]):
             return Subject(self.row.product, self.row.metric, None, self.row.source_id)
         return Subject(self.row.product, None, self.row.region, self.row.source_id)
 
-    def content(self) -> dict[str, Any]:
+    def content(self: "Line[Any]") -> dict[str, Any]:
         """Every field as written, unknown ones too, apart from layout and from null against absent."""
         fields: dict[str, Any] = json.loads(self.text, parse_float=Decimal, parse_constant=str, object_hook=_given)
         # Two editors who import one result from their own copies of a spreadsheet have written the same row.
         fields.pop(IMPORTED_FROM, None)
         return fields
 
-    def fault(self, field: str, message: str) -> Fault:
+    def fault(self: "Line[Any]", field: str, message: str) -> Fault:
         return Fault(self.file, self.number, field, message)
 
 

@@ -170,9 +170,9 @@ def _summary(result: MetricResult) -> str:
     metric = result.metric
     score = "No score" if result.score is None else f"Score {words.points(result.score)}"
     bounds = f"{words.points(result.low)} to {words.points(result.high)} ({words.BOUNDS[result.bounds].lower()})"
-    ends = (words.quantity(anchor, metric.unit) for anchor in (metric.unacceptable, metric.sufficient))
+    ends = f"0 at {words.figure(metric.unacceptable)} to 100 at {words.quantity(metric.sufficient, metric.unit)}"
     role = f"{words.share(metric.weight)} of Q{', and critical' if metric.critical else ''}"
-    return f"{score}, bounds {bounds}. This metric is {role}: " + "{} scores 0 and {} scores 100.".format(*ends)
+    return f"{score}, bounds {bounds}. This metric is {role}. It runs from {ends}."
 
 
 def _provenance(evidence: Evidence, place: str | None) -> str:

@@ -65,7 +65,7 @@ class SourcesScreen(Screen):
         if source.id not in self.workspace.permissions.sources:
             rights = "Not registered"
         elif source.own_test:
-            rights = f"Own test, {'all safeguards kept' if source.safeguards.all_met else 'a safeguard missing'}"
+            rights = f"{'✓ Own test' if source.safeguards.all_met else '⚠ Own test, a safeguard missing'} · {rights}"
         return Entry(
             source.name or source.id,
             rights,
