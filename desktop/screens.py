@@ -5,7 +5,7 @@ from importlib import import_module
 from desktop.context import Context
 from desktop.screen import Screen
 
-SCREENS = ("Review", "Boards", "Pages", "Ledger", "Catalogue", "Sources", "Quality", "Settings")
+SCREENS = ("Review", "Boards", "Pages", "Ledger", "Catalogue", "Sources", "Quality", "Publishing", "Settings")
 
 
 def make_screen(name: str, context: Context) -> Screen:

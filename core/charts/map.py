@@ -125,7 +125,7 @@ def _with_names(
         if line.role not in ("grid", "axis")
         for start, end in pairwise(line.points)
     ]
-    labels, pointers, targets, unlabelled = [], [], [], []
+    labels, pointers, targets, unlabelled = list[Label](), [], [], list[str]()
     # Where room runs out, it has gone to the products that matter most.
     shortlist = result.verdict.shortlist
     for product, point in sorted(points, key=lambda pair: (pair[0].product not in shortlist, not pair[0].on_frontier)):

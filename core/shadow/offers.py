@@ -62,7 +62,7 @@ def quote(price: Price, board: Board, candidate: Candidate, use: Decimal | None)
         return Quote(price, "fails" if False in findings else "unknown", None, False, _last_fresh(price))
     months = board.horizon_months
     monthly = _term(price.monthly_fee) + beyond * _term(price.unit_price) + _term(price.maintenance_per_year) / 12
-    tied_on = max(_term(price.min_months) - months, 0) * _term(price.monthly_fee)
+    tied_on = max(_term(price.min_months) - months, Fraction(0)) * _term(price.monthly_fee)
     total = months * monthly + tied_on + _term(price.delivered_price) - _term(price.residual_value)
     cents = math.floor(total * rate * 100 + Fraction(1, 2))
     return Quote(price, "qualifies", cents, cents <= Fraction(board.budget) * 100, _last_fresh(price))

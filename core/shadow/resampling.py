@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +20,7 @@ _FEWEST_LEVELS = 5
 _LARGEST_GRID = 4_000_000
 
 Floats = NDArray[np.float64]
+Level = TypeVar("Level", str, tuple[float, float, int])
 
 
 @dataclass(frozen=True)
@@ -65,7 +67,7 @@ def interval(row: Evidence, lines: Lines, seed: int) -> tuple[float, float] | No
     return (estimate + (low - estimate) * stretch) * scale, (estimate + (high - estimate) * stretch) * scale
 
 
-def _places(column: Sequence[str] | Sequence[tuple[float, float, int]]) -> list[int]:
+def _places(column: Sequence[Level]) -> list[int]:
     place = {level: number for number, level in enumerate(sorted(set(column)))}
     return [place[level] for level in column]
 

@@ -15,6 +15,7 @@ from desktop.boards.chart_view import map_layout, ranking_layout
 from desktop.boards.charts import ChartTab
 from desktop.boards.cost import CostTab
 from desktop.boards.evidence import EvidenceTab
+from desktop.boards.history import HistoryTab
 from desktop.boards.readings import OutlookTab, RecommendersTab, RobustnessTab, SettleTab, ValueTab
 from desktop.boards.tables import Sentences
 from desktop.boards.tabs import Tabs
@@ -79,6 +80,7 @@ class BoardPage(QWidget):
             "Value": ValueTab(watch),
             "Robustness": RobustnessTab(watch),
             "Outlook": OutlookTab(watch),
+            "History": HistoryTab(watch),
             "What if": self.what_if,
             "Recommended by": RecommendersTab(watch),
         }

@@ -72,9 +72,9 @@ class Story(NamedTuple):
 
     @property
     def lines(self) -> list[tuple[str, str]]:
-        """Each change, with its causes as one text."""
-        lines = [(move.text, " ".join(cause.text for cause in move.causes)) for move in self.moves]
-        besides = " ".join(cause.text for cause in self.besides)
+        """Changes, each with its causes as one text."""
+        lines = [(" ".join(group.texts), _in_a_line(group.causes)) for group in self.grouped]
+        besides = _in_a_line(self.besides)
         if not lines:
             return [(self.summary, besides)]
         return [*lines, ("Changed, and moved no rank or verdict:", besides)] if besides else lines
@@ -162,6 +162,10 @@ def board_history(scorer: Scorer, board_id: str) -> Steps[tuple[list[Entry], lis
         for each, test in zip(history, tests, strict=True)
     ]
     return entries[::-1], problems
+
+
+def _in_a_line(causes: Iterable[Cause]) -> str:
+    return " ".join(cause.text for cause in causes)
 
 
 def _worded(events: Iterable[Event]) -> tuple[Cause, ...]:

@@ -30,7 +30,7 @@ def write_ledger(pages: Pages, ledger: Ledger, register: Mapping[str, Source], t
             starts = range(0, len(rows), _ROWS_A_PAGE)
             parts = [f"{slug(name)}{f'.{number}' if number > 1 else ''}.html" for number in range(1, len(starts) + 1)]
             about = {"name": name, "kind": kind, "tally": _tally(rows), "parts": parts, "no_job": NO_JOB}
-            tied = (board, titles[board]) if board in titles else None
+            tied = (board, titles[board]) if board and board in titles else None
             for part, start in zip(parts, starts, strict=True):
                 shown = rows[start : start + _ROWS_A_PAGE]
                 values = {"rows": shown, "part": part, "board": tied, "register": register}

@@ -6,7 +6,7 @@ from datetime import datetime
 from pathlib import Path
 
 from core.files.board_files import BoardFiles
-from core.files.sealing import declared, digest
+from core.files.sealing import digest
 from core.records.correction import Correction
 from core.records.fields import to_instant
 from core.records.source import Source
@@ -35,9 +35,8 @@ class Plan:
 
     @property
     def fingerprint(self) -> str:
-        """Differs when anything that a preview shows does."""
-        seals = {board_id: edition.shown.seal for board_id, edition in self.editions.items()}
-        return digest([seals, len(self.ledger.rows), declared(self.corrections)])
+        """Of the boards alone: checkers may well add ledger rows between a preview and its publication."""
+        return digest({board_id: edition.shown.seal for board_id, edition in self.editions.items()})
 
 
 def make_plan(scorer: Scorer, wanted: Collection[str] | None, as_of: datetime, output: Output | None) -> Steps[Plan]:

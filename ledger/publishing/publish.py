@@ -46,10 +46,10 @@ class Preview(NamedTuple):
         return f"{boards}, {rows} and {counted(self.corrections, 'correction')}"
 
 
-def preview(scorer: Scorer, boards: Collection[str] | None, as_of: datetime, out: Path | None) -> Steps[Preview]:
+def preview(scorer: Scorer, boards: Collection[str] | None, as_of: datetime, out: Path) -> Steps[Preview]:
     refusals = []
     try:
-        output = out and Output(scorer.root, out, read_manifest(scorer.root)[0].sample)
+        output = Output(scorer.root, out, read_manifest(scorer.root)[0].sample)
     except Refusal as refusal:
         output, refusals = None, [Blocker(None, str(refusal))]
     plan = yield from make_plan(scorer, boards, as_of, output)
@@ -74,7 +74,7 @@ def publish(
         if plan.blockers:
             raise Blocked(plan.blockers)
         if previewed not in (None, plan.fingerprint):
-            raise Refusal("The workspace has changed since the preview. Look at the new one, then publish again.")
+            raise Refusal("A board has changed since the preview. Look at the new one, then publish again.")
         with output.drafting() as draft:
             files = write_site(plan, draft, scorer.progress)
             output.finish_draft({board_id: each.shown.folder for board_id, each in plan.editions.items()}, files)

@@ -27,10 +27,10 @@ class Replay:
             if (line := files.evidence.lines.get(row_id)) and may_publish(register.get(line.row.source_id))
         } | material.evidence
         prices = {
-            price_id: line
+            price_id: offer
             for price_id in sealed.prices
-            if (line := files.prices.lines.get(price_id))
-            and may_publish(register.get(line.row.source_id), linked_fact=True)
+            if (offer := files.prices.lines.get(price_id))
+            and may_publish(register.get(offer.row.source_id), linked_fact=True)
         } | material.prices
         self._evidence = by_subject(line.row for line in self._lines.values())
         self._prices = by_product(line.row for line in prices.values())

@@ -144,8 +144,8 @@ def _sealed_rows(
 def _recomputed(snapshot: Snapshot, material: Material, *, with_wording: bool) -> Iterator[str]:
     again = material.compute(snapshot.board, snapshot.as_of)
     sealed: Json = snapshot.result
-    pair = (sealed, again) if with_wording else (_unworded(sealed), _unworded(again))
-    by_engine = differences(*pair, _LAST_DECIMAL)
+    compared = (sealed, again) if with_wording else (_unworded(sealed), _unworded(again))
+    by_engine = differences(compared[0], compared[1], _LAST_DECIMAL)
     yield from (
         f"{place} is {claimed} in the snapshot, and {found} when recomputed." for place, claimed, found in by_engine
     )

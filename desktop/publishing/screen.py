@@ -1,0 +1,206 @@
+"""Preview, publish, and open the result. All the work is done in the scoring process."""
+
+from datetime import UTC, date, datetime
+from pathlib import Path
+
+from PySide6.QtCore import QDate, QUrl
+from PySide6.QtGui import QDesktopServices, QHideEvent
+from PySide6.QtWidgets import QDateEdit, QProgressBar
+
+from core.engine.instants import end_of
+from desktop.boards import looks
+from desktop.boards.tabs import Tabs
+from desktop.context import Context
+from desktop.publishing.blockers import Blockers
+from desktop.publishing.changes import Changes
+from desktop.publishing.corrections import Corrections
+from desktop.publishing.findings import show_findings
+from desktop.screen import Screen
+from desktop.theme import em
+from desktop.widgets.controls import button, shortcut
+from desktop.widgets.dialog import choose_files
+from desktop.widgets.layout import column, panel, row
+from desktop.widgets.text import Label, Line, Notice
+from ledger.publishing.output import choose_folder, chosen_folder
+from ledger.publishing.publish import Preview, preview, publish
+from ledger.publishing.verify import Finding, verify
+from ledger.text import counted, shortened
+
+_TOPIC = "publication preview"
+
+
+class PublishingScreen(Screen):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context, "Publishing")
+        self.preview: Preview | None = None  # None while one is being worked out
+        self._asked: object = None  # what the preview was asked for
+        self._scorings = 0
+        self._is_working = False  # on a publication or a verification
+
+        self.folder = Line()
+        self.folder.setAccessibleName("The site's folder")
+        self.day = QDateEdit(QDate(*looks.today().timetuple()[:3]))
+        self.day.setCalendarPopup(True)
+        self.day.setDisplayFormat("yyyy-MM-dd")
+        self.day.setKeyboardTracking(False)
+        self.day.setMinimumWidth(em(9))
+        self.day.setAccessibleName("Publish as of")
+        self._past_day: date | None = None
+        self.day.dateChanged.connect(self._day_chosen)
+        change = button("Change…", lambda: choose_files(self, "The site's folder", self._folder_chosen, folder=True))
+        where = row(
+            Label("Site folder", tone="muted"), (self.folder, 1), change, Label("As of", tone="muted"), self.day
+        )
+
+        self.outcome, self.warnings = Notice(tone="good"), Notice()
+        self.changes = Changes(self.refresh)
+        self.blockers = Blockers(context, self.changes.include)
+        self.corrections = Corrections(context)
+        self.tabs = Tabs("Publishing")
+        upcoming = column(where, self.outcome, self.warnings, (self.blockers, 2), (self.changes, 3))
+        upcoming.setContentsMargins(0, 8, 0, 0)
+        self.tabs.add(panel(upcoming), "Next publication", self.changes.boards)
+        self.tabs.add(self.corrections, "Vendor corrections", self.corrections.list)
+
+        self._progress = QProgressBar(textVisible=False)
+        self._progress.setAccessibleName("Progress")
+        self._progress.setFixedWidth(em(10))
+        self.verify_button = button("Verify", self.verify, "quiet")
+        self.verify_button.setToolTip("Recompute every sealed snapshot, and check the decision log")
+        self.open_button = button("Open the site", self.open_site)
+        self.publish_button = button("Publish", self.publish, "primary")
+        self.publish_button.setToolTip("Ctrl+Return")
+        self.lay_out((self.tabs, 1), tools=(self._progress, self.verify_button, self.open_button, self.publish_button))
+        self.setFocusProxy(self.changes.boards)
+        context.boards.changed.connect(self._rescored)
+        shortcut(self, "Ctrl+Return", self.publish_button.click)
+        shortcut(self, "Ctrl+PgDown", lambda: self.tabs.step(1))
+        shortcut(self, "Ctrl+PgUp", lambda: self.tabs.step(-1))
+
+    @property
+    def out(self) -> Path:
+        return chosen_folder(self.workspace.root)
+
+    def refresh(self) -> None:
+        boards = self.context.boards
+        boards.keep_running()
+        self.folder.setText(str(self.out))
+        self.day.setMaximumDate(QDate(*looks.today().timetuple()[:3]))
+        self.corrections.refresh()
+        self.changes.list_boards(boards.results or [])
+        # A preview is slow, so a checker's every decision must not start it again.
+        workspace, wanted = self.workspace, self.changes.wanted
+        files = self._scorings, workspace.permissions, workspace.manifest, self.corrections.listed
+        state = files, wanted, self._past_day, self.out
+        if state != self._asked and not self._is_working:
+            self._asked, self.preview = state, None
+            self.changes.show_preview(None)
+            self._show_progress("Working out what would change", 0, 0)
+            if boards.results is not None:
+                as_of = end_of(self._past_day) if self._past_day else datetime.now(UTC)
+                boards.ask(
+                    _TOPIC,
+                    preview,
+                    *(wanted, as_of, self.out),
+                    then=self._previewed,
+                    failed=self._not_previewed,
+                    progress=self._show_progress,
+                )
+        self._enable()
+
+    def undo(self) -> None:
+        self.context.told.emit("A publication is never taken back: correct the board, and publish again.")
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        super().hideEvent(event)
+        self._asked = None
+
+    def publish(self) -> None:
+        if (seen := self.preview) and not seen.blockers and not self._is_working:
+            self._start("Publishing")
+            self.context.boards.call(
+                publish,
+                *(self.changes.wanted, seen.as_of, self.out, seen.fingerprint),
+                then=self._published,
+                failed=self._failed,
+                progress=self._show_progress,
+            )
+
+    def verify(self) -> None:
+        self._start("Verifying")
+        self.context.boards.call(verify, then=self._verified, failed=self._failed, progress=self._show_progress)
+
+    def open_site(self) -> None:
+        index = self.out / "index.html"
+        if not QDesktopServices.openUrl(QUrl.fromLocalFile(index)):
+            self.context.warned.emit(f"No browser could be started. The site begins at {index}.")
+
+    def _rescored(self) -> None:
+        self._scorings += 1
+        self._refresh_if_shown()
+
+    def _start(self, doing: str) -> None:
+        self._is_working = True
+        self.context.boards.forget(_TOPIC)
+        self.outcome.show_text("")
+        self._show_progress(doing, 0, 0)
+        self._enable()
+
+    def _finish(self, text: str, *, well: bool) -> None:
+        self._is_working, self._asked = False, None
+        self.outcome.show_text(text, "good" if well else "bad")
+        self._refresh_if_shown()
+
+    def _published(self, done: Preview) -> None:
+        self._finish(
+            f"✓  Published {done.summary}. Open the site to look at it, then copy its folder to your host.", well=True
+        )
+        self.context.told.emit(f"Published {done.summary}")
+        self.open_button.setFocus()
+
+    def _verified(self, findings: list[Finding]) -> None:
+        if failed := [finding for finding in findings if finding.problems]:
+            self._finish(f"✕  {len(failed)} of {counted(len(findings), 'check')} failed.", well=False)
+            show_findings(self, failed)
+        else:
+            self._finish(f"✓  Everything verifies: {counted(len(findings), 'check')} passed.", well=True)
+
+    def _failed(self, message: str) -> None:
+        self._finish(f"✕  {shortened(message, 400)}", well=False)
+        if not self.isVisible():
+            self.context.warned.emit(shortened(message, 400))
+
+    def _previewed(self, found: Preview) -> None:
+        self.preview = found
+        self.changes.show_preview(found)
+        self.blockers.show_blockers(found.blockers)
+        self.warnings.show_text(shortened(" ".join(found.warnings), 400))
+        self._progress.hide()
+        blocked = f"Not ready: {counted(len(found.blockers), 'blocker')}"
+        self.summary.setText(blocked if found.blockers else f"Ready: {found.summary}")
+        self._enable()
+
+    def _not_previewed(self, message: str) -> None:
+        self._progress.hide()
+        self.summary.setText("")
+        self.outcome.show_text(f"✕  {message}", "bad")
+
+    def _show_progress(self, text: str, done: int, total: int) -> None:
+        self.summary.setText(f"{text}: {done + 1} of {total}" if total else f"{text}…")
+        self._progress.setRange(0, total)
+        self._progress.setValue(done)
+        self._progress.show()
+
+    def _enable(self) -> None:
+        self.publish_button.setEnabled(bool(self.preview and not self.preview.blockers and not self._is_working))
+        self.verify_button.setEnabled(not self._is_working)
+        self.open_button.setEnabled((self.out / "index.html").is_file())
+
+    def _day_chosen(self, chosen: QDate) -> None:
+        day = date(chosen.year(), chosen.month(), chosen.day())
+        self._past_day = day if day < looks.today() else None
+        self.outcome.show_text("")
+        self.refresh()
+
+    def _folder_chosen(self, folders: list[str]) -> None:
+        self.context.act(lambda: choose_folder(self.workspace.root, Path(folders[0])))
