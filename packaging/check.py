@@ -14,9 +14,9 @@ def main() -> None:
     from checks import files, linux, macos, windows
 
     release = Release.of(source)
-    files.check_downloads()
     with tempfile.TemporaryDirectory(prefix="recledger-check-", ignore_cleanup_errors=True) as scratch:
         {"win32": windows, "darwin": macos}.get(sys.platform, linux).check(release, Path(scratch).resolve())
+    files.check_downloads()  # last, so that a build made with --quick is still tried
     say("The check has passed.")
 
 

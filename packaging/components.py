@@ -55,7 +55,7 @@ def _library(distribution: Distribution, taken: list[str]) -> Component:
     spdx = metadata.get("License-Expression")
     classes = [line.rpartition(":: ")[2] for line in metadata.get_all("Classifier", []) if line.startswith("License")]
     worded = metadata.get("License", "").strip()
-    licence = spdx or (worded if 0 < len(worded) < 60 else "; ".join(classes)) or "See its licence file"
+    licence = spdx or (worded if 0 < len(worded) < 120 else "; ".join(classes)) or "See its licence file"
     links = [metadata.get("Home-page"), *(link.partition(",")[2] for link in metadata.get_all("Project-URL", []))]
     files = [file for file in distribution.files or [] if ".." not in file.parts]
     notices = {

@@ -1,5 +1,6 @@
 """What goes into the frozen program: what PyInstaller cannot see that we need, and what we can do without."""
 
+import ast
 import re
 import sys
 from importlib.util import find_spec
@@ -15,14 +16,17 @@ _WITH_DATA = ("litellm", "trafilatura")
 _WITH_METADATA = ("litellm", "openai", "trafilatura", "httpx", "httpx2", "tiktoken", "tokenizers")
 _NOT_DATA = re.compile(r"\.(py[cid]?|so|md|typed)$|^litellm/proxy/.+/|/grafana_dashboards/")
 
-EXCLUDED_MODULES = [
+# Under the LGPL, so they stay files of their own, which can be replaced.
+KEPT_AS_FILES = {"PySide6": "py", "shiboken6": "py", "psycopg": "pyc", "psycopg_binary": "py"}
+
+_EXCLUDED = [
     *("PyInstaller", "hatchling", "pip", "pkg_resources", "pytest", "setuptools", "_distutils_hack"),
-    *("curses", "_curses", "tkinter", "_tkinter", "nis", "crypt", "pydoc_data", "numpy.f2py", "numpy.distutils"),
+    *("curses", "_curses", "tkinter", "_tkinter", "nis", "crypt", "pydoc_data", "numpy.distutils"),
     "readline",  # under the GPL
     "hf_xet",  # downloads models, which we never do
     # We use scipy.special alone. The check imports all that our code does, so it would notice a change.
     *(f"scipy.{part}" for part in ("cluster", "fft", "integrate", "interpolate", "io", "ndimage", "optimize")),
-    *(f"scipy.{part}" for part in ("signal", "spatial", "stats")),
+    *(f"scipy.{part}" for part in ("linalg", "signal", "sparse", "spatial", "stats")),
 ]
 
 _UNUSED = re.compile(
@@ -45,6 +49,10 @@ def hidden_imports() -> list[str]:
     own = [name for package in _own_packages() for name in _modules_in(package)]
     taken = [name for library in _TAKEN_WHOLE for name in _modules_in(_folder_of(library))]
     return [*own, *(name for name in taken if not name.startswith(_NOT_SEARCHED))]
+
+
+def excluded_modules() -> list[str]:
+    return [*_EXCLUDED, *_unusable_proxy_modules()]
 
 
 def data_files() -> list[tuple[str, str]]:
@@ -72,6 +80,28 @@ def is_wanted(place: str, source: str, kind: str) -> bool:
         return False
     is_from_the_system = kind == "BINARY" and "/" not in place and not Path(source).is_relative_to(sys.prefix)
     return not is_from_the_system or bool(_SYSTEM_LIBRARIES_BUNDLED.match(place))
+
+
+def _unusable_proxy_modules() -> set[str]:
+    """Most of litellm's proxy server cannot be imported without libraries that we do not have, such as FastAPI."""
+    litellm = _folder_of("litellm")
+    # Not packages: excluding one would exclude all that is in it.
+    sources = [file for file in litellm.glob("proxy/**/*.py") if file.name != "__init__.py"]
+    needs = {".".join(f.relative_to(litellm.parent).with_suffix("").parts): _imported_outright(f) for f in sources}
+    everything = {name for needed in needs.values() for name in needed}
+    broken = {name for name in everything if not find_spec(name.partition(".")[0])}
+    while more := {name for name, needed in needs.items() if name not in broken and needed & broken}:
+        broken |= more
+    return broken & needs.keys()
+
+
+def _imported_outright(source: Path) -> set[str]:
+    """Neither in a function nor under a condition."""
+    statements = ast.parse(source.read_bytes()).body
+    return {
+        *(alias.name for node in statements if isinstance(node, ast.Import) for alias in node.names),
+        *(node.module for node in statements if isinstance(node, ast.ImportFrom) and node.module and not node.level),
+    }
 
 
 def _own_packages() -> list[Path]:

@@ -15,7 +15,8 @@ analysis = Analysis(
     [os.path.join(SPECPATH, "frozen", "entry.py")],
     hiddenimports=contents.hidden_imports(),
     datas=contents.data_files(),
-    excludes=contents.EXCLUDED_MODULES,
+    excludes=contents.excluded_modules(),
+    module_collection_mode=contents.KEPT_AS_FILES,
 )
 binaries = [entry for entry in analysis.binaries if contents.is_wanted(*entry)]
 datas = [entry for entry in analysis.datas if contents.is_wanted(*entry)]
@@ -55,10 +56,12 @@ else:
 folder = COLLECT(*programs, binaries, datas, name="recledger", upx=False)
 
 if sys.platform == "linux":
-    # Only Python's own: strip damages libraries that a wheel's maker has rewritten with patchelf.
     for place, source, _ in binaries:
-        if os.path.basename(place).startswith("libpython") or "lib-dynload" in source:
-            subprocess.run(["strip", "--strip-unneeded", os.path.join(folder.name, "_internal", place)], check=True)
+        file = os.path.join(folder.name, "_internal", place)
+        # strip can damage a library that patchelf has rewritten, which is how wheels get a search path or a new name.
+        is_rewritten = ".libs/" in place or b"$ORIGIN" in subprocess.check_output(["readelf", "--dynamic", file])
+        if not is_rewritten and not place.startswith(tuple(contents.KEPT_AS_FILES)):
+            subprocess.run(["strip", "--strip-unneeded", file], check=True)
 
 if sys.platform == "darwin":
     BUNDLE(

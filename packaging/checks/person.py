@@ -1,6 +1,7 @@
 """Someone who has installed recledger."""
 
 import json
+import re
 import subprocess
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -57,6 +58,9 @@ class Person:
                 raise Failure(f"{failure}\n{output.read().decode('utf-8', 'replace')}") from None
             finally:
                 _end_with_its_helpers(process)
+            output.seek(0)
+            said = output.read().decode("utf-8", "replace")  # by the helpers too, which share its standard error
+            expect(not re.search("Traceback|unexpected error", said), f"The window or a helper has failed:\n{said}")
 
     def expect_empty_logs(self, workspace: Path) -> None:
         for log in self.outside(workspace).glob(".local/logs/*.log"):
