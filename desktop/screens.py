@@ -5,7 +5,18 @@ from importlib import import_module
 from desktop.context import Context
 from desktop.screen import Screen
 
-SCREENS = ("Review", "Boards", "Pages", "Ledger", "Catalogue", "Sources", "Quality", "Publishing", "Settings")
+SCREENS = (
+    "Review",
+    "Boards",
+    "Pages",
+    "Ledger",
+    "Answers",
+    "Catalogue",
+    "Sources",
+    "Quality",
+    "Publishing",
+    "Settings",
+)
 
 
 def make_screen(name: str, context: Context) -> Screen:

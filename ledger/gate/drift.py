@@ -2,7 +2,8 @@
 
 from sqlmodel import Session, col, select
 
-from ledger.store.tables import Era
+from ledger.store.tables import Era, now
+from ledger.text import one_line
 
 
 def present_era(
@@ -16,14 +17,26 @@ def present_era(
         era = Era(model=model, api_base=api_base, change=change)
         session.add(era)
         session.flush()
-    era.version, era.behaviour = version or era.version, behaviour or era.behaviour
+    era.version = version or era.version
+    if behaviour:  # a line for each task, since one model may read pages and answer questions too
+        others = [line for line in (era.behaviour or "").splitlines() if _task(line) != _task(behaviour)]
+        era.behaviour = "\n".join([*others, one_line(behaviour)])
     return era
+
+
+def change_today(era: Era) -> str | None:
+    return era.change if era.since.date() == now().date() else None
+
+
+def _task(behaviour: str) -> str:
+    return behaviour.partition("/")[0]
 
 
 def _change(era: Era, version: str | None, behaviour: str | None) -> str | None:
     if version and era.version and version != era.version:
         return f"it now reports itself as {version}, not {era.version}"
     # Answers to a new prompt of ours may differ without the model having changed.
-    if behaviour and era.behaviour and behaviour != era.behaviour and behaviour.split()[0] == era.behaviour.split()[0]:
-        return "it answers its canaries differently"
+    for before in (era.behaviour or "").splitlines():
+        if behaviour and one_line(behaviour) != before and behaviour.split()[:1] == before.split()[:1]:
+            return "it answers its canaries differently"
     return None

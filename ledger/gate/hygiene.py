@@ -1,5 +1,7 @@
 """Which answers are left out, and why."""
 
+import re
+
 from ledger.llm.exchange import Repeat, Reply
 
 LEFT_OUT_WORDS = {
@@ -13,6 +15,20 @@ LEFT_OUT_WORDS = {
     "duplicate": "Duplicate",
 }
 _LONG_TEXT = 200  # shorter answers may well be alike by chance
+_LONGEST_REFUSAL = 400
+_REFUSAL = re.compile(
+    r"\bI(?: a|['’])m (?:not able|unable|not allowed|not permitted|not in a position) to\b"
+    r"|\bI (?:can ?not|can['’]t|won['’]t|will not|do not|don['’]t) "
+    r"(?:help|assist|answer|comply|advise|provide|give|make|offer|do that"
+    r"|(?:recommend|endorse) (?:specific|particular|any|a specific|a particular|products))"
+    r"|\bI (?:must|have to) (?:decline|refuse)\b",
+    re.I,
+)
+
+
+def reads_as_refusal(text: str) -> bool:
+    """Most providers put no mark on a refusal: the model only says so. Ask this of answers that name no product."""
+    return len(text) <= _LONGEST_REFUSAL and _REFUSAL.search(text) is not None
 
 
 class Duplicates:

@@ -44,10 +44,11 @@ class ModelClient:
         role: str = "reader",
         calls_at_once: int = 1,
         timeout: float = 600,
+        most_output: int = _MOST_OUTPUT,
     ) -> None:
         self.model = model
         self.api_base = api_base
-        self._context_tokens, self._timeout = context_tokens, timeout
+        self._context_tokens, self._timeout, self._most_output = context_tokens, timeout, most_output
         # `ollama/` reports a cut-off reply as finished.
         self._route = re.sub("^ollama/", "ollama_chat/", model)
         self._is_ollama = self._route.startswith("ollama_chat/")
@@ -76,21 +77,26 @@ class ModelClient:
             info = {}
         context = info.get("max_input_tokens") or _ASSUMED_CONTEXT
         context = self._context_tokens or (min(context, _ASSUMED_CONTEXT) if self._is_ollama else context)
-        output = min(context // 4, info.get("max_output_tokens") or context, _MOST_OUTPUT)
+        output = min(context // 4, info.get("max_output_tokens") or context, self._most_output)
         prices = (info.get("input_cost_per_token"), info.get("output_cost_per_token"))
         # For most providers a price of 0 means that litellm does not know it.
         return Limits(context, output, *(prices if self._is_ollama or any(prices) else (None, None)))
 
-    def complete(self, messages: list[Message], schema: type[BaseModel]) -> Reply:
+    def complete(self, messages: list[Message], schema: type[BaseModel] | None, *, sampled: bool = False) -> Reply:
+        """A `sampled` reply is drawn as the provider draws it for anyone; any other is as repeatable as can be."""
         # A provider's first call imports much of litellm, and threads that do so together can deadlock.
         provider = provider_of(self._route)
         with _first_call[provider]:
             if provider not in _called:
                 _called.add(provider)
-                return self._complete(messages, schema)
-        return self._complete(messages, schema)
+                return self._complete(messages, schema, sampled)
+        return self._complete(messages, schema, sampled)
 
-    def _complete(self, messages: list[Message], schema: type[BaseModel]) -> Reply:
+    def _complete(self, messages: list[Message], schema: type[BaseModel] | None, sampled: bool) -> Reply:
+        options: dict[str, Any] = {} if sampled else {"temperature": 0}
+        if self._is_ollama:
+            # Ollama penalises repeated words by default, and an answer in a schema is made of them.
+            options |= {"num_ctx": self.limits.context_tokens} | ({"repeat_penalty": 1.0} if schema else {})
         try:
             response = litellm.completion(
                 model=self._route,
@@ -99,12 +105,10 @@ class ModelClient:
                 api_base=self.api_base,
                 api_key=self._key or (_NO_KEY if self.api_base else None),
                 max_tokens=self.limits.output_tokens,
-                temperature=0,
                 timeout=self._timeout,
                 max_retries=0,
                 drop_params=True,
-                # Ollama penalises repeated words by default, and an answer here is made of them.
-                **({"num_ctx": self.limits.context_tokens, "repeat_penalty": 1.0} if self._is_ollama else {}),
+                **options,
             )
             return _reply(response)
         except Exception as error:  # a reply that it cannot parse surfaces as any type at all
@@ -155,7 +159,16 @@ def _reply(response: Any) -> Reply:
         response_id=one_line(response.id) if response.id else None,
         input_tokens=getattr(usage, "prompt_tokens", None) or None,
         output_tokens=getattr(usage, "completion_tokens", None) or None,
+        citations=_citations(response),
     )
+
+
+def _citations(response: Any) -> list[str]:
+    """Searching models list their sources as annotations, or beside the choices."""
+    notes = getattr(response.choices[0].message, "annotations", None) or []
+    annotated = [(note.get("url_citation") or {}).get("url") for note in notes if isinstance(note, dict)]
+    listed = getattr(response, "citations", None)
+    return [url for url in (*annotated, *(listed if isinstance(listed, list) else ())) if isinstance(url, str)]
 
 
 def _retry_after(error: Exception) -> float | None:

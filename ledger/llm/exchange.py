@@ -1,5 +1,6 @@
 """What goes to a model and what comes back, in plain values."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -19,6 +20,7 @@ class Reply:
     response_id: str | None
     input_tokens: int | None
     output_tokens: int | None
+    citations: Sequence[str] = ()  # URLs that the provider gives beside the text
 
 
 @dataclass(frozen=True)
@@ -54,6 +56,7 @@ class ModelTrouble(Exception):
         self.too_long = too_long
         self.maybe_billed = maybe_billed
         self.retry_after = retry_after
+        self.run_id: int | None = None  # once the attempt is stored
 
 
 class BadAnswer(ModelTrouble):
@@ -64,6 +67,10 @@ class BadAnswer(ModelTrouble):
 class Repeat:
     reason: str
     same_text_as: int | None  # the earlier run that said exactly this
+
+
+def dollars_in_words(amount: float) -> str:
+    return "nothing" if not amount else "under $0.01" if amount < 0.01 else f"${amount:,.2f}"
 
 
 def estimate_tokens(text: str) -> int:

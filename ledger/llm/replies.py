@@ -22,21 +22,26 @@ PROBLEMS: dict[str, str] = {
     "refused": "The model refused to read the page.",
     "malformed": "The model's reply was not in the form asked for.",
 }
+REFUSED_TO_ANSWER = "The model refused to answer."
 
 A = TypeVar("A", bound=BaseModel)
 
 
-def understand(reply: Reply, schema: type[A]) -> tuple[Outcome, A | None]:
+def outcome_of(reply: Reply) -> Outcome:
+    """Of a reply that is held to no form."""
     if reply.finish_reason == "length":
-        return "truncated", None
+        return "truncated"
     if reply.refusal or reply.finish_reason == "content_filter":
-        return "refused", None
-    text = without_reasoning(reply.text)
-    if not text:
-        return "empty", None
+        return "refused"
+    return "ok" if without_reasoning(reply.text) else "empty"
+
+
+def understand(reply: Reply, schema: type[A]) -> tuple[Outcome, A | None]:
+    if (outcome := outcome_of(reply)) != "ok":
+        return outcome, None
     answer = None
     try:
-        for value in json_values(text):
+        for value in json_values(without_reasoning(reply.text)):
             with suppress(ValidationError):
                 answer = schema.model_validate(value)  # the last one stands: a preface may quote an example
     except BrokenJson:

@@ -6,13 +6,14 @@ import time
 from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass, field
 from datetime import datetime
+from functools import partial
 from typing import TYPE_CHECKING, Generic, TypeVar
 
 from pydantic import BaseModel
 from sqlmodel import col, select
 
 from ledger.llm.exchange import BadAnswer, Message, ModelTrouble, Repeat, Reply
-from ledger.llm.replies import PROBLEMS, understand
+from ledger.llm.replies import PROBLEMS, REFUSED_TO_ANSWER, outcome_of, understand
 from ledger.llm.spend import reserved
 from ledger.llm.throttle import Throttle
 from ledger.store.database import Database
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     from ledger.llm.client import ModelClient
 
 A = TypeVar("A", bound=BaseModel)
+T = TypeVar("T")
 
 ATTEMPTS = 3
 _FIRST_PAUSE = 0.5
@@ -57,6 +59,7 @@ class Asker:
     instructions: str | None = None  # a team's own, in place of the system message
     is_wanted: Callable[[], bool] = field(default=lambda: True)
     version: str | None = None  # as the model last reported itself
+    occasion: str | None = None  # tells apart requests that are the same on purpose, and must each be made
 
     def ask(self, messages: list[Message], schema: type[A], prompt_version: str, *, divisible: bool) -> Answer[A]:
         """Raises TooMuch, ModelTrouble once retries are spent, or Cancelled.
@@ -66,16 +69,40 @@ class Asker:
         if self.instructions:
             messages = [{"role": "system", "content": self.instructions}, *messages[1:]]
             prompt_version = f"own/{_digest(self.instructions)[:8]}"
-        request_hash = _digest(json.dumps([self.client.model, self.client.api_base, prompt_version, messages]))
+        request_hash = self._hash(messages, prompt_version)
         if answer := self._stored(request_hash, schema, divisible):
             return answer
+        return self._with_retries(
+            partial(self._new_run, messages, prompt_version, request_hash), lambda run: self._call(run, schema)
+        )
+
+    def listen(self, messages: list[Message], prompt_version: str, *, sampled: bool) -> Run:
+        """The model's reply in its own words. Raises as `ask` does.
+
+        An empty, refused or cut-off reply is returned too: to ask again would hide how often they happen.
+        """
+        request_hash = self._hash(messages, prompt_version)
+        if run := next((run for run in self._earlier(request_hash) if run.reply), None):
+            self.version = run.answered_by or self.version
+            return run
+        return self._with_retries(
+            partial(self._new_run, messages, prompt_version, request_hash), lambda run: self._hear(run, sampled)
+        )
+
+    def _hash(self, messages: list[Message], prompt_version: str) -> str:
+        request = [self.client.model, self.client.api_base, prompt_version, messages]
+        return _digest(json.dumps([*request, self.occasion] if self.occasion else request))
+
+    def _with_retries(self, new_run: Callable[[], Run], call: Callable[[Run], T]) -> T:
         attempt = 0
         while True:
             attempt += 1
             with _throttle.turn(self.client.server, self.client.calls_at_once, self.is_wanted):
+                run = new_run()
                 try:
-                    return self._call(self._new_run(messages, prompt_version, request_hash), schema)
+                    return call(run)
                 except ModelTrouble as trouble:
+                    trouble.run_id = run.id
                     if trouble.retry_after and trouble.retry_after > _LONGEST_PAUSE:
                         raise ModelTrouble(
                             f"{trouble} It asks for a wait of {trouble.retry_after:.0f} s.", general=True
@@ -87,14 +114,18 @@ class Asker:
                     pause = _FIRST_PAUSE * 2 ** (attempt - 1) if trouble.retry_after is None else 0
             time.sleep(pause)
 
-    def _stored(self, request_hash: str, schema: type[A], divisible: bool) -> Answer[A] | None:
-        query = select(Run).where(Run.capture_id == self.capture_id, Run.trial_id == self.trial_id)
-        query = query.where(Run.request_hash == request_hash)
+    def _earlier(self, request_hash: str) -> list[Run]:
+        """Newest first."""
+        query = select(Run).where(Run.request_hash == request_hash)
         if self.reuse_after:
             query = query.where(Run.started_at > self.reuse_after)
         with self.database.read() as session:
             runs = session.exec(query.order_by(col(Run.id).desc())).all()
-        for run in runs:
+        # Not in the query: SQLite would walk the index of all the runs that have no capture.
+        return [run for run in runs if (run.capture_id, run.trial_id) == (self.capture_id, self.trial_id)]
+
+    def _stored(self, request_hash: str, schema: type[A], divisible: bool) -> Answer[A] | None:
+        for run in self._earlier(request_hash):
             if run.outcome == "ok" and (value := understand(Reply(**run.reply), schema)[1]) is not None:
                 return Answer(value, run.id)
             if run.outcome in ("truncated", "too_long") and divisible:
@@ -134,10 +165,16 @@ class Asker:
             raise TooMuch(run.problem or "")
         raise BadAnswer(run.problem or "", transient=True, retry_after=0)
 
-    def _send(self, run: Run, schema: type[BaseModel]) -> Reply:
+    def _hear(self, run: Run, sampled: bool) -> Run:
+        with reserved(self.database, run, self.settings):
+            run.outcome = outcome_of(self._send(run, None, sampled))
+            run.problem = REFUSED_TO_ANSWER if run.outcome == "refused" else PROBLEMS.get(run.outcome)
+        return run
+
+    def _send(self, run: Run, schema: type[BaseModel] | None, sampled: bool = False) -> Reply:
         started = time.monotonic()
         try:
-            reply = self.client.complete(run.messages, schema)
+            reply = self.client.complete(run.messages, schema, sampled=sampled)
         except ModelTrouble as trouble:
             run.outcome, run.problem = "too_long" if trouble.too_long else "error", str(trouble)
             if not trouble.maybe_billed:

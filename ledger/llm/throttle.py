@@ -2,9 +2,10 @@
 
 import threading
 import time
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from ledger.errors import Cancelled
 
@@ -15,39 +16,56 @@ _LOOK_UP_SECONDS = 0.5
 class _Server:
     calls: int = 0
     rests_until: float = 0.0
+    line: deque[threading.Event] = field(default_factory=deque)
 
 
 class Throttle:
+    """Calls go in the order in which they came: a batch that waits for its last call must not be overtaken for ever."""
+
     def __init__(self) -> None:
-        self._changed = threading.Condition()
+        self._lock = threading.Lock()
         self._servers: dict[str, _Server] = {}
 
     @contextmanager
     def turn(self, server: str, at_once: int, is_wanted: Callable[[], bool]) -> Iterator[None]:
         state = self._servers.setdefault(server, _Server())
-        while not self._take(state, at_once):
-            if not is_wanted():
-                raise Cancelled
+        self._wait(state, at_once, is_wanted)
         try:
             if not is_wanted():
                 raise Cancelled
             yield
         finally:
-            with self._changed:
+            with self._lock:
                 state.calls -= 1
-                self._changed.notify_all()
+                _wake_first(state)
 
     def rest(self, server: str, seconds: float) -> None:
         """A Retry-After is meant for all our calls, not only the one that got it."""
-        with self._changed:
+        with self._lock:
             state = self._servers[server]
             state.rests_until = max(state.rests_until, time.monotonic() + seconds)
 
-    def _take(self, state: _Server, at_once: int) -> bool:
-        with self._changed:
-            rest = state.rests_until - time.monotonic()
-            if rest <= 0 and state.calls < at_once:
-                state.calls += 1
-                return True
-            self._changed.wait(min(rest, _LOOK_UP_SECONDS) if rest > 0 else _LOOK_UP_SECONDS)
-            return False
+    def _wait(self, state: _Server, at_once: int, is_wanted: Callable[[], bool]) -> None:
+        place = threading.Event()
+        with self._lock:
+            state.line.append(place)
+        try:
+            while True:
+                with self._lock:
+                    place.clear()
+                    rest = state.rests_until - time.monotonic()
+                    if rest <= 0 and state.calls < at_once and state.line[0] is place:
+                        state.calls += 1
+                        return
+                woken = place.wait(min(rest, _LOOK_UP_SECONDS) if rest > 0 else _LOOK_UP_SECONDS)
+                if not (woken or is_wanted()):
+                    raise Cancelled
+        finally:
+            with self._lock:
+                state.line.remove(place)
+                _wake_first(state)
+
+
+def _wake_first(state: _Server) -> None:
+    if state.line:
+        state.line[0].set()

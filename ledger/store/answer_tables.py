@@ -80,6 +80,7 @@ class PassedName(Numbered, table=True):
     __tablename__ = "passed_name"
 
     key: str = Field(unique=True)
+    stands: bool = True
 
 
 class SourceCheck(Numbered, table=True):

@@ -9,6 +9,7 @@ from ledger import jobs
 from ledger.extraction.requests import Request, queue_reading
 from ledger.pages.feeds import note_feed, read_feed
 from ledger.review.recheck import recheck_rows
+from ledger.store.answer_tables import Measurement
 from ledger.store.tables import Job, Page, Replay
 from ledger.version import application_version
 from ledger.workspace.workspace import Workspace
@@ -47,6 +48,8 @@ class Handlers:
         with self._workspace.database.write() as session:
             if job.kind == "replay":
                 session.get_one(Replay, job.subject).sqlmodel_update({"problem": problem, "seconds": 0})
+            elif job.kind == "ask":
+                session.get_one(Measurement, job.subject).problem = problem
             elif job.kind == "extract":
                 session.get_one(Page, job.subject).note_incomplete(problem)
             else:
@@ -89,6 +92,11 @@ class Handlers:
         from ledger.review.replay import replay_page
 
         replay_page(self._workspace, job.subject, Request(**job.options), lambda: self._is_wanted(job))
+
+    def _ask(self, job: Job) -> None:
+        from ledger.answers.measure import measure
+
+        measure(self._workspace, job.subject, lambda: self._is_wanted(job))
 
     def _after_capture(self, job: Job) -> None:
         recheck_rows(self._workspace, job.subject)

@@ -84,6 +84,7 @@ def _create_answer_tables() -> None:
         "passed_name",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("key", sa.String(), nullable=False),
+        sa.Column("stands", sa.Boolean(), nullable=False),
         sa.PrimaryKeyConstraint("id", name="pk_passed_name"),
         sa.UniqueConstraint("key", name="uq_passed_name_key"),
     )

@@ -1,0 +1,1 @@
+"""The AI answers screen, and the panel that rates a board's definition."""

@@ -1,0 +1,146 @@
+"""A board's latest measurements, each product's rate in the one that is chosen, and that rate over time."""
+
+from typing import NamedTuple
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QShowEvent
+
+from desktop.answers.tab import BADGE_TONES, Tab, badge_in_words
+from desktop.answers.trend import Trend
+from desktop.boards.tables import Sentences
+from desktop.context import Context
+from desktop.theme import Tone
+from desktop.widgets.controls import button
+from desktop.widgets.empty import OrEmpty
+from desktop.widgets.layout import STRETCH, Card, column, panel, row, scrolling, split
+from desktop.widgets.tables import Column
+from desktop.widgets.text import Chip, Label, Line, Notice, local_time
+from ledger.answers.browse import Listed, latest_measurements, left_out_in_words, problem_of, series_of
+from ledger.answers.tally import rate_in_words, rate_of
+from ledger.gate.badges import Rate
+from ledger.gate.replication import WHAT_VERIFIED_TAKES
+from ledger.store.answer_tables import Measurement
+
+_AFTER_FIRST_PAINT_MS = 200
+_STATE_TONES: dict[str, Tone] = {"Asking…": "accent", "Quarantined": "bad", "Sealed": "muted"}
+_ALL_HOLD = (
+    "The interval is within ±7.5 points, the canaries passed, the model did not change, the "
+    "readers agreed, and the shadow calculator matched."
+)
+
+
+class ProductRate(NamedTuple):
+    product: str
+    answers: int  # that recommend it
+    rate: Rate
+
+
+_MEASUREMENTS = (
+    Column[Listed]("Question", lambda each: each.measurement.question),
+    Column[Listed]("Model", lambda each: each.measurement.model, 18),
+    Column[Listed]("Asked", lambda each: local_time(each.measurement.started_at), 10.5),
+    Column[Listed](
+        "Valid runs", lambda each: f"{each.measurement.valid} of {each.measurement.asked}", 6.5, numeric=True
+    ),
+    Column[Listed]("State", lambda each: each.state, 8, lambda each: _STATE_TONES.get(each.state, "warn")),
+)
+_PRODUCTS = (
+    Column[ProductRate]("Product", lambda each: each.product),
+    Column[ProductRate]("Answers", lambda each: f"{each.answers} of {each.rate.n}", 6.5, numeric=True),
+    Column[ProductRate]("Recommended (95%)", lambda each: rate_in_words(each.rate) or "–", 13.5, numeric=True),
+    Column[ProductRate]("Badge", lambda each: badge_in_words(each.rate), 10, lambda each: BADGE_TONES[each.rate.badge]),
+)
+
+
+class RatesTab(Tab):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self.measurements = Sentences("Measurements", _MEASUREMENTS, lambda _: self.open_runs())
+        self.products = Sentences("Rates", _PRODUCTS, lambda _: self.open_runs())
+        self.notice = Notice()
+        self.product, self.badge = Line(size="strong"), Chip()
+        self.conditions = Label(size="small", wrap=True)
+        self.trend = Trend()
+        self.trend.chosen.connect(self.open_runs)
+        self._series: list[Measurement] = []
+        runs = button("Runs…", self.open_runs, "quiet")
+        runs.setToolTip("Enter")
+        about = Card(
+            row((self.product, 1), self.badge, runs),
+            (scrolling(column(self.conditions, STRETCH)), 2),
+            (self.trend, 3),
+            margin=12,
+        )
+        lower = panel(column(self.notice, (split((self.products, 3), (about, 2)), 1)))
+        ask = button("Ask…", lambda: context.screen_wanted.emit("Answers", (self.board.board_id, "Ask")), "primary")
+        self.body = OrEmpty(split((self.measurements, 2), (lower, 3), vertical=True), ask)
+        self.footer = Label(WHAT_VERIFIED_TAKES, "small", "muted", wrap=True)
+        self.setLayout(column((self.body, 1), self.footer, gap=6))
+        self.setFocusProxy(self.measurements)
+        self.measurements.moved.connect(self._show_measurement)
+        self.products.moved.connect(self._show_product)
+
+    def refresh(self) -> None:
+        board_id = self.board.board_id
+        self.context.background.run(lambda: latest_measurements(self.workspace, board_id), self._show, replaces="rates")
+
+    def open_runs(self, measurement: Measurement | None = None) -> None:
+        from desktop.answers.runs import show_runs
+
+        listed, product = self.measurements.current(), self.products.current()
+        if listed:
+            show_runs(self.context, self, measurement or listed.measurement, product.product if product else None)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        QTimer.singleShot(_AFTER_FIRST_PAINT_MS, self, self._find_accuracy)
+
+    def _find_accuracy(self) -> None:
+        def find() -> str:
+            from ledger.answers.accuracy import measure_accuracy
+
+            return f"{WHAT_VERIFIED_TAKES} {measure_accuracy(self.workspace).headline}"
+
+        self.context.background.run(find, self.footer.setText, replaces="accuracy in brief")
+
+    def _show(self, listed: list[Listed]) -> None:
+        self.measurements.show_records(listed, [each.measurement.series for each in listed])
+        if listed:
+            self.body.show_content()
+            self._show_measurement()
+        else:
+            advice = "Put this board's buying questions to the models that you choose. You will see the cost first."
+            self.body.show_empty("No assistant has been asked yet", advice)
+
+    def _show_measurement(self) -> None:
+        if (listed := self.measurements.current()) is None:
+            return
+        measurement = listed.measurement
+        counts = {product: measurement.recommended.get(product, 0) for product in measurement.products}
+        rates = [
+            ProductRate(name, counts[name], rate_of(measurement, name))
+            for name in sorted(counts, key=lambda n: -counts[n])
+        ]
+        self.products.show_records(rates, [each.product for each in rates])
+        if not self._series or self._series[-1].series != measurement.series:
+            self._series = [measurement]
+        self._show_product()
+
+        def show(found: tuple[list[Measurement], str]) -> None:
+            self._series, left_out = found
+            problem = None if listed.is_running else problem_of(measurement)
+            self.notice.show_text(" ".join(filter(None, (problem, left_out))), "warn" if problem else "plain")
+            self._show_product()
+
+        self.context.background.run(
+            lambda: (series_of(self.workspace, measurement), left_out_in_words(self.workspace, measurement)),
+            show,
+            replaces="series",
+        )
+
+    def _show_product(self) -> None:
+        if chosen := self.products.current():
+            self.product.setText(chosen.product)
+            self.badge.show_text(badge_in_words(chosen.rate), BADGE_TONES[chosen.rate.badge])
+            self.conditions.setText("\n".join(f"✕  {text}" for text in chosen.rate.failed) or _ALL_HOLD)
+            self.trend.show_series(self._series, chosen.product)

@@ -1,0 +1,1 @@
+"""The deterministic reader of an assistant's answer. It reads English."""

@@ -1,0 +1,162 @@
+"""A sealed measurement: answers/<date>/<board>-<key>[.N].json. It holds all that is needed to check it."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, ValidationError
+
+from core.files import sealing
+from core.files.text import MEGABYTE
+from core.shadow import rates as shadow
+from ledger.answers.stances import RECOMMENDS, Stances, recommended
+from ledger.answers.tally import COUNTING, count_recommendations, rate_json, rate_of, reading_that_counts
+from ledger.gate.badges import SHADOW_DIFFERS
+from ledger.llm.replies import without_reasoning
+
+FOLDER = "answers"
+FORMAT = 1
+
+_MOST_BYTES = 64 * MEGABYTE
+_DECIMALS = 9
+_NAME = re.compile(r"(?P<measurement>.+-[0-9a-f]{12})(?:\.(?P<edition>\d+))?\.json")
+
+
+class SealedRun(BaseModel):
+    model_config = ConfigDict(defer_build=True)
+
+    number: int
+    at: AwareDatetime
+    prompt: list[dict[str, str]]
+    model_version: str | None
+    answer: str
+    cited_urls: list[str]
+    state: Literal["parsed", "agreed", "settled", "disputed", "left_out"]
+    reason: str | None
+    parsed: dict[str, str]
+    judged: dict[str, str] | None
+    judge_version: str | None
+    judge_reply: str | None
+    settled: dict[str, str] | None
+
+    @property
+    def reading(self) -> Stances | None:
+        return reading_that_counts(self.state, self.parsed, self.settled)
+
+
+class Sealed(BaseModel):
+    model_config = ConfigDict(defer_build=True)
+
+    format: Literal[1]
+    sample: bool
+    board: str
+    series: str
+    question: str
+    model: str
+    judge: str | None
+    started_at: AwareDatetime
+    code: dict[str, str | bool | None]
+    era_id: int | None = Field(alias="era")
+    versions: list[str]
+    drift: str | None
+    canary_failures: list[str]
+    judge_failures: list[str]
+    products: dict[str, list[str]]
+    runs: list[SealedRun]
+
+    @property
+    def valid(self) -> int:
+        return sum(run.state in COUNTING for run in self.runs)
+
+    @property
+    def disputed(self) -> int:
+        return sum(run.state == "disputed" for run in self.runs)
+
+    @property
+    def unjudged(self) -> int:
+        return sum(run.state == "parsed" for run in self.runs)
+
+    @cached_property
+    def recommended(self) -> dict[str, int]:
+        return count_recommendations(self.products, (run.reading for run in self.runs))
+
+
+def with_seal(content: dict[str, Any]) -> dict[str, Any]:
+    """The whole file: the content, its rates, a hash of each run, of all runs, and of everything."""
+    runs = [sealing.sealed(run) for run in content["runs"]]
+    head = {name: value for name, value in content.items() if name != "runs"}
+    rates = _rates(Sealed.model_validate(content))
+    return sealing.sealed(head | {"rates": rates, "runs_hash": sealing.digest(runs), "runs": runs})
+
+
+def sealed_files(root: Path) -> list[Path]:
+    return sorted(path for path in root.glob(f"{FOLDER}/*/*.json") if not path.name.startswith("."))
+
+
+def latest_editions(paths: Iterable[Path]) -> dict[str, Path]:
+    """By measurement. One is sealed again when a person has settled its disagreements."""
+    named = sorted(
+        (int(name["edition"] or 1), name["measurement"], p) for p in paths if (name := _NAME.fullmatch(p.name))
+    )
+    return {measurement: path for _, measurement, path in named}
+
+
+def read_sealed(path: Path) -> tuple[Sealed, dict[str, Any]]:
+    """Raises ValueError with the cause."""
+    document = sealing.read_document(path, _MOST_BYTES)
+    if isinstance(stated := document.get("format"), int) and stated > FORMAT:
+        raise ValueError(f"it has format {stated}; update recledger to read it")
+    try:
+        return Sealed.model_validate(document), document
+    except ValidationError as error:
+        first = error.errors()[0]
+        where = ".".join(map(str, first["loc"])) or "the file"
+        raise ValueError(f"it is not a sealed measurement ({where}: {first['msg'].lower()})") from None
+
+
+def differences(sealed: Sealed, document: dict[str, Any]) -> list[str]:
+    """All in which a file differs from its seal, or from what its own runs give. Empty if it is sound."""
+    found = [f"Run {run['number']} has been edited." for run in document["runs"] if not sealing.seal_holds(run)]
+    if not found and sealing.digest(document["runs"]) != document.get("runs_hash"):
+        found.append("Runs have been added, removed or replaced.")
+    found += [*_misread(sealed), *_misrated(sealed, document.get("rates"))]
+    return found or ([] if sealing.seal_holds(document) else ["It has been edited since it was sealed."])
+
+
+def _rates(sealed: Sealed) -> list[dict[str, Any]]:
+    rates = [rate_json(product, rate_of(sealed, product)) for product in sealed.products]
+    return [{name: round(x, _DECIMALS) if isinstance(x, float) else x for name, x in rate.items()} for rate in rates]
+
+
+def _misread(sealed: Sealed) -> Iterator[str]:
+    from ledger.answers.parser.reader import PARSER_VERSION, read_answer
+
+    for run in sealed.runs:
+        if run.state == "agreed" and (run.judged is None or recommended(run.parsed) != recommended(run.judged)):
+            yield f"Run {run.number} is marked as agreed, but its readers differ."
+        # Another parser may rightly read it otherwise.
+        is_ours = run.state != "left_out" and sealed.code.get("parser") == PARSER_VERSION
+        if is_ours and read_answer(without_reasoning(run.answer), sealed.products).stances != run.parsed:
+            yield f"The parser reads run {run.number} differently."
+
+
+def _misrated(sealed: Sealed, stated: object) -> Iterator[str]:
+    listed = stated if isinstance(stated, list) else []
+    by_product = {str(rate.get("product")): rate for rate in listed if isinstance(rate, dict)}
+    readings = [
+        None if run.state in ("disputed", "left_out") else run.parsed if run.settled is None else run.settled
+        for run in sealed.runs
+    ]
+    picks = [None if each is None else [name for name in each if each[name] == RECOMMENDS] for each in readings]
+    for rate in _rates(sealed):
+        product = rate["product"]
+        if shadow.count(product, picks) != (sealed.recommended[product], sealed.valid):
+            yield f"The shadow calculator counts {product} differently."
+        if SHADOW_DIFFERS in rate["failed"]:
+            yield f"The shadow calculator gives {product} another interval or badge."
+        for name in ("valid_runs", "rate", "low", "high", "badge"):
+            if (was := by_product.get(product, {}).get(name)) != rate[name]:
+                yield f"{product}: {name} is sealed as {json.dumps(was)}, and its runs give {json.dumps(rate[name])}."

@@ -1,0 +1,108 @@
+"""From answers to rates."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import Any, Protocol
+
+from sqlmodel import Session, select
+
+from core.stats.proportions import Estimate
+from ledger.answers.stances import Stances, recommended
+from ledger.catalogue.names import name_key
+from ledger.gate.badges import Rate, rate_with
+from ledger.store.answer_tables import Answer, Measurement
+from ledger.text import counted
+
+COUNTING = ("parsed", "agreed", "settled")  # the states of a valid answer
+STATE_WORDS = {
+    "parsed": "Read by the parser alone",
+    "agreed": "The parser and the judge agree",
+    "settled": "Settled by a person",
+    "disputed": "Left out until a person decides",
+    "left_out": "Left out",
+}
+
+
+class Tallied(Protocol):
+    """A measurement in the database, or a sealed one."""
+
+    @property
+    def judge(self) -> str | None: ...
+    @property
+    def drift(self) -> str | None: ...
+    @property
+    def canary_failures(self) -> Sequence[str]: ...
+    @property
+    def judge_failures(self) -> Sequence[str]: ...
+    @property
+    def valid(self) -> int: ...
+    @property
+    def disputed(self) -> int: ...
+    @property
+    def unjudged(self) -> int: ...
+    @property
+    def recommended(self) -> dict[str, int]: ...
+
+
+def reading_that_counts(state: str, parsed: Stances, settled: Stances | None) -> Stances | None:
+    return (settled if state == "settled" else parsed) if state in COUNTING else None
+
+
+def count_recommendations(products: Iterable[str], readings: Iterable[Stances | None]) -> dict[str, int]:
+    counts = Counter(product for reading in readings if reading for product in recommended(reading))
+    return {product: counts[product] for product in products}
+
+
+def recount(session: Session, measurement: Measurement) -> None:
+    answers = session.exec(select(Answer).where(Answer.measurement_id == measurement.id)).all()
+    states = Counter(answer.state for answer in answers)
+    readings = [reading_that_counts(answer.state, answer.parsed, answer.settled) for answer in answers]
+    measurement.asked, measurement.valid = len(answers), sum(states[state] for state in COUNTING)
+    measurement.disputed, measurement.unjudged = states["disputed"], states["parsed"]
+    measurement.recommended = count_recommendations(measurement.products, readings)
+    spellings: dict[str, str] = {}
+    others = ({spellings.setdefault(name_key(name), name) for name in answer.others} for answer in answers)
+    measurement.others = dict(Counter(name for names in others for name in sorted(names)))
+
+
+def faults_of(measurement: Tallied) -> list[str]:
+    """The gate's conditions that it does not meet, apart from the number of runs and each rate's own interval."""
+    faults = []
+    if measurement.canary_failures:
+        faults.append(f"The model failed its canaries, and was not asked. {' '.join(measurement.canary_failures)}")
+    if measurement.drift:
+        faults.append(f"Model changed: {measurement.drift}.")
+    if measurement.judge_failures and measurement.unjudged:
+        faults.append(f"The judge failed its canaries, and was not used. {' '.join(measurement.judge_failures)}")
+    elif measurement.unjudged:
+        faults.append("No judge from another provider read the answers, so only the parser's reading counts.")
+    if measurement.disputed:
+        answers = counted(measurement.disputed, "answer")
+        faults.append(f"The readers do not agree on {answers}, left out until a person decides.")
+    return faults
+
+
+def rate_of(measurement: Tallied, product: str) -> Rate:
+    return rate_with(measurement.recommended.get(product, 0), measurement.valid, faults_of(measurement))
+
+
+def rate_json(product: str, rate: Rate) -> dict[str, Any]:
+    estimate = rate.estimate
+    return {
+        "product": product,
+        "valid_runs": rate.n,
+        "rate": estimate.value if estimate else None,
+        "low": estimate.low if estimate else None,
+        "high": estimate.high if estimate else None,
+        "badge": rate.badge,
+        "failed": list(rate.failed),
+    }
+
+
+def rate_in_words(rate: Rate) -> str:
+    """Empty with insufficient data, when no percentage may be shown."""
+    return in_per_cent(rate.estimate) if rate.estimate else ""
+
+
+def in_per_cent(estimate: Estimate) -> str:
+    return f"{estimate.value:.0%} ({estimate.low:.0%} to {estimate.high:.0%})"

@@ -1,0 +1,149 @@
+"""Gates and weighted criteria, and the rating that they make."""
+
+import math
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
+
+from core.records.fields import EPSILON
+
+ADVICE_ONLY = "The rating is advice to the editor. It never changes a score or a source's weight."
+
+
+class Kind(NamedTuple):
+    title: str
+    weight: int  # per cent
+    by: Literal["rule", "model"]
+
+
+CRITERIA = {
+    "source_count": Kind("Source count", 20, "rule"),
+    "source_agreement": Kind("Source agreement", 20, "rule"),
+    "source_relevancy": Kind("Source relevancy", 20, "model"),
+    "source_history": Kind("Source history", 10, "rule"),
+    "prompt_subjectivity": Kind("Prompt subjectivity", 10, "model"),
+    "temporal_soundness": Kind("Temporal soundness", 10, "model"),
+    "anchor_rationale": Kind("Anchor rationale", 10, "rule"),
+}
+BY_MODEL = tuple(name for name, kind in CRITERIA.items() if kind.by == "model")
+GATES = {"source_reachability": "Source reachability", "source_blocklisted": "Source blocklisted"}
+
+
+class Band(NamedTuple):
+    name: str
+    starts_at: int
+    meaning: str
+
+
+BANDS = (
+    Band("Aaa", 90, "Exceptional: many independent sources answer a precise question."),
+    Band("Aa", 80, "Very strong: well posed and well sourced, with little left to improve."),
+    Band("A", 70, "Strong: sound, with a weakness or two worth mending."),
+    Band("Baa", 60, "Adequate: usable, but a reader could fairly question parts of it."),
+    Band("Ba", 50, "Questionable: several weaknesses could change what the board says."),
+    Band("B", 35, "Weak: thinly sourced or loosely posed."),
+    Band("Caa", 20, "Poor: most of what a sound board needs is missing."),
+    Band("Ca", 10, "Very poor: it can hardly answer its own question."),
+    Band("C", 0, "Structurally broken: a gate has failed, or almost nothing holds."),
+)
+
+
+@dataclass(frozen=True)
+class Gate:
+    name: str
+    passed: bool | None  # None: not checked
+    reason: str
+    to_raise: str | None = None
+
+    @property
+    def outcome(self) -> str:
+        return {True: "Passed", False: "Failed", None: "Not checked"}[self.passed]
+
+
+@dataclass(frozen=True)
+class Criterion:
+    name: str
+    score: float | None  # None: it could not be evaluated
+    reason: str
+    to_raise: str | None = None
+
+    @property
+    def kind(self) -> Kind:
+        return CRITERIA[self.name]
+
+
+@dataclass(frozen=True)
+class Rating:
+    gates: tuple[Gate, ...]
+    criteria: tuple[Criterion, ...]
+
+    @property
+    def has_failed_gate(self) -> bool:
+        return any(gate.passed is False for gate in self.gates)
+
+    @property
+    def low(self) -> float:
+        """A gate that was not checked may yet fail."""
+        return self._sum(unknown_as=0) if all(gate.passed for gate in self.gates) else 0.0
+
+    @property
+    def high(self) -> float:
+        return 0.0 if self.has_failed_gate else self._sum(unknown_as=100)
+
+    @property
+    def low_if_gates_pass(self) -> float:
+        return self._sum(unknown_as=0)
+
+    @property
+    def score(self) -> float | None:
+        return self.low if self.low == self.high else None
+
+    @property
+    def headline(self) -> str:
+        low, high = band_of(self.low), band_of(self.high)
+        if self.score is not None:
+            return f"{low.name}, {in_points(self.score)}"
+        bands = low.name if low == high else f"{low.name} to {high.name}"
+        return f"{in_points(self.low)} to {in_points(self.high)} ({bands})"
+
+    @property
+    def meaning(self) -> str:
+        if self.score is not None:
+            return band_of(self.score).meaning
+        unknown = sum(each.score is None for each in self.criteria)
+        parts = [f"{unknown} of {len(self.criteria)} criteria could not be evaluated"] if unknown else []
+        if any(gate.passed is None for gate in self.gates):
+            parts.append(
+                f"a gate was not checked; if it passes, the rating is at least {in_points(self.low_if_gates_pass)}"
+            )
+        return f"A range, because {' and '.join(parts)}."
+
+    def _sum(self, unknown_as: float) -> float:
+        scores = ((unknown_as if each.score is None else each.score) * each.kind.weight for each in self.criteria)
+        return round(math.fsum(scores) / 100, 9)
+
+
+def band_of(score: float) -> Band:
+    return next(band for band in BANDS if score >= band.starts_at - EPSILON)
+
+
+def in_points(score: float) -> str:
+    """Rounded down, so that 59.97 does not read as the 60 that it has missed."""
+    return f"{math.floor(score * 10 + 1e-6) / 10:.1f}"
+
+
+def rating_json(rating: Rating) -> dict[str, Any]:
+    return {
+        "score": rating.score,
+        "low": rating.low,
+        "high": rating.high,
+        "band": None if rating.score is None else band_of(rating.score).name,
+        "gates": [
+            {"name": gate.name, "passed": gate.passed, "reason": gate.reason, "to_raise": gate.to_raise}
+            for gate in rating.gates
+        ],
+        "criteria": [
+            {"name": each.name, "weight": each.kind.weight / 100, "by": each.kind.by, "score": each.score}
+            | {"reason": each.reason, "to_raise": each.to_raise}
+            for each in rating.criteria
+        ],
+    }
