@@ -70,8 +70,13 @@ def end_leases(database: Database, worker: str, *, crashed: bool) -> None:
 
 
 def finish(database: Database, job: Job) -> None:
+    """If it was asked for again in another way while it ran, it goes back in the queue."""
     with database.write() as session:
-        session.exec(delete(Job).where(col(Job.id) == job.id))
+        stored = session.get(Job, job.id)
+        if stored and stored.options == job.options:
+            session.delete(stored)
+        elif stored:
+            stored.worker, stored.lease_until = None, None
 
 
 def postpone(database: Database, job: Job, seconds: float) -> None:

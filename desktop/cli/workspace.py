@@ -54,11 +54,15 @@ def init(
 
 def check(context: typer.Context) -> None:
     """Validate every file, and list all faults."""
+    from core.files.near_misses import near_misses
     from ledger.scoring import Scorer
     from ledger.workspace.workspace import workspace_faults
 
     root = workspace_root(context)
-    faults = dict.fromkeys([*workspace_faults(root), *Scorer(root).faults()])
+    scorer = Scorer(root)
+    faults = dict.fromkeys([*workspace_faults(root), *scorer.faults()])
+    for doubt in near_misses(scorer.files):
+        warn(f"Take note: {doubt}")
     for fault in faults:
         warn(str(fault))
     if faults:

@@ -55,11 +55,11 @@ class Desk:
         self.item = named or next(iter(self.sheet.asked), None)
 
     def stay(self) -> None:
-        """Read the page again without moving."""
+        """Read the page again without moving, unless it had nothing to ask and now has."""
         if self.sheet:
-            item = self.item
+            item, had_questions = self.item, bool(self.sheet.asked)
             self.open(self.sheet.page.id, item.proposal.id if item else None)
-            self.item = self.item if item else None
+            self.item = None if item is None and had_questions else self.item
 
     def advance(self) -> None:
         """After a decision: the page's next question, then its sign-off, then the next page."""

@@ -92,3 +92,12 @@ def test_cancelling_leaves_no_page_waiting_for_ever(any_workspace):
     jobs.cancel(any_workspace.database)
     assert jobs.outstanding(any_workspace.database) == {}
     assert [(page.status, page.problem[:9]) for page in list_pages(any_workspace)] == [("failed", "Cancelled")]
+
+
+def test_a_new_request_that_comes_while_the_job_runs_is_not_lost(any_workspace):
+    enqueue(any_workspace, "a")
+    running = claim(any_workspace)
+    with any_workspace.database.write() as session:
+        jobs.enqueue(session, "fetch", 1, lane="a", then_extract=True)
+    jobs.finish(any_workspace.database, running)
+    assert claim(any_workspace, idle=False).options == {"then_extract": True}

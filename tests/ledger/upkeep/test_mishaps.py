@@ -37,7 +37,7 @@ def test_a_full_disk(disk):
             (disk / "filler").write_bytes(bytes(4_000_000))
         with pytest.raises(StoreTrouble, match="is full"):
             accept(workspace, second, "Ada")
-        with pytest.raises((StoreTrouble, OSError), match="full|No space"):
+        with pytest.raises((StoreTrouble, OSError), match=r"full|No space"):
             make_backup(workspace.root, workspace.database, "asked")
         assert (list(rows(workspace)), list_backups(workspace.root)) == (["Aster Boil 2"], [])
         (disk / "filler").unlink()

@@ -1,0 +1,117 @@
+"""Ten checker processes on one PostgreSQL server that commits durably, against one checker on SQLite.
+
+Each is the window's own desk without the painting: it leases, decides, moves on, and reads the queue again
+in a second thread when others have written.
+"""
+
+import multiprocessing
+import statistics
+import threading
+import time
+from collections import Counter
+
+from sqlalchemy import text
+from sqlmodel import select
+
+from desktop.review.desk import Desk
+from ledger.errors import Refusal
+from ledger.review import decide
+from ledger.review.queue import Filter, count_views, pages_to_check
+from ledger.store import log
+from ledger.store.tables import Decision, Proposal
+from ledger.workspace.workspace import Workspace
+from tests.benchmarks.desks import PER_PAGE, fill
+from tests.benchmarks.timing import milliseconds, new_workspace, p95, scratch
+from tests.support.cluster import Cluster
+
+PROPOSALS, CHECKERS, SECONDS = 100_000, 10, 30
+
+
+def measure():
+    names = [f"checker{number}" for number in range(CHECKERS)]
+    with scratch() as folder, Cluster(durable=True) as cluster:
+        with Workspace(new_workspace(folder / "alone")) as alone:
+            fill(alone, PROPOSALS)
+        team = cluster.team(*names)
+        with Workspace(team.workstation(folder / "keeper", "keeper")) as keeper:
+            fill(keeper, PROPOSALS)
+            sizes = [(alone.local / "ledger.sqlite3").stat().st_size, _size(keeper)]
+            desks = {name: team.workstation(folder / name, name) for name in names}
+            single, _ = _together({"Ada": alone.root}, 0.5, SECONDS)
+            paced, told = _together(desks, 0.5, SECONDS)
+            flat_out, more = _together(desks, 0, 10)
+            yield "decisions acknowledged", _audit(keeper, told + more), "none double, none lost"
+    measured = f"{p95(paced) / p95(single):.1f} times SQLite's ({p95(paced):.0f} ms against {p95(single):.0f} ms)"
+    medians = f"medians {statistics.median(paced):.0f} and {statistics.median(single):.0f} ms"
+    yield f"decide and next at p95, {CHECKERS} checkers at 2 a second", f"{measured}; {medians}", "3 times"
+    yield "decisions a second with no pause", f"{len(flat_out) / 10:.0f}", "report"
+    per_thousand = [size / 1e6 / (PROPOSALS / PER_PAGE / 1000) for size in sizes]
+    yield (
+        "1,000 pages without their raw bytes",
+        "{:.0f} MB on SQLite, {:.0f} on PostgreSQL".format(*per_thousand),
+        "report",
+    )
+
+
+def _together(desks, interval, seconds):
+    context = multiprocessing.get_context("spawn")
+    ready, results = context.Barrier(len(desks)), context.Queue()
+    for place, (name, root) in enumerate(desks.items()):
+        offset = interval * place / len(desks)
+        context.Process(target=_check, args=(root, name, interval, offset, seconds, ready, results)).start()
+    each = [results.get(timeout=300) for _ in desks]
+    return [taken for times, _ in each for taken in times], [number for _, told in each for number in told]
+
+
+def _check(root, name, interval, offset, seconds, ready, results):
+    times, told, wanted, ended = [], [], Filter(name), threading.Event()
+    with Workspace(root) as workspace:
+        desk = Desk(workspace)
+        desk.take_pages(wanted, pages_to_check(workspace, wanted))
+
+        def decide_and_next():
+            try:
+                if desk.item:
+                    decide.accept(workspace, desk.item.proposal.id, name)
+                    told.append(desk.item.proposal.id)
+                else:
+                    decide.sign_off(workspace, desk.sheet.page.id, name)
+                desk.advance()
+            except Refusal:
+                desk.turn(1)
+
+        ready.wait()
+        watcher = threading.Thread(target=_watch, args=(workspace, wanted, desk, ended))
+        watcher.start()
+        start = time.monotonic() + offset
+        while time.monotonic() < start + seconds:
+            time.sleep(max(0, start + len(times) * interval - time.monotonic()))
+            times.append(milliseconds(decide_and_next))
+        ended.set()
+        watcher.join()
+    results.put((times, told))
+
+
+def _watch(workspace, wanted, desk, ended):
+    database, seen = workspace.database, None
+    while not ended.wait(0.6):
+        earlier, seen = seen, database.revision() - database.own_revisions
+        if earlier not in (None, seen):
+            pages_to_check(workspace, wanted), count_views(workspace, wanted.checker)
+
+
+def _audit(workspace, told):
+    with workspace.database.read() as session:
+        logged = Counter(session.exec(select(Decision.proposal_id).where(Decision.kind == "accept", Decision.id > 1)))
+        accepted = set(session.exec(select(Proposal.id).where(Proposal.state == "accepted")))
+        assert log.first_broken_link(session) is None
+    double, lost = (
+        len(told) - len(set(told)) + sum(n > 1 for n in logged.values()),
+        len(set(told) - (accepted & {*logged})),
+    )
+    return f"{len(told):,}, of which {double} double and {lost} lost"
+
+
+def _size(workspace):
+    with workspace.database.read() as session:
+        return session.exec(text("SELECT pg_database_size(current_database())")).scalar()

@@ -1,0 +1,47 @@
+"""Keeps a workspace as this release stores it, with what this release prints of it. `python -m tests.releases.make NAME`
+
+Its pages, products and people are invented. The database is kept as SQL text, which git can show.
+"""
+
+import json
+import shutil
+import sqlite3
+import sys
+from contextlib import closing
+from pathlib import Path
+
+from ledger.review import decide
+from ledger.sample.boards import write_sample_boards
+from ledger.store.tables import now
+from ledger.workspace.folders import DATABASE
+from ledger.workspace.manifest import create_workspace, set_second_check_share
+from ledger.workspace.workspace import Workspace
+from tests.benchmarks.timing import scratch
+from tests.support.commands import json_of, recledger
+from tests.support.desks import work_a_little
+from tests.support.models import ScriptedModel, naming
+from tests.support.pages import KETTLES, add_saved, extract, proposed, round_up
+from tests.support.web import Web
+
+
+def make(kept):
+    with scratch() as folder, Web() as web:
+        create_workspace(root := folder / "workspace", name="Invented", sample=True)
+        set_second_check_share(root, 1)
+        write_sample_boards(root, now().date())
+        with Workspace(root) as workspace:
+            decide.park(workspace, work_a_little(workspace), "Ben")
+            proposed(workspace, round_up({name: KETTLES[name] for name in list(KETTLES)[1:]}))  # a row is gone
+            add_saved(workspace, round_up(title="Kettles, as a model reads them"), "more")
+            extract(workspace, **ScriptedModel(web, naming(*KETTLES)).settings())
+        recledger(root, "publish", "--out", folder / "site")
+        as_of = f"{now():%Y-%m-%dT%H:%M:%SZ}"
+        printed = {line: json_of(root, *line.split()) for line in ("pages", "queue", "rows", f"boards --as-of {as_of}")}
+        shutil.copytree(root, kept / "workspace", ignore=shutil.ignore_patterns(".local"))
+        with closing(sqlite3.connect(root / ".local" / DATABASE)) as database:
+            (kept / "database.sql").write_text("\n".join(database.iterdump()) + "\n", encoding="utf-8")
+        (kept / "printed.json").write_text(json.dumps(printed, separators=(",", ":")) + "\n", encoding="utf-8")
+
+
+if __name__ == "__main__":
+    make(Path(__file__).parent / sys.argv[1])
