@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter, defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 
 from sqlmodel import col, select
@@ -24,8 +24,8 @@ _IDS_AT_ONCE = 500
 class ReaderAccuracy:
     """At finding "recommends". Each is None until it rests on enough."""
 
-    precision: Estimate | None
-    recall: Estimate | None
+    precision: Estimate | None = None
+    recall: Estimate | None = None
 
     def __str__(self) -> str:
         if not (self.precision or self.recall):
@@ -35,12 +35,12 @@ class ReaderAccuracy:
 
 @dataclass(frozen=True)
 class Accuracy:
-    labelled_once: int
-    labelled_twice: int
-    differing: int  # products in answers on which the two people differ, and which therefore prove nothing
-    people_agree: Estimate | None  # Cohen's kappa
-    parser: ReaderAccuracy
-    judge: ReaderAccuracy
+    labelled_once: int = 0
+    labelled_twice: int = 0
+    differing: int = 0  # products in answers on which the two people differ, and which therefore prove nothing
+    people_agree: Estimate | None = None  # Cohen's kappa
+    parser: ReaderAccuracy = field(default_factory=ReaderAccuracy)
+    judge: ReaderAccuracy = field(default_factory=ReaderAccuracy)
 
     @property
     def headline(self) -> str:

@@ -5,14 +5,14 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, ValidationError
 
 from core.files import sealing
 from core.files.text import MEGABYTE
 from core.shadow import rates as shadow
-from ledger.answers.stances import RECOMMENDS, Stances, recommended
+from ledger.answers.stances import AGAINST, MENTIONS, RECOMMENDS, Stances, recommended
 from ledger.answers.tally import COUNTING, count_recommendations, rate_json, rate_of, reading_that_counts
 from ledger.gate.badges import SHADOW_DIFFERS
 from ledger.llm.replies import without_reasoning
@@ -21,6 +21,7 @@ FOLDER = "answers"
 FORMAT = 1
 
 _MOST_BYTES = 64 * MEGABYTE
+_Stance = Annotated[str, Field(pattern=f"^({RECOMMENDS}|{MENTIONS}|{AGAINST})$")]
 _DECIMALS = 9
 _NAME = re.compile(r"(?P<measurement>.+-[0-9a-f]{12})(?:\.(?P<edition>\d+))?\.json")
 
@@ -36,11 +37,11 @@ class SealedRun(BaseModel):
     cited_urls: list[str]
     state: Literal["parsed", "agreed", "settled", "disputed", "left_out"]
     reason: str | None
-    parsed: dict[str, str]
-    judged: dict[str, str] | None
+    parsed: dict[str, _Stance]
+    judged: dict[str, _Stance] | None
     judge_version: str | None
     judge_reply: str | None
-    settled: dict[str, str] | None
+    settled: dict[str, _Stance] | None
 
     @property
     def reading(self) -> Stances | None:
@@ -104,6 +105,11 @@ def latest_editions(paths: Iterable[Path]) -> dict[str, Path]:
     return {measurement: path for _, measurement, path in named}
 
 
+def board_of(measurement: str) -> str:
+    """From its name, so that even a file that cannot be read is known to be that board's."""
+    return measurement.rpartition("-")[0]
+
+
 def read_sealed(path: Path) -> tuple[Sealed, dict[str, Any]]:
     """Raises ValueError with the cause."""
     document = sealing.read_document(path, _MOST_BYTES)
@@ -117,12 +123,12 @@ def read_sealed(path: Path) -> tuple[Sealed, dict[str, Any]]:
         raise ValueError(f"it is not a sealed measurement ({where}: {first['msg'].lower()})") from None
 
 
-def differences(sealed: Sealed, document: dict[str, Any]) -> list[str]:
+def differences(sealed: Sealed, document: dict[str, Any], *, read_again: bool = True) -> list[str]:
     """All in which a file differs from its seal, or from what its own runs give. Empty if it is sound."""
     found = [f"Run {run['number']} has been edited." for run in document["runs"] if not sealing.seal_holds(run)]
     if not found and sealing.digest(document["runs"]) != document.get("runs_hash"):
         found.append("Runs have been added, removed or replaced.")
-    found += [*_misread(sealed), *_misrated(sealed, document.get("rates"))]
+    found += [*(_misread(sealed) if read_again else ()), *_misrated(sealed, document.get("rates"))]
     return found or ([] if sealing.seal_holds(document) else ["It has been edited since it was sealed."])
 
 
