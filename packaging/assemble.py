@@ -27,7 +27,7 @@ _SIGNING = ("RECLEDGER_GPG_KEY", "RECLEDGER_WINDOWS_CERTIFICATE", "RECLEDGER_MAC
 
 
 def main() -> None:
-    source, quick = Path(sys.argv[1]), sys.argv[2] == "quick"
+    source = Path(sys.argv[1])
     release = Release.of(source)
     with step("Building the wheel"):
         wheel = _unpack_wheel(source)
@@ -38,9 +38,9 @@ def main() -> None:
             _freeze()
         _note("frozen", frozen_from, FROZEN)
     recipes = [file for file in files_in(HERE) if not {"__pycache__", "checks"} & {*file.relative_to(HERE).parts}]
-    packed_from = _digest(recipes, frozen_from, release, quick)
+    packed_from = _digest(recipes, frozen_from, release)
     if not _was_made("packed", packed_from, DIST):
-        _pack(release, quick)
+        _pack(release)
         _note("packed", packed_from, DIST)
     for file in files_in(DIST):
         say(f"{file.stat().st_size / 1e6:7.1f} MB  {file}")
@@ -67,7 +67,7 @@ def _freeze() -> None:
     run(sys.executable, "-P", "-m", "PyInstaller", "--noconfirm", *folders, HERE / "recledger.spec", env=environment)
 
 
-def _pack(release: Release, quick: bool) -> None:
+def _pack(release: Release) -> None:
     emptied(DIST)
     with step("Gathering licences and the list of components"):
         components, licences = bundled_components(), emptied(CACHE / "licences")
@@ -76,15 +76,15 @@ def _pack(release: Release, quick: bool) -> None:
             sbom.write(release, components, file)
     if sys.platform == "win32":
         with step("Making the Windows installer"):
-            windows_installer.make(release, licences, quick)
+            windows_installer.make(release, licences)
     elif sys.platform == "darwin":
         with step("Making the disk image"):
-            disk_image.make(release, licences, quick)
+            disk_image.make(release, licences)
     else:
         with step("Making the Debian package"):
-            debian_package.make(release, licences, quick)
+            debian_package.make(release, licences)
         with step("Making the portable archive"):
-            portable_archive.make(release, licences, quick)
+            portable_archive.make(release, licences)
     lines = [f"{sha256(file)}  {file.name}\n" for file in files_in(DIST)]
     CHECKSUMS.write_text("".join(lines), encoding="utf-8", newline="\n")
     if key := os.environ.get("RECLEDGER_GPG_KEY"):

@@ -16,7 +16,7 @@ def main() -> None:
     release = Release.of(source)
     with tempfile.TemporaryDirectory(prefix="recledger-check-", ignore_cleanup_errors=True) as scratch:
         {"win32": windows, "darwin": macos}.get(sys.platform, linux).check(release, Path(scratch).resolve())
-    files.check_downloads()  # last, so that a build made with --quick is still tried
+    files.check_downloads()
     say("The check has passed.")
 
 

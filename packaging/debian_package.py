@@ -2,7 +2,6 @@
 
 import gzip
 import hashlib
-import os
 import re
 import shutil
 from email.utils import format_datetime
@@ -11,7 +10,7 @@ from xml.sax.saxutils import escape
 
 from common import CACHE, DIST, HERE, emptied, files_in, run
 from icons import LINUX_SIZES
-from linux_tree import copy_program, even_out, write, xz_level
+from linux_tree import copy_program, pack, write
 from release import ICONS, Release, filled
 
 # Qt goes without these plugins where their libraries are missing, so those are not demanded.
@@ -24,7 +23,7 @@ def package_file(release: Release) -> Path:
     return DIST / f"recledger_{release.version}_{run('dpkg', '--print-architecture')}.deb"
 
 
-def make(release: Release, licences: Path, quick: bool) -> None:
+def make(release: Release, licences: Path) -> None:
     staging = emptied(CACHE / "deb")
     root = staging / "debian/recledger"  # where dpkg-shlibdeps looks for a package's own libraries
     program = root / "usr/lib/recledger"
@@ -46,10 +45,10 @@ def make(release: Release, licences: Path, quick: bool) -> None:
         homepage=f"\nHomepage: {release.publisher.homepage}" if release.publisher.homepage else "",
     )
     write(root / "DEBIAN/control", control)
-    even_out(root, release, [program / "recledger"])
-    dated = {**os.environ, "SOURCE_DATE_EPOCH": str(int(release.made.timestamp()))}
-    compress = ("-Zxz", f"-z{xz_level(quick)}")
-    run("dpkg-deb", "--root-owner-group", *compress, "--build", root, package_file(release), env=dated)
+    pack((root / "DEBIAN").rename(staging / "control"), ".", staging / "control.tar.xz", release)
+    pack(root, ".", staging / "data.tar.xz", release, program / "recledger")
+    write(staging / "debian-binary", "2.0\n")
+    run("ar", "qcDS", package_file(release), "debian-binary", "control.tar.xz", "data.tar.xz", cwd=staging)
     shutil.rmtree(staging)
 
 

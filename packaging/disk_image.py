@@ -9,7 +9,7 @@ from common import CACHE, HERE, emptied, expect, run
 from release import FROZEN, Release
 
 
-def make(release: Release, licences: Path, quick: bool) -> None:
+def make(release: Release, licences: Path) -> None:
     staging, image = emptied(CACHE / "image"), release.file(".dmg")
     application, identity = staging / "recledger.app", os.environ.get("RECLEDGER_MACOS_IDENTITY")
     run("ditto", FROZEN / application.name, application)
@@ -20,7 +20,7 @@ def make(release: Release, licences: Path, quick: bool) -> None:
     run("codesign", "--force", "--sign", identity or "-", *(hardened if identity else ()), application)
     run("codesign", "--verify", "--deep", "--strict", application)
     (staging / "Applications").symlink_to("/Applications")
-    layout = ("-volname", "recledger", "-fs", "HFS+", "-format", "UDZO" if quick else "ULMO")
+    layout = ("-volname", "recledger", "-fs", "HFS+", "-format", "ULMO")
     run("hdiutil", "create", "-srcfolder", staging, *layout, image)
     shutil.rmtree(staging)
     if identity:

@@ -1,10 +1,10 @@
 """What the Debian package and the portable archive share."""
 
-import os
 import shutil
 from pathlib import Path
 
-from common import files_in
+import tar_xz
+from common import CACHE
 from release import FROZEN, Release
 
 
@@ -18,14 +18,6 @@ def write(file: Path, content: str | bytes) -> None:
     file.write_bytes(content.encode() if isinstance(content, str) else content)
 
 
-def even_out(folder: Path, release: Release, programs: list[Path]) -> None:
-    """Gives every file the same mode and date, whatever the builder's umask and clock."""
-    files, moment = set(files_in(folder)), release.made.timestamp()
-    for path in (folder, *folder.rglob("*")):
-        if not path.is_symlink():
-            path.chmod(0o644 if path in files and path not in programs else 0o755)
-        os.utime(path, (moment, moment), follow_symlinks=False)
-
-
-def xz_level(quick: bool) -> int:
-    return 0 if quick else 3
+def pack(folder: Path, prefix: str, target: Path, release: Release, *programs: Path) -> None:
+    mtime = int(release.made.timestamp())
+    tar_xz.write(folder, prefix, target, mtime=mtime, programs=programs, cache=CACHE / "compressed")

@@ -20,7 +20,7 @@ def main() -> None:
         return
     python = build_python()
     source = _clone(options.source, options.commit) if options.commit else options.source.resolve()
-    _stage(python, "-B", HERE / "assemble.py", source, "quick" if options.quick else "small")
+    _stage(python, "-B", HERE / "assemble.py", source)
     if options.check:
         _stage(*_as_root(), python, "-B", HERE / "check.py", source)
 
@@ -30,7 +30,6 @@ def _options() -> argparse.Namespace:
     parser.add_argument("--check", action="store_true", help="then install, use, upgrade and remove them")
     parser.add_argument("--source", type=Path, default=CHECKOUT, metavar="DIR", help="build this folder's application")
     parser.add_argument("--commit", metavar="REV", help="build this commit, whatever the work tree holds")
-    parser.add_argument("--quick", action="store_true", help="compress lightly; not for a release")
     parser.add_argument("--lock", action="store_true", help="renew the dependency lock, and build nothing")
     return parser.parse_args()
 

@@ -11,19 +11,19 @@ from release import FROZEN, ICONS, Release
 _CERTIFICATE = "RECLEDGER_WINDOWS_CERTIFICATE"
 
 
-def make(release: Release, licences: Path, quick: bool) -> None:
+def make(release: Release, licences: Path) -> None:
     program, installer = emptied(CACHE / "setup") / "recledger", release.file("-setup.exe")
     shutil.copytree(FROZEN / "recledger", program)
     shutil.copytree(licences, program / "licences")
     if signed := bool(os.environ.get(_CERTIFICATE)):
         _sign(*program.glob("*.exe"))
-    compile_script(release, program, installer, quick=quick, signed=signed)
+    compile_script(release, program, installer, signed=signed)
     if signed:
         _sign(installer)
     shutil.rmtree(program)
 
 
-def compile_script(release: Release, program: Path, installer: Path, *, quick: bool, signed: bool = False) -> None:
+def compile_script(release: Release, program: Path, installer: Path, *, signed: bool = False) -> None:
     numbers = [*(part for part in release.version.split(".") if part.isdigit()), "0", "0", "0"][:4]
     defined = {
         "VERSION": release.version,
@@ -33,7 +33,6 @@ def compile_script(release: Release, program: Path, installer: Path, *, quick: b
         "KILOBYTES": sum(file.stat().st_size for file in files_in(program)) // 1024,
         "ICON": ICONS / "recledger.ico",
         "INSTALLER": installer,
-        **({"QUICK": 1} if quick else {}),
         # The uninstaller exists only inside makensis, which calls back to have it signed.
         **({"PYTHON": sys.executable, "SIGNER": __file__} if signed else {}),
     }

@@ -4,12 +4,8 @@
 Unicode true
 ManifestDPIAware true
 RequestExecutionLevel user
-!ifdef QUICK
-  SetCompressor zlib
-!else
-  SetCompressor /SOLID lzma
-  SetCompressorDictSize 64 ; large enough to see that the two programs are nearly the same
-!endif
+SetCompressor /SOLID lzma
+SetCompressorDictSize 64 ; large enough to see that the two programs are nearly the same
 !ifdef SIGNER
   !uninstfinalize 'call "${PYTHON}" "${SIGNER}" "%1"' = 0
 !endif
