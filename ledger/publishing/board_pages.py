@@ -143,7 +143,7 @@ def _evidence_lines(snapshot: Snapshot, observations: Mapping[str, str]) -> dict
             observations=observations.get(row_id),
             tested=row["tested_at"] or "Undated",
             outcome=f"Scores {words.points(counted['score'])}" if counted else f"Left out: {reasons[row_id].lower()}",
-            detail=f"Weighs {counted['weight']:.3f}; counts through {counted['counts_through']}"
+            detail=f"Weighs {counted['weight']:.3f}; counts to {counted['counts_through']}"
             if counted
             else row["text"] or "",
         )

@@ -14,6 +14,7 @@ from core.engine.published import Json
 from core.engine.results import ProductResult
 from core.engine.verdict import decide
 from core.engine.views import rank_among
+from core.engine.words import STATUS, listed
 from core.records.snapshot import Changes, Event, Move, Snapshot
 from ledger.publishing.events import Factor
 from ledger.publishing.replay import Replay
@@ -171,9 +172,11 @@ def _rank_moved(product: str, then: _Outcome, now: _Outcome) -> str:
 
 
 def _verdict_moved(then: Json, now: Json) -> str:
-    if (then["status"], then["best"]) != (now["status"], now["best"]):
-        return f"The verdict changed from “{then['headline']}” to “{now['headline']}”."
+    old, new = (each["headline"] if each["best"] else STATUS[each["status"]] for each in (then, now))
+    sentences = [f"The verdict changed from “{old}” to “{new}”."] if old != new else []
     gained = [name for name in now["shortlist"] if name not in then["shortlist"]]
     lost = [name for name in then["shortlist"] if name not in now["shortlist"]]
-    moves = [f"{verb} {', '.join(names)}" for verb, names in (("gained", gained), ("lost", lost)) if names]
-    return f"The shortlist {' and '.join(moves)}."
+    moves = [f"{verb} {listed(names, len(names))}" for verb, names in (("gained", gained), ("lost", lost)) if names]
+    if moves and not (then["best"] and now["best"]):
+        sentences.append(f"The shortlist {', and '.join(moves)}.")
+    return " ".join(sentences)

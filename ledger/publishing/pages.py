@@ -31,7 +31,7 @@ class Pages:
         self._folder, self._made = folder, set[Path]()
         self._shared = {"site_name": manifest.name, "sample": manifest.sample, "navigation": navigation}
 
-    def render(self, name: str, template: str, **values: object) -> None:
+    def render(self, name: str, template: str, /, **values: object) -> None:
         """Links are relative and name their file, so the site works at any address and straight from a disk."""
         text = _environment().get_template(template).render(self._shared, root="../" * name.count("/"), **values)
         self.write(name, _UNPRINTABLE.sub("", text).encode())

@@ -1,0 +1,95 @@
+"""What publishing many boards and a long ledger costs, against scoring the same boards cold."""
+
+import os
+import random
+import resource
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from datetime import UTC, datetime, timedelta
+from itertools import pairwise
+from multiprocessing import get_context
+from pathlib import Path
+
+from tests.benchmarks.boards import write_boards
+
+BOARDS, LEDGER_ROWS = 100, 10_000
+
+
+def measure() -> list[tuple[str, str, str]]:
+    def apart(work: Callable[..., object], *arguments: object):
+        with ProcessPoolExecutor(1, get_context("spawn")) as pool:  # cold, and with a peak of memory that is its own
+            return pool.submit(work, *arguments).result()
+
+    found = []
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["RECLEDGER_HOME"] = f"{folder}/home"
+        for origins in (2, 10):
+            root = Path(folder) / str(origins)
+            apart(write_boards, root, BOARDS, 20, origins)
+            apart(write_ledger, root)
+            what = f"{BOARDS} boards on {origins * 10_000:,} measurements, and {LEDGER_ROWS:,} ledger rows"
+            for days, when in ((0, "first publication"), (7, "a week later, with changelogs")):
+                cold, (seconds, megabytes, silence) = apart(_cold, root), apart(_publish, root, days)
+                measured = f"{seconds:.1f} s and {megabytes:.0f} MB; scoring cold takes {cold:.1f} s"
+                measured += f"; progress at least every {silence:.1f} s"
+                found.append((f"{what}: {when}", measured, f"{5 * cold + 10:.1f} s and 600 MB"))
+    return found
+
+
+def write_ledger(root: Path) -> None:
+    """Ten rows on each of 1,000 pages, for 2,000 products and 100 jobs."""
+    from ledger.store import log
+    from ledger.store.tables import Body, Capture, Name, Page, Row
+    from ledger.workspace.sites import Allowance, allow_all
+    from ledger.workspace.workspace import Workspace
+
+    chance, pages = random.Random(3), range(1, LEDGER_ROWS // 10 + 1)
+    allow_all(root, [Allowance("https://reviews.example/", "reviews", "attribution")])
+    passage = "We recommend it for most people, after six weeks of testing it against all the others. " * 2
+    signals = [{"kind": "affiliate_link", "text": "3 links carry an affiliate tag"}]
+    with Workspace(root) as workspace, workspace.database.write() as session:
+        session.add(Body(sha256="0", compressed=b""))
+        session.add_all(Page(id=n, url=f"https://reviews.example/{n}", address=str(n), signals=signals) for n in pages)
+        session.add_all(
+            Name(id=n + 1, kind="product" if n < 2000 else "job", key=str(n), spelling=str(n)) for n in range(2100)
+        )
+        session.flush()
+        session.add_all(Capture(id=n, page_id=n, sha256="0", final_url="") for n in pages)
+        session.flush()
+        for number in range(LEDGER_ROWS):
+            page, product, job = number // 10 + 1, chance.randrange(2000), chance.randrange(100)
+            names = {
+                "product": f"Product {product}",
+                "product_id": product + 1,
+                "job": f"job {job}",
+                "job_id": job + 2001,
+            }
+            said = {"reasons": ["quiet", "cheap"], "evidence": [{"field": "stance", "block": 1, "text": passage}]}
+            facts = {"stance": "pick", "interest": "none_found", "checked_by": "Sample", "date": "2026-03"}
+            session.add(Row(page_id=page, capture_id=page, in_force=True, **names, **said, **facts))
+        log.append(session, checker="Sample", kind="accept", summary="Generated", detail={})
+
+
+def _cold(root: Path) -> float:
+    from ledger.scoring import Scorer
+
+    start = time.perf_counter()
+    assert len(Scorer(root).score_all(datetime.now(UTC))) == BOARDS
+    return time.perf_counter() - start
+
+
+def _publish(root: Path, days: int) -> tuple[float, float, float]:
+    reports = [time.perf_counter()]
+    from ledger.publishing.publish import publish
+    from ledger.scoring import Scorer
+
+    scorer = Scorer(root)
+    scorer.progress = lambda *_: reports.append(time.perf_counter())
+    done = publish(scorer, None, datetime.now(UTC) + timedelta(days), root.with_suffix(".site"))
+    reports.append(time.perf_counter())
+    assert (len(done.boards), done.rows) == (BOARDS, LEDGER_ROWS)
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1 << (20 if sys.platform == "darwin" else 10))
+    return reports[-1] - reports[0], peak, max(later - earlier for earlier, later in pairwise(reports))
