@@ -37,6 +37,7 @@ class FirstSteps(Dialog):
             action=self._apply,
         )
         self.cancel_button.setText("Later")
+        self.reader.changed.connect(self.fit)
         self.accepted.connect(self._add_page)
 
     def _apply(self) -> None:

@@ -53,7 +53,7 @@ def confirm_batch(
         estimate.setText("\n\n".join(describe_batch(context.workspace, page_ids, settings, limits)))
         dialog.main_button.setEnabled(True)
         dialog.main_button.setFocus()
-        dialog.resize(dialog.width(), dialog.heightForWidth(dialog.width()))
+        dialog.fit()
 
     dialog.open()
     if key in _limits:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QDialog, QFileDialog, QWidget
 
 from desktop.theme import MARGIN, em
@@ -32,6 +32,17 @@ class Dialog(QDialog):
         heading = Label(self.windowTitle(), "heading", wrap=True)
         self.setLayout(column(heading, *parts, self.problem, buttons, gap=12, margin=MARGIN + 4))
         shortcut(self, "Ctrl+Return", self.submit)
+
+    def sizeHint(self) -> QSize:
+        """Qt would measure wrapped text at a narrower width than it gets, and leave gaps."""
+        width = max(super().sizeHint().width(), self.minimumWidth())
+        return QSize(width, self.heightForWidth(width) if self.hasHeightForWidth() else super().sizeHint().height())
+
+    def fit(self) -> None:
+        """After its text has changed."""
+        if layout := self.layout():
+            layout.activate()
+        self.resize(self.width(), self.heightForWidth(self.width()))
 
     def submit(self) -> None:
         if not self.main_button.isEnabled():

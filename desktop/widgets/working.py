@@ -58,11 +58,6 @@ class WorkingDialog(Dialog):
         self.accept()
         self.succeeded.emit(summary)
 
-    def fit(self) -> None:
-        if layout := self.layout():
-            layout.activate()
-        self.resize(self.width(), self.heightForWidth(self.width()))
-
     def done(self, result: int) -> None:
         if not self.is_working:
             self._background.close()

@@ -100,7 +100,7 @@ def _question(row: Row, outcome: str, finding: Finding | None, capture: Capture,
 def _compare(row: Row, old: Document, new: Document) -> _Comparison:
     name, home = row.evidence[0]["text"], old.blocks[row.evidence[0]["block"] - 1]
     passage = _passage(row, old)
-    before = " ".join(passage)
+    before = _in_a_run(passage)
     mentions = [block for block in new.article if find_name(block.text, name)]
     if not mentions:
         return _Comparison("gone", before)
@@ -119,10 +119,15 @@ def _compare(row: Row, old: Document, new: Document) -> _Comparison:
     finding = check(claim, new)
     now_said = [quote["text"] for quote in finding.evidence if quote["field"] == "stance"][: 1 + bool(retractions)]
     now_said += [sentence for _, sentence in filter(None, successors)]
-    after = " ".join(dict.fromkeys(now_said))
+    after = _in_a_run(now_said)
     if not same_place:
-        before, after = f"{label} {before}".strip(), f"{_heading_above(new, closest)} {after}".strip()
+        before, after = _in_a_run([label, *passage]), _in_a_run([_heading_above(new, closest), *now_said])
     return _Comparison("reworded", before, after, finding)
+
+
+def _in_a_run(parts: list[str]) -> str:
+    """A heading has no full stop, and must not read as the start of the next sentence."""
+    return " … ".join(dict.fromkeys(filter(None, parts)))
 
 
 def _passage(row: Row, document: Document) -> list[str]:

@@ -44,7 +44,7 @@ class Server(BaseModel):
             return cls.model_validate({name: value for name, value in fields.items() if value not in ("", None)})
         except ValidationError as error:
             faults = validation_faults(error, SERVER, lambda _: None)
-            raise Refusal(" ".join(f"{str(fault.field).capitalize()}: {fault.message}." for fault in faults)) from None
+            raise Refusal(" ".join(f"The {fault.field} {fault.message}." for fault in faults)) from None
 
     @classmethod
     def parse(cls, address: str) -> Self:

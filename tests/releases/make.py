@@ -1,4 +1,4 @@
-"""Keeps a workspace as this release stores it, with what this release prints of it. `python -m tests.releases.make NAME`
+"""Keeps a workspace as this release stores it, with what commands print of it. `python -m tests.releases.make NAME`
 
 Its pages, products and people are invented. The database is kept as SQL text, which git can show.
 """

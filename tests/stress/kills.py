@@ -156,8 +156,8 @@ class Migrating:
 
     def check(self, root, _acknowledged):
         assert contents(root) == self._contents
-        assert (backups := list_backups(root))
-        for backup in backups:
+        assert list_backups(root)
+        for backup in list_backups(root):
             with opened_backup(root, backup.file) as (about, _):
                 assert about.last_decision == 1
 

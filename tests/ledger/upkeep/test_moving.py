@@ -88,8 +88,8 @@ def test_broken_server_settings_never_fall_back_on_the_local_database(root):
         ("postgresql://ada:secret@db.example/team", "Leave the password out"),
         ("mysql://ada@db.example/team", "looks like"),
         ("postgresql://ada@db.example:port/team", "looks like"),
-        ("postgresql://db.example/team", "Login"),
-        ("postgresql://ada@db.example/team?sslmode=maybe", "Tls"),
+        ("postgresql://db.example/team", "The login is required"),
+        ("postgresql://ada@db.example/team?sslmode=maybe", "The tls"),
     ],
 )
 def test_a_wrong_address_is_refused_with_its_cause(address, cause):
