@@ -5,13 +5,14 @@ from typing import NamedTuple
 
 from PySide6.QtWidgets import QWidget
 
+from desktop.boards.tables import Sentences
 from desktop.context import Context
 from desktop.settings.model_picker import ModelPicker
 from desktop.theme import em
 from desktop.widgets.controls import Choice, button
 from desktop.widgets.dialog import Dialog
 from desktop.widgets.layout import STRETCH, form, row
-from desktop.widgets.tables import Column, Table
+from desktop.widgets.tables import Column
 from desktop.widgets.text import Label
 from ledger.answers.choices import Choices, Model, read_choices, save_choices
 from ledger.errors import Refusal, explain
@@ -52,7 +53,7 @@ class ModelsDialog(Dialog):
             ),
             Column[Member]("Role", self._role, 21, lambda each: "warn" if "no judge" in self._role(each) else "plain"),
         )
-        self.table = Table("Models", columns)
+        self.table = Sentences("Models", columns)
         self.table.placeholder = "Add an assistant to ask, and a judge from another provider."
         self.table.setMinimumHeight(em(14))
         presets = {ECONOMY_RUNS: f"{ECONOMY_RUNS}: economy", MOST_RUNS: f"{MOST_RUNS}: standard"}

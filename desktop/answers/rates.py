@@ -47,7 +47,7 @@ _MEASUREMENTS = (
 _PRODUCTS = (
     Column[ProductRate]("Product", lambda each: each.product),
     Column[ProductRate]("Answers", lambda each: f"{each.answers} of {each.rate.n}", 6.5, numeric=True),
-    Column[ProductRate]("Recommended (95%)", lambda each: rate_in_words(each.rate) or "–", 13.5, numeric=True),
+    Column[ProductRate]("Rate, and its interval", lambda each: rate_in_words(each.rate) or "–", 13.5, numeric=True),
     Column[ProductRate]("Badge", lambda each: badge_in_words(each.rate), 10, lambda each: BADGE_TONES[each.rate.badge]),
 )
 

@@ -76,8 +76,8 @@ class RatingPanel(QWidget):
             "definition rating",
             gather_from_form,
             *(self._board_id, self._form(), datetime.now(UTC)),
-            then=lambda dossier: isValid(self) and self._rate(dossier),
-            failed=lambda cause: isValid(self) and self.body.show_empty("Not rated yet", cause),
+            then=lambda dossier: self._rate(dossier) if isValid(self) else None,
+            failed=lambda cause: self.body.show_empty("Not rated yet", cause) if isValid(self) else None,
         )
 
     def _offer_models(self) -> None:
@@ -126,7 +126,7 @@ class RatingPanel(QWidget):
                 rate_in,
                 *(self._context.workspace.root, dossier, model, address),
                 then=rated,
-                failed=lambda cause: isValid(self) and self._checked(cause),
+                failed=lambda cause: self._checked(cause) if isValid(self) else None,
             )
             self.problem.show_text("Checking the sources" + (f", then asking {model}…" if model else "…"), "plain")
             self._say_where()

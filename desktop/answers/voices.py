@@ -13,6 +13,7 @@ from desktop.widgets.layout import column, panel, row, split
 from desktop.widgets.tables import Column
 from desktop.widgets.text import Label, Line
 from ledger.answers.browse import latest_with_rates
+from ledger.answers.offers import untracked_favourites
 from ledger.answers.tally import rate_in_words, rate_of
 from ledger.answers.voices import OUTSIDE_THE_SCORE, ThreeVoices, Voices, picks_for, standings_of, three_voices
 from ledger.gate.badges import Rate
@@ -39,7 +40,7 @@ _VOICES = (
 _BEHIND = (
     Column[Behind]("Model and question", lambda each: f"{each.measurement.model}\n{each.measurement.question}"),
     Column[Behind](
-        "Recommended (95%)",
+        "Rate, and its interval",
         lambda each: f"{rate_in_words(each.rate)}\n{badge_in_words(each.rate)}",
         13,
         lambda each: BADGE_TONES[each.rate.badge],
@@ -58,7 +59,7 @@ class VoicesTab(Tab):
         self.partings.placeholder = "Nowhere, as far as each has spoken."
         self.partings.setSelectionMode(self.partings.SelectionMode.NoSelection)
         self.behind = Sentences("Assistants' rates", _BEHIND, self._open_runs)
-        self.behind.placeholder = "No assistant has a rate for this product."
+        self.behind.placeholder = "No measurement has tracked this product, so it has no rate."
         self._product = Line(size="strong")
         ways = (
             button("Evidence", lambda: context.screen_wanted.emit("Boards", self.board.board_id), "quiet"),
@@ -83,8 +84,9 @@ class VoicesTab(Tab):
 
         def gather() -> tuple[ThreeVoices, list[Measurement]]:
             measurements = latest_with_rates(self.workspace, board.board_id)
+            others = untracked_favourites(self.workspace, measurements, board.candidates)
             picks = picks_for(self.workspace, board.board_id, board.candidates)
-            return three_voices(standings_of(result), picks, measurements), measurements
+            return three_voices(standings_of(result), picks, measurements, others), measurements
 
         self.verdict.setText(f"The board's verdict is {result.verdict.headline}")
         self.context.background.run(gather, lambda found: self._show(*found), replaces="voices")

@@ -126,7 +126,7 @@ def _print_rates(workspace: "Workspace", measurements: Sequence["Measurement"]) 
             (product, rate_in_words(rate), BADGE_WORDS[rate.badge], " ".join(f for f in rate.failed if f not in faults))
             for product, rate in rates.items()
         ]
-        print_table(("Product", "Recommended (95% interval)", "Badge", ""), rows)
+        print_table(("Product", "Rate, and its interval", "Badge", ""), rows)
         others = ", ".join(f"{name} ({count})" for name, count in sorted(each.others.items(), key=lambda o: -o[1])[:8])
         notes = [
             left_out_in_words(workspace, each),

@@ -1,6 +1,7 @@
 """Measurements and their runs, for people to read. Lists use the tallies, and never open a run."""
 
 from collections.abc import Collection
+from datetime import UTC
 from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, func
@@ -14,7 +15,7 @@ from ledger.gate.canaries import quarantine_notice
 from ledger.gate.hygiene import LEFT_OUT_WORDS
 from ledger.llm.replies import without_reasoning
 from ledger.store.answer_tables import Answer, Measurement
-from ledger.store.tables import Job, Run
+from ledger.store.tables import Job, Run, now
 from ledger.text import counted, one_line
 from ledger.workspace.workspace import Workspace
 
@@ -129,13 +130,18 @@ def left_out_in_words(workspace: Workspace, measurement: Measurement) -> str:
 def problem_of(measurement: Measurement) -> str | None:
     """Why a measurement that is no longer running did not go as it was asked for."""
     if measurement.canary_failures:
-        return quarantine_notice(measurement.model, measurement.canary_failures)
+        return _quarantine(measurement, measurement.model, measurement.canary_failures)
     if measurement.finished_at is None:
         cause = measurement.problem or "It was interrupted."
         return f"The asking of {measurement.model} stopped. {cause} Asking again goes on from the answers so far."
     if measurement.judge and measurement.judge_failures:
-        return f"The judge was not used. {quarantine_notice(measurement.judge, measurement.judge_failures)}"
+        return f"The judge was not used. {_quarantine(measurement, measurement.judge, measurement.judge_failures)}"
     return None
+
+
+def _quarantine(measurement: Measurement, model: str, failures: list[str]) -> str:
+    day = measurement.started_at.astimezone(UTC).date()
+    return quarantine_notice(model, failures) if day == now().date() else f"{model} failed its canaries on {day}."
 
 
 def _latest(session: Session, board_id: str, *conditions: ColumnElement[bool]) -> list[Measurement]:

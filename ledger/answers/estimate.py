@@ -66,7 +66,7 @@ def describe_asking(
 ) -> list[str]:
     """A sentence or two for each model, and what else a person should know before it starts."""
     settings, spent = workspace.settings, spent_today(workspace.database)
-    lines, dollars, unpriced = [], [0.0, 0.0], 0
+    lines, dollars, priced, unpriced = [], [0.0, 0.0], 0, 0
     for (is_judge, model), bill in sorted(_bills(planned).items(), key=lambda each: each[0][0]):
         costs = [limits[model].microdollars(*tokens) for tokens in zip(bill.sent, bill.received, strict=True)]
         if costs[0] is None or costs[1] is None:
@@ -74,12 +74,13 @@ def describe_asking(
             unpriced += tokens[1]
             cost = f"Its price is unknown: about {_between(*(f'{count:,}' for count in tokens))} tokens."
         else:
+            priced += costs[1] > 0
             dollars = [dollars[0] + costs[0] / 1e6, dollars[1] + costs[1] / 1e6]
             cost = f"Estimated cost: {_between(dollars_in_words(costs[0] / 1e6), dollars_in_words(costs[1] / 1e6))}."
         does = "judges the answers" if is_judge else f"is asked {counted(bill.measurements, 'question')}"
         calls = _between(*(f"{count:,}" for count in bill.calls))
         lines.append(f"{model[0]}, {destination(*model)}, {does}: {calls} calls. {cost}")
-    if len(lines) > 1 and dollars[1]:
+    if priced > 1:
         lines.append(f"In all, where the price is known: {_between(*map(dollars_in_words, dollars))}.")
     if unjudged := list(dict.fromkeys(plan.model for plan in planned if not plan.judge)):
         lines.append(f"No judge from another provider reads {', '.join(unjudged)}, so its rates stay Provisional.")

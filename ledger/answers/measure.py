@@ -30,7 +30,7 @@ from ledger.store.answer_tables import Answer, Measurement
 from ledger.store.tables import Era, Run, now
 from ledger.workspace.workspace import Workspace
 
-_STILL_WANTED_SECONDS = 0.25
+_STILL_WANTED_SECONDS = 1.0
 
 # A measurement that is stopped and started again waits for the calls that are still on their way.
 _turns: dict[tuple[object, int], threading.Lock] = defaultdict(threading.Lock)

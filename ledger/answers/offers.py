@@ -7,7 +7,7 @@ from typing import NamedTuple
 from sqlmodel import select
 
 from ledger.answers.browse import latest_measurements
-from ledger.catalogue.entries import look_up, main_name, name_for
+from ledger.catalogue.entries import look_up, main_name, name_for, spellings
 from ledger.catalogue.names import name_key
 from ledger.errors import Refusal
 from ledger.review.journal import deciding
@@ -47,6 +47,19 @@ def offers(workspace: Workspace, board_id: str, candidates: Sequence[str]) -> li
             is_tracked = is_tied or key in map(name_key, candidates) or (entry is not None and entry.id in on_board)
             found.append(Offer(name, count, measurement, entry is not None, is_tied, is_tracked, key in passed))
     return sorted(found, key=lambda offer: offer.is_tracked or offer.is_passed_over)
+
+
+def untracked_favourites(
+    workspace: Workspace, measurements: Sequence[Measurement], candidates: Sequence[str]
+) -> dict[str, int]:
+    """Names that half of all these answers recommend, and in how many, unless a person has said what they are."""
+    counts = Counter(name_key(name) for each in measurements for name in Counter(each.others).elements())
+    names = {name_key(name): name for each in measurements for name in each.others}
+    half = sum(each.valid for each in measurements) / 2
+    with workspace.database.read() as session:
+        decided = set(session.exec(select(PassedName.key).where(PassedName.stands)))
+        decided |= {name_key(name) for each in candidates for name in spellings(session, "product", each)}
+    return {names[key]: count for key, count in counts.items() if count >= half and key not in decided}
 
 
 def track(workspace: Workspace, board_id: str, name: str, checker: str, *, tracked: bool = True) -> str:

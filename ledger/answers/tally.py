@@ -61,7 +61,8 @@ def recount(session: Session, measurement: Measurement) -> None:
     measurement.disputed, measurement.unjudged = states["disputed"], states["parsed"]
     measurement.recommended = count_recommendations(measurement.products, readings)
     spellings: dict[str, str] = {}
-    others = ({spellings.setdefault(name_key(name), name) for name in answer.others} for answer in answers)
+    valid = (answer for answer in answers if answer.state in COUNTING)
+    others = ({spellings.setdefault(name_key(name), name) for name in answer.others} for answer in valid)
     measurement.others = dict(Counter(name for names in others for name in sorted(names)))
 
 

@@ -1,6 +1,6 @@
 """Three voices on one board: measurements, people and assistants. Where they part is said as fact, never judged."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
@@ -92,7 +92,13 @@ class ThreeVoices:
     partings: list[str]
 
 
-def three_voices(standings: Sequence[Standing], picks: Iterable[Pick], measurements: Iterable[Counted]) -> ThreeVoices:
+def three_voices(
+    standings: Sequence[Standing],
+    picks: Iterable[Pick],
+    measurements: Sequence[Counted],
+    untracked: Mapping[str, int] | None = None,
+) -> ThreeVoices:
+    """`untracked` are further names, each with how many of all the measurements' answers recommend it."""
     by_key = {name_key(each.product): Voices(each.product, each) for each in standings}
     for pick in picks:
         voices = by_key.setdefault(name_key(pick.product), Voices(pick.product))
@@ -102,6 +108,9 @@ def three_voices(standings: Sequence[Standing], picks: Iterable[Pick], measureme
             voices = by_key.setdefault(name_key(product), Voices(product))
             voices.recommending += count
             voices.answers += measurement.valid
+    for name, count in (untracked or {}).items():
+        if not (voices := by_key.setdefault(name_key(name), Voices(name))).answers:
+            voices.recommending, voices.answers = count, sum(each.valid for each in measurements)
     products = list(by_key.values())
     return ThreeVoices(products, list(_partings(products)))
 

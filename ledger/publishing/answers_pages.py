@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from core.files.sealing import Json, as_bytes, seal_holds
+from core.records.snapshot import Snapshot
 from ledger.answers.sealed import read_sealed
 from ledger.answers.stances import STANCE_WORDS
 from ledger.answers.tally import STATE_WORDS, faults_of, rate_in_words, rate_of
@@ -16,7 +17,6 @@ from ledger.errors import Refusal
 from ledger.gate.badges import BADGE_WORDS, FEWEST
 from ledger.gate.replication import WHAT_VERIFIED_TAKES
 from ledger.publishing.answers import Answers, Published
-from ledger.publishing.history import Publication
 from ledger.publishing.pages import Pages
 from ledger.publishing.recommendations import Ledger, Recommendation
 from ledger.review.fields import STANCE_WORDS as ROW_STANCES
@@ -53,8 +53,9 @@ class AnswerPages:
             self._by_product.setdefault(name_key(row.product), []).append(row)
             self._by_board.setdefault(ledger.boards.get(row.job), []).append(row)
 
-    def write(self, board_id: str, shown: Publication) -> dict[str, object]:
+    def write(self, shown: Snapshot) -> dict[str, object]:
         """Returns the section that goes on the board's own page."""
+        board_id = shown.board
         published = self._answers.by_board.get(board_id, [])
         common = {"board": shown.definition, "accuracy": self._answers.accuracy, **_WORDING}
         for each in published:
@@ -67,7 +68,7 @@ class AnswerPages:
         rows = self._rows(board_id, [each.product for each in standings])
         picks = [Pick(product, row.reviewer or row.url, row.stance == ROW_STANCES["against"]) for product, row in rows]
         values = {
-            "voices": three_voices(standings, picks, rated.values()),
+            "voices": three_voices(standings, picks, list(rated.values())),
             "in_ledger": {product: row.product for product, row in rows},
             "has_answers": bool(published),
         }

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from ledger.catalogue.names import find_all, is_short_for, name_key
+from ledger.catalogue.names import find_all, find_name, is_short_for, name_key
 
 # What turns a name into that of another product: Boil 2 Pro is not Boil 2.
 _VARIANT = re.compile(
@@ -94,7 +94,7 @@ class Names:
         """A brand alone stands for a product if the answer names that product, and no other of the brand's."""
         for name, product in self._full.items():
             brand, *rest = _words_of(name) or [""]
-            if not (rest and next(find_all(answer, name), None)):
+            if not rest or find_name(answer, name) is None:
                 continue
             for start, end in _capitalised_runs(answer):
                 if len(words := answer[start:end].split()) > 1 and name_key(words[0]) == name_key(brand):
@@ -107,7 +107,7 @@ class Names:
         for name, product in self._full.items():
             brand, *rest = _words_of(name) or [""]
             tail = " ".join(rest)
-            if is_short_for(tail, f"{brand} {tail}") and next(find_all(answer, brand), None):
+            if is_short_for(tail, f"{brand} {tail}") and find_name(answer, brand):
                 yield tail, product
 
 

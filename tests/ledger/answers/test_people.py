@@ -5,7 +5,7 @@ import pytest
 from ledger.answers.accuracy import measure_accuracy
 from ledger.answers.browse import measurements_by_id
 from ledger.answers.labels import disputed_ids, label_blind, next_to_label, settle, settlers, to_read, undo_label
-from ledger.answers.offers import offers, pass_over, track
+from ledger.answers.offers import offers, pass_over, track, untracked_favourites
 from ledger.answers.sealed import differences, latest_editions, read_sealed, sealed_files
 from ledger.answers.tally import rate_of
 from ledger.answers.voices import Pick, Standing, picks_for, three_voices
@@ -87,13 +87,15 @@ def test_accuracy_is_not_measured_until_two_people_have_labelled_the_same_answer
 def test_other_products_are_offered_to_the_catalogue_and_then_tracked(workspace, assistant):
     assistant.answers = in_turn("Top picks:\n1. Hollin Brew 9\n2. AB2 Kettle\n3. Gooseneck Style")
     economy = assistant.choices(judge=False, most_runs=5)
-    ask(workspace, economy)
+    [first] = ask(workspace, economy)
     offered = offers(workspace, "kettles", PRODUCTS)
     assert {(each.name, each.answers, each.is_in_catalogue) for each in offered} == {
         (name, 5, False) for name in ("Hollin Brew 9", "AB2 Kettle", "Gooseneck Style")
     }
     pass_over(workspace, "Gooseneck Style")
     merge(workspace, "product", "AB2 Kettle", ASTER, "Ada")
+    [parting] = three_voices([], [], [first], untracked_favourites(workspace, [first], PRODUCTS)).partings
+    assert parting.startswith("Hollin Brew 9 is recommended in 5 of 5 answers, but is not on this board")
     track(workspace, "kettles", "Hollin Brew 9", "Ada")
     assert all(each.is_tracked != each.is_passed_over for each in offers(workspace, "kettles", PRODUCTS))
     [later] = ask(workspace, economy)
