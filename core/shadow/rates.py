@@ -2,11 +2,10 @@
 
 from collections.abc import Collection, Iterable
 from fractions import Fraction
-from functools import lru_cache
 from statistics import NormalDist
 
 _Z_SQUARED = Fraction(NormalDist().inv_cdf(0.975)) ** 2
-_HALVINGS = 50
+_STEPS = 2**50
 
 
 def count(product: str, answers: Iterable[Collection[str] | None]) -> tuple[int, int]:
@@ -19,22 +18,22 @@ def count(product: str, answers: Iterable[Collection[str] | None]) -> tuple[int,
     return trials - misses, trials
 
 
-@lru_cache(maxsize=4096)
 def interval(successes: int, n: int) -> tuple[float, float]:
     """The shares that a score test at the 5% level would not reject."""
-    observed = Fraction(successes, n)
 
-    def edge(outside: Fraction) -> float:
-        inside = observed
-        for _ in range(_HALVINGS):
-            middle = (inside + outside) / 2
-            if n * (observed - middle) ** 2 <= _Z_SQUARED * middle * (1 - middle):
-                inside = middle
-            else:
-                outside = middle
-        return float(inside)
+    def is_kept(steps: int) -> bool:
+        # n (successes / n - p)² <= z² p (1 - p) for p = steps / _STEPS, multiplied out into whole numbers.
+        distance = (successes * _STEPS - n * steps) ** 2
+        return distance * _Z_SQUARED.denominator <= _Z_SQUARED.numerator * n * steps * (_STEPS - steps)
 
-    return edge(Fraction(0)), edge(Fraction(1))
+    def edge(outside: int) -> float:
+        inside = successes * _STEPS // n
+        while abs(inside - outside) > 1:
+            middle = (inside + outside) // 2
+            inside, outside = (middle, outside) if is_kept(middle) else (inside, middle)
+        return inside / _STEPS
+
+    return edge(0), edge(_STEPS)
 
 
 def badge(successes: int, n: int, conditions_hold: bool) -> str:

@@ -29,6 +29,12 @@ _ALL_HOLD = (
 )
 
 
+class Detail(NamedTuple):
+    listed: Listed
+    series: list[Measurement]
+    left_out: str
+
+
 class ProductRate(NamedTuple):
     product: str
     answers: int  # that recommend it
@@ -72,17 +78,31 @@ class RatesTab(Tab):
             margin=12,
         )
         lower = panel(column(self.notice, (split((self.products, 3), (about, 2)), 1)))
-        ask = button("Ask…", lambda: context.screen_wanted.emit("Answers", (self.board.board_id, "Ask")), "primary")
-        self.body = OrEmpty(split((self.measurements, 2), (lower, 3), vertical=True), ask)
+        self._ask = button(
+            "Ask…", lambda: context.screen_wanted.emit("Answers", (self.board.board_id, "Ask")), "primary"
+        )
+        self.body = OrEmpty(split((self.measurements, 2), (lower, 3), vertical=True), self._ask)
+        self.body.show_empty("", "")  # until there is something to paint
+        self._ask.hide()
         self.footer = Label(WHAT_VERIFIED_TAKES, "small", "muted", wrap=True)
         self.setLayout(column((self.body, 1), self.footer, gap=6))
         self.setFocusProxy(self.measurements)
-        self.measurements.moved.connect(self._show_measurement)
+        self.measurements.moved.connect(self.refresh)
         self.products.moved.connect(self._show_product)
 
     def refresh(self) -> None:
-        board_id = self.board.board_id
-        self.context.background.run(lambda: latest_measurements(self.workspace, board_id), self._show, replaces="rates")
+        board_id, chosen = self.board.board_id, self.measurements.current()
+
+        def look() -> tuple[list[Listed], Detail | None]:
+            if not (listed := latest_measurements(self.workspace, board_id)):
+                return [], None
+            shown = next(
+                (each for each in listed if chosen and each.measurement.series == chosen.measurement.series), listed[0]
+            )
+            series = series_of(self.workspace, shown.measurement)
+            return listed, Detail(shown, series, left_out_in_words(self.workspace, shown.measurement))
+
+        self.context.background.run(look, lambda found: self._show(*found), replaces="rates")
 
     def open_runs(self, measurement: Measurement | None = None) -> None:
         from desktop.answers.runs import show_runs
@@ -103,40 +123,25 @@ class RatesTab(Tab):
 
         self.context.background.run(find, self.footer.setText, replaces="accuracy in brief")
 
-    def _show(self, listed: list[Listed]) -> None:
+    def _show(self, listed: list[Listed], detail: Detail | None) -> None:
         self.measurements.show_records(listed, [each.measurement.series for each in listed])
-        if listed:
-            self.body.show_content()
-            self._show_measurement()
-        else:
+        if detail is None:
+            self._ask.show()
             advice = "Put this board's buying questions to the models that you choose. You will see the cost first."
             self.body.show_empty("No assistant has been asked yet", advice)
-
-    def _show_measurement(self) -> None:
-        if (listed := self.measurements.current()) is None:
             return
-        measurement = listed.measurement
+        if self.measurements.currentIndex().row() != (position := listed.index(detail.listed)):
+            self.measurements.select(position)
+        measurement, self._series = detail.listed.measurement, detail.series
         counts = {product: measurement.recommended.get(product, 0) for product in measurement.products}
-        rates = [
-            ProductRate(name, counts[name], rate_of(measurement, name))
-            for name in sorted(counts, key=lambda n: -counts[n])
-        ]
-        self.products.show_records(rates, [each.product for each in rates])
-        if not self._series or self._series[-1].series != measurement.series:
-            self._series = [measurement]
-        self._show_product()
-
-        def show(found: tuple[list[Measurement], str]) -> None:
-            self._series, left_out = found
-            problem = None if listed.is_running else problem_of(measurement)
-            self.notice.show_text(" ".join(filter(None, (problem, left_out))), "warn" if problem else "plain")
-            self._show_product()
-
-        self.context.background.run(
-            lambda: (series_of(self.workspace, measurement), left_out_in_words(self.workspace, measurement)),
-            show,
-            replaces="series",
+        order = sorted(counts, key=lambda product: -counts[product])
+        self.products.show_records(
+            [ProductRate(each, counts[each], rate_of(measurement, each)) for each in order], order
         )
+        problem = None if detail.listed.is_running else problem_of(measurement)
+        self.notice.show_text(" ".join(filter(None, (problem, detail.left_out))), "warn" if problem else "plain")
+        self._show_product()
+        self.body.show_content()
 
     def _show_product(self) -> None:
         if chosen := self.products.current():

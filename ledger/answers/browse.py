@@ -19,7 +19,7 @@ from ledger.store.tables import Job, Run, now
 from ledger.text import counted, one_line
 from ledger.workspace.workspace import Workspace
 
-_LONGEST_TREND = 60
+_LONGEST_TREND = 30
 
 
 class Shown(NamedTuple):
