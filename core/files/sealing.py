@@ -30,22 +30,53 @@ def row_hash(line: str) -> str:
 
 
 def sealed(document: Json) -> Json:
-    return document | {"seal": digest(document)}
+    return document | {"seal": _seal_of(document)}
 
 
 def seal_holds(document: Json) -> bool:
-    return document.get("seal") == digest({name: value for name, value in document.items() if name != "seal"})
+    return document.get("seal") == _seal_of({name: value for name, value in document.items() if name != "seal"})
 
 
 def read_document(path: Path, limit: int) -> Json:
     """Raises ValueError with the cause."""
+    return _parsed(decode(read_bytes(path, limit)))
+
+
+# Encoding is most of what a large document costs. These two give the same seals from the text of its file.
+
+
+def sealed_file(document: Json, depth: int) -> tuple[str, bytes]:
+    """The seal, and the file that ends with it."""
+    body = as_bytes(document, depth).removesuffix(b"\n}\n")
+    seal = _hash_on_one_line(body)
+    return seal, b'%s,\n  "seal": "%s"\n}\n' % (body, seal.encode())
+
+
+def read_sealed_file(path: Path, limit: int) -> tuple[Json, bool]:
+    """Its content, and whether its seal holds. Raises ValueError with the cause."""
+    text = decode(read_bytes(path, limit))
+    document = _parsed(text)
+    body = text.removesuffix(f',\n  "seal": "{document.get("seal")}"\n}}\n')
+    return document, document.get("seal") == _hash_on_one_line(body.encode()) or seal_holds(document)
+
+
+def _parsed(text: str) -> Json:
     try:
-        document = json.loads(decode(read_bytes(path, limit)))
+        document = json.loads(text)
     except (json.JSONDecodeError, RecursionError) as error:
         raise ValueError(f"it is not valid JSON ({error})") from None
     if not isinstance(document, dict):
         raise ValueError("it is not a JSON object")
     return document
+
+
+def _seal_of(document: Json) -> str:
+    return hashlib.sha256(json.dumps(document, ensure_ascii=False).encode(errors="backslashreplace")).hexdigest()
+
+
+def _hash_on_one_line(unclosed: bytes) -> str:
+    lines = [line.lstrip(b" ") for line in unclosed.split(b"\n")]
+    return hashlib.sha256(b"".join([line + b" " if line.endswith(b",") else line for line in lines]) + b"}").hexdigest()
 
 
 def as_bytes(document: Json, depth: int) -> bytes:

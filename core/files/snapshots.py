@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 
-from core.files.sealing import Json, read_document, seal_holds
+from core.files.sealing import Json, read_sealed_file
 from core.files.text import MEGABYTE, decode, read_bytes
 from core.records.board import Board
 from core.records.fields import EPSILON, Count, Name, Number
@@ -69,9 +69,9 @@ def next_path(root: Path, board_id: str, day: date) -> Path:
 
 def read_snapshot(path: Path) -> Snapshot:
     """Raises ValueError, with the cause, for one that cannot be read or is not as it was sealed."""
-    document = read_document(path, MAX_SNAPSHOT_BYTES)
+    document, intact = read_sealed_file(path, MAX_SNAPSHOT_BYTES)
     snapshot = parse_snapshot(document)
-    if not seal_holds(document):
+    if not intact:
         raise ValueError("it has been edited since it was sealed")
     return snapshot
 

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import UTC, datetime, timedelta
 from fractions import Fraction
+from operator import attrgetter
 from typing import NamedTuple
 
 from core.records.board import Board, Candidate
@@ -48,6 +49,10 @@ class Entrant:
         self.measurements: dict[str, list[Measurement]] = {metric.id: [] for metric in board.metrics}
         self.refused: dict[str, list[tuple[Evidence, str]]] = {metric.id: [] for metric in board.metrics}
         self._admit(evidence, sources, bootstrap)
+        for rows in self.measurements.values():
+            rows.sort(key=attrgetter("precedence"))
+        self._critical = [place for place, metric in enumerate(board.metrics) if metric.critical]
+        self._sums: dict[tuple[int, ...], tuple[object, Fraction]] = {}
         in_force = offers.in_force(prices, board, sources)
         base, low = (board.workload.base, board.workload.low) if board.workload else (None, None)
         self.quotes = [offers.quote(price, board, candidate, base) for price in in_force]
@@ -102,13 +107,20 @@ class Entrant:
         fresh = offer is not None and instant <= offer.last_fresh
         return offers.eligibility(self.quotes, self.board, self.candidate, instant), fresh
 
+    def _sum(self, weights: Sequence[Fraction], ends: Sequence[Fraction]) -> Fraction:
+        """Most expiries move no bound. Hashing fractions is slow, so they are known by identity, and kept alive."""
+        key = id(weights), *map(id, ends)
+        if key not in self._sums:
+            self._sums[key] = (weights, ends), weighted_sum(zip(weights, ends, strict=True))
+        return self._sums[key][1]
+
     def _stand(self, cells: Sequence[Cell], weights: Sequence[Fraction], market: tuple[str, bool]) -> Standing:
-        critical = [cell for metric, cell in zip(self.board.metrics, cells, strict=True) if metric.critical]
+        critical = [cells[place] for place in self._critical]
         return Standing(
             product=self.candidate.product,
             eligibility=market[0],
-            low=weighted_sum(zip(weights, [cell.low for cell in cells], strict=True)),
-            high=weighted_sum(zip(weights, [cell.high for cell in cells], strict=True)),
+            low=self._sum(weights, [cell.low for cell in cells]),
+            high=self._sum(weights, [cell.high for cell in cells]),
             fresh=market[1],
             corroborated=all(len(cell.rows) > 1 or any(row.stands_alone for row in cell.rows) for cell in critical),
             above_the_floor=all(cell.low > TOLERANCE for cell in critical),

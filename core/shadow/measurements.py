@@ -1,15 +1,17 @@
 """Which rows count for one product and metric, and the score and bounds that they make."""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
-from dataclasses import dataclass
 from datetime import date
 from fractions import Fraction
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
+from typing import NamedTuple
 
 from core.records.board import Board, Metric
 from core.records.evidence import Evidence
 from core.records.source import Source
 from core.shadow.exact import FULL, NOTHING, alike, written
+
+_ONE = Fraction(1)
 
 Bootstrap = Callable[[Evidence], tuple[float, float] | None]
 
@@ -41,8 +43,7 @@ def objection(
     return None
 
 
-@dataclass(frozen=True, slots=True)
-class Span:
+class Span(NamedTuple):
     """A row's interval in the metric's unit, and the scores of its two ends in rising order."""
 
     kind: str
@@ -66,6 +67,7 @@ class Measurement:
         self._stated = written(row.value)
         self.value = self._converted(self._stated)
         self.points = self._points(self.value)
+        self.precedence = self.as_if_tested, self.tested, row.id
 
     def weight(self, day: date) -> Fraction:
         return _halved(day.toordinal() - self.as_if_tested, self._half_life)
@@ -107,12 +109,20 @@ class Measurement:
 
     def _points(self, value: Fraction) -> Fraction:
         # On numerators and denominators, which spares reducing three fractions on the way to one.
-        zero, full = written(self._metric.unacceptable), written(self._metric.sufficient)
-        gone = (value.numerator * zero.denominator - zero.numerator * value.denominator) * full.denominator
-        whole = (full.numerator * zero.denominator - zero.numerator * full.denominator) * value.denominator
+        zero, length, parts = _ruler(self._metric.unacceptable, self._metric.sufficient)
+        top, bottom = value.as_integer_ratio()
+        gone, whole = top * parts - zero * bottom, length * bottom
         if gone * whole <= 0:
             return NOTHING
         return FULL if abs(gone) >= abs(whole) else Fraction(100 * gone, whole)
+
+
+@lru_cache(maxsize=256)
+def _ruler(unacceptable: float, sufficient: float) -> tuple[int, int, int]:
+    """Where the scale starts and how long it is, as numerators over the third number."""
+    zero, full = written(unacceptable), written(sufficient)
+    parts = zero.denominator * full.denominator
+    return int(zero * parts), int((full - zero) * parts), parts
 
 
 @cache
@@ -122,9 +132,8 @@ def _halved(days: int, half_life: int) -> Fraction:
 
 
 def counted(measurements: Iterable[Measurement], day: int) -> list[Measurement]:
-    """The weightiest living row of each origin, on the day with this ordinal."""
+    """The weightiest living row of each origin, on the day with this ordinal. They come in order of precedence."""
     living = [each for each in measurements if day <= each.last_day]
-    living.sort(key=lambda each: (each.as_if_tested, each.tested, each.row.id))
     return list({each.row.origin_group: each for each in living}.values())
 
 
@@ -135,19 +144,19 @@ def bounds(rows: Sequence[Measurement]) -> tuple[Fraction, Fraction, str]:
         span = rows[0].span
         return (*span.points, span.kind) if span else (NOTHING, FULL, "unknown")
     reaches = [each.reach for each in rows]
-    lowest, highest = min(reaches, key=lambda span: span.order[0]), max(reaches, key=lambda span: span.order[1])
-    return lowest.points[0], highest.points[1], "sensitivity_range"
+    lows, highs = [span.order[0] for span in reaches], [span.order[1] for span in reaches]
+    return reaches[lows.index(min(lows))].points[0], reaches[highs.index(max(highs))].points[1], "sensitivity_range"
 
 
 def weighted_mean(terms: Iterable[tuple[Fraction, Fraction]]) -> Fraction:
     """Of (weight, number) pairs."""
     listed = list(terms)
-    return weighted_sum(listed) / weighted_sum((weight, Fraction(1)) for weight, _ in listed)
+    return weighted_sum(listed) / weighted_sum((weight, _ONE) for weight, _ in listed)
 
 
 def weighted_sum(terms: Iterable[tuple[Fraction, Fraction]]) -> Fraction:
     top, bottom = 0, 1
     for weight, number in terms:
-        under = weight.denominator * number.denominator
-        top, bottom = top * under + weight.numerator * number.numerator * bottom, bottom * under
+        (a, b), (c, d) = weight.as_integer_ratio(), number.as_integer_ratio()
+        top, bottom = top * b * d + a * c * bottom, bottom * b * d
     return Fraction(top, bottom)

@@ -113,7 +113,9 @@ class PublishingScreen(Screen):
 
     def hideEvent(self, event: QHideEvent) -> None:
         super().hideEvent(event)
-        self._asked = None
+        if not event.spontaneous():  # as when the window is only minimised
+            self._asked = None
+            self.outcome.show_text("")
 
     def publish(self) -> None:
         if (seen := self.preview) and not seen.blockers and not self._is_working:

@@ -13,7 +13,7 @@ from core.engine.results import BoardResult, Outlook, Robustness
 from core.engine.words import listed
 from core.files.snapshots import read_snapshot, same_scale, snapshots_of
 from core.records.board import Board
-from core.records.snapshot import CauseKind, Changes, Code, Event, Snapshot
+from core.records.snapshot import CauseKind, Changes, Code, Event, Move, Snapshot
 from core.records.source import Source
 from ledger.publishing.material import may_publish
 from ledger.scoring import Scorer, Steps
@@ -51,6 +51,7 @@ class Group(NamedTuple):
 class Story(NamedTuple):
     since: str | None  # None for a first publication
     moves: tuple[Told, ...]
+    grouped: tuple[Group, ...]  # the same moves, with causes that they share told once
     besides: tuple[Cause, ...]  # what happened and moved no rank or verdict
 
     @property
@@ -61,14 +62,6 @@ class Story(NamedTuple):
             return "No rank or verdict changed."
         further = len(self.moves) - 1
         return self.moves[0].text + (f" {further} more change{'s' * (further > 1)} of rank." if further else "")
-
-    @property
-    def grouped(self) -> list[Group]:
-        """One product's fall moves many others, and their cause should be read once."""
-        groups: dict[tuple[Cause, ...], list[str]] = {}
-        for move in self.moves:
-            groups.setdefault(move.causes, []).append(move.text)
-        return [Group(texts, causes) for causes, texts in groups.items()]
 
     @property
     def lines(self) -> list[tuple[str, str]]:
@@ -113,7 +106,7 @@ class Publication:
 
     def story(self, register: Mapping[str, Source]) -> Story:
         if self.changes is None:
-            return Story(None, (), ())
+            return Story(None, (), (), ())
         barred = self.barred_sources(register)
         events = [
             Event(kind="source", what="Something changed in a source that is now withheld", product=event.product)
@@ -123,7 +116,8 @@ class Publication:
         ]
         moves = tuple(Told(move.text, _worded(events[n] for n in move.causes)) for move in self.changes.moves)
         used = {place for move in self.changes.moves for place in move.causes}
-        return Story(self.changes.since, moves, _worded(e for n, e in enumerate(events) if n not in used))
+        besides = _worded(event for place, event in enumerate(events) if place not in used)
+        return Story(self.changes.since, moves, _grouped(self.changes.moves, events), besides)
 
     def backtest(self, definition: Board, result: Json) -> Backtest:
         return backtest(self.result, result, same_scale(self.definition, definition))
@@ -162,6 +156,21 @@ def board_history(scorer: Scorer, board_id: str) -> Steps[tuple[list[Entry], lis
         for each, test in zip(history, tests, strict=True)
     ]
     return entries[::-1], problems
+
+
+def _grouped(moves: Sequence[Move], events: Sequence[Event]) -> tuple[Group, ...]:
+    """One product's fall moves many others, and one expiry may fall on each product alike."""
+    alike: dict[object, list[Move]] = {}
+    for move in moves:
+        own = [events[place] for place in move.causes]
+        each_its_own = move.product and all(event.product == move.product for event in own)
+        shares_causes = sum(other.causes == move.causes for other in moves) > 1
+        key = frozenset(event.what for event in own) if each_its_own and not shares_causes else move.causes
+        alike.setdefault(key, []).append(move)
+    return tuple(
+        Group([move.text for move in group], _worded(events[place] for move in group for place in move.causes))
+        for group in alike.values()
+    )
 
 
 def _in_a_line(causes: Iterable[Cause]) -> str:

@@ -9,7 +9,7 @@ from pathlib import Path
 from core.engine.instants import iso
 from core.files.board_files import BoardFiles
 from core.files.observations import BadCells
-from core.files.sealing import Json, as_bytes, declared, sealed
+from core.files.sealing import Json, declared, sealed_file
 from core.files.snapshots import MAX_SNAPSHOT_BYTES, next_path, parse_snapshot, read_snapshot
 from core.records.board import Board
 from core.records.snapshot import Changes, Hashes, Snapshot
@@ -80,25 +80,25 @@ class Sealer:
                 return Edition(board_id, earlier)
             changes = self._changes(before, last.folder, material, result, hashes)
         commit, modified = code_commit()
-        document = sealed(
-            {
-                "format": 1,
-                "board": board_id,
-                "as_of": iso(as_of),
-                "sample": self._sample,
-                **({"notice": "SAMPLE: not buying advice."} if self._sample else {}),
-                "code": {"version": application_version(), "commit": commit, "modified": modified},
-                "definition": definition,
-                "sources": sources,
-                "inputs": hashes.model_dump(),
-                "result": result,
-                "changes": changes and changes.model_dump(mode="json"),
-            }
-        )
-        written = as_bytes(document, depth=3)
+        document = {
+            "format": 1,
+            "board": board_id,
+            "as_of": iso(as_of),
+            "sample": self._sample,
+            **({"notice": "SAMPLE: not buying advice."} if self._sample else {}),
+            "code": {"version": application_version(), "commit": commit, "modified": modified},
+            "definition": definition,
+            "sources": sources,
+            "inputs": hashes.model_dump(),
+            "result": result,
+            "changes": changes and changes.model_dump(mode="json"),
+        }
+        seal, written = sealed_file(document, depth=3)
         if len(written) > MAX_SNAPSHOT_BYTES:
             raise Blocked([Blocker(board_id, "It has too many rows for one snapshot. Split the board.")])
-        publication = Publication.of(parse_snapshot(document), next_path(self._root, board_id, day).parent.name)
+        publication = Publication.of(
+            parse_snapshot(document | {"seal": seal}), next_path(self._root, board_id, day).parent.name
+        )
         return Edition(board_id, [*earlier, publication], zlib.compress(written, 1))
 
     def _changes(self, before: Snapshot, folder: str, material: Material, result: Json, hashes: Hashes) -> Changes:

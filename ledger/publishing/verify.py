@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from core.files.observations import BadCells
 from core.files.rows import Line, Row
-from core.files.sealing import Json, read_document, row_hash, seal_holds
+from core.files.sealing import Json, read_document, read_sealed_file, row_hash
 from core.files.snapshots import MAX_SNAPSHOT_BYTES, all_snapshots, day_of, parse_snapshot
 from core.records.snapshot import Snapshot
 from core.shadow.compare import differences
@@ -76,12 +76,12 @@ class _Verifier:
 
     def problems(self, path: Path) -> Iterator[str]:
         try:
-            document = read_document(path, MAX_SNAPSHOT_BYTES)
+            document, intact = read_sealed_file(path, MAX_SNAPSHOT_BYTES)
             snapshot = parse_snapshot(document)
         except ValueError as error:
             yield f"It cannot be read: {error}."
             return
-        if not (intact := seal_holds(document)):
+        if not intact:
             yield "It has been edited since it was sealed."
         is_in_place = path.parent.parent == self._root / "snapshots"
         if is_in_place and (path.stem, day_of(path)) != (snapshot.board, str(snapshot.as_of.date())):

@@ -32,9 +32,11 @@ def measure() -> list[tuple[str, str, str]]:
             apart(write_ledger, root)
             what = f"{BOARDS} boards on {origins * 10_000:,} measurements, and {LEDGER_ROWS:,} ledger rows"
             for days, when in ((0, "first publication"), (7, "a week later, with changelogs")):
-                cold, (seconds, megabytes, silence) = apart(_cold, root), apart(_publish, root, days)
-                measured = f"{seconds:.1f} s and {megabytes:.0f} MB; scoring cold takes {cold:.1f} s"
-                measured += f"; progress at least every {silence:.1f} s"
+                (ranked, cold), (seconds, megabytes, silence) = apart(_cold, root), apart(_publish, root, days)
+                measured = (
+                    f"{seconds:.1f} s of processor and {megabytes:.0f} MB; progress every {silence:.1f} s at worst"
+                )
+                measured += f"; scoring cold takes {cold:.1f} s, or {ranked:.1f} s without outlook and robustness"
                 found.append((f"{what}: {when}", measured, f"{5 * cold + 10:.1f} s and 600 MB"))
     return found
 
@@ -73,23 +75,25 @@ def write_ledger(root: Path) -> None:
         log.append(session, checker="Sample", kind="accept", summary="Generated", detail={})
 
 
-def _cold(root: Path) -> float:
-    from ledger.scoring import Scorer
+def _cold(root: Path) -> tuple[float, float]:
+    """Up to the verdicts, and on to all that `recledger boards` prints. Processor time: the two runs share no load."""
+    from ledger.scoring import Scorer, finished
 
-    start = time.perf_counter()
-    assert len(Scorer(root).score_all(datetime.now(UTC))) == BOARDS
-    return time.perf_counter() - start
+    start, scorer = time.process_time(), Scorer(root)
+    results, ranked = scorer.score_all(datetime.now(UTC)), time.process_time() - start
+    assert len([(finished(scorer.outlook(each)), finished(scorer.robustness(each))) for each in results]) == BOARDS
+    return ranked, time.process_time() - start
 
 
 def _publish(root: Path, days: int) -> tuple[float, float, float]:
-    reports = [time.perf_counter()]
+    reports = [time.process_time()]
     from ledger.publishing.publish import publish
     from ledger.scoring import Scorer
 
     scorer = Scorer(root)
-    scorer.progress = lambda *_: reports.append(time.perf_counter())
+    scorer.progress = lambda *_: reports.append(time.process_time())
     done = publish(scorer, None, datetime.now(UTC) + timedelta(days), root.with_suffix(".site"))
-    reports.append(time.perf_counter())
+    reports.append(time.process_time())
     assert (len(done.boards), done.rows) == (BOARDS, LEDGER_ROWS)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1 << (20 if sys.platform == "darwin" else 10))
     return reports[-1] - reports[0], peak, max(later - earlier for earlier, later in pairwise(reports))

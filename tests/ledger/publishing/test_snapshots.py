@@ -56,6 +56,7 @@ def test_verify_needs_only_the_plain_files_however_they_were_saved(press, tmp_pa
     copy.write("evidence/appended.jsonl", [row("backdated", 5, age=3), row("fix", 1, supersedes="a-m-1")])
     copy.edit("observations/a.csv", "a,70", "z,1\na,70")
     copy.edit("evidence/base.jsonl", '"value": 75.0', '"note": null,   "value": 75')
+    copy.write(ONE, json.loads((copy.root / ONE).read_bytes()))
     copy.set_source("lab", protocol_grade="unsupported")
     shutil.rmtree(copy.root / "boards")
     assert copy.problems() == ""
