@@ -3,11 +3,14 @@
 import argparse
 import os
 import shutil
+import sqlite3
 import subprocess
 import sys
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 
-from common import CACHE, CHECKOUT, HERE, exit_with, expect, run, step
+from common import CACHE, CHECKOUT, HERE, Failure, exit_with, expect, run, step
 from environment import build_python, renew_lock
 
 
@@ -18,11 +21,24 @@ def main() -> None:
         with step("Renewing packaging/requirements.lock"):
             renew_lock()
         return
-    python = build_python()
-    source = _clone(options.source, options.commit) if options.commit else options.source.resolve()
-    _stage(python, "-B", HERE / "assemble.py", source)
-    if options.check:
-        _stage(*_as_root(), python, "-B", HERE / "check.py", source)
+    with _alone_in_the_cache():
+        python = build_python()
+        source = _clone(options.source, options.commit) if options.commit else options.source.resolve()
+        _stage(python, "-B", HERE / "assemble.py", source)
+        if options.check:
+            _stage(*_as_root(), python, "-B", HERE / "check.py", source)
+
+
+@contextmanager
+def _alone_in_the_cache() -> Iterator[None]:
+    """SQLite's is the standard library's one file lock that works on every system."""
+    CACHE.mkdir(parents=True, exist_ok=True)
+    with closing(sqlite3.connect(CACHE / "lock", timeout=0)) as lock:
+        try:
+            lock.execute("BEGIN EXCLUSIVE")
+        except sqlite3.OperationalError:
+            raise Failure(f"Another build is using {CACHE}. Wait for it to end.") from None
+        yield
 
 
 def _options() -> argparse.Namespace:
