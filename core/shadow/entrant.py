@@ -31,6 +31,9 @@ class Cell(NamedTuple):
     def of(cls, rows: list[Measurement]) -> "Cell":
         return cls(rows, *bounds(rows))
 
+    def left_with(self, fewer: list[Measurement]) -> "Cell":
+        return self if len(fewer) == len(self.rows) else Cell.of(fewer)
+
 
 class Entrant:
     def __init__(
@@ -52,7 +55,6 @@ class Entrant:
         for rows in self.measurements.values():
             rows.sort(key=attrgetter("precedence"))
         self._critical = [place for place, metric in enumerate(board.metrics) if metric.critical]
-        self._sums: dict[tuple[int, ...], tuple[object, Fraction]] = {}
         in_force = offers.in_force(prices, board, sources)
         base, low = (board.workload.base, board.workload.low) if board.workload else (None, None)
         self.quotes = [offers.quote(price, board, candidate, base) for price in in_force]
@@ -65,10 +67,7 @@ class Entrant:
         return self._stand(self.cells, weights, self._market)
 
     def without(self, origin: str) -> Standing:
-        cells = []
-        for cell in self.cells:
-            others = [each for each in cell.rows if each.row.origin_group != origin]
-            cells.append(cell if len(others) == len(cell.rows) else Cell.of(others))
+        cells = [cell.left_with([each for each in cell.rows if each.row.origin_group != origin]) for cell in self.cells]
         return self._stand(cells, self.weights, self._market)
 
     def future(self) -> Iterator[tuple[datetime, Standing]]:
@@ -107,20 +106,13 @@ class Entrant:
         fresh = offer is not None and instant <= offer.last_fresh
         return offers.eligibility(self.quotes, self.board, self.candidate, instant), fresh
 
-    def _sum(self, weights: Sequence[Fraction], ends: Sequence[Fraction]) -> Fraction:
-        """Most expiries move no bound. Hashing fractions is slow, so they are known by identity, and kept alive."""
-        key = id(weights), *map(id, ends)
-        if key not in self._sums:
-            self._sums[key] = (weights, ends), weighted_sum(zip(weights, ends, strict=True))
-        return self._sums[key][1]
-
     def _stand(self, cells: Sequence[Cell], weights: Sequence[Fraction], market: tuple[str, bool]) -> Standing:
         critical = [cells[place] for place in self._critical]
         return Standing(
             product=self.candidate.product,
             eligibility=market[0],
-            low=self._sum(weights, [cell.low for cell in cells]),
-            high=self._sum(weights, [cell.high for cell in cells]),
+            low=weighted_sum(zip(weights, [cell.low for cell in cells], strict=True)),
+            high=weighted_sum(zip(weights, [cell.high for cell in cells], strict=True)),
             fresh=market[1],
             corroborated=all(len(cell.rows) > 1 or any(row.stands_alone for row in cell.rows) for cell in critical),
             above_the_floor=all(cell.low > TOLERANCE for cell in critical),

@@ -58,8 +58,10 @@ class BoardPage(QWidget):
         self.private.toggled.connect(lambda checked: watch.adjust(include_private=checked))
         edit = button("Edit board…", lambda: watch.editing.open("edit_board", watch.view.board_id))
         edit.setToolTip("Ctrl+E")
+        self.voices = button("Three voices", self._open_voices, "quiet")
+        self.voices.setToolTip("Measurements, people and AI assistants, side by side")
         names = column(self.title, self.about, gap=0)
-        header = row((names, 1), self._draft, Label("As of", tone="muted"), self.day, self.private, edit)
+        header = row((names, 1), self._draft, Label("As of", tone="muted"), self.day, self.private, self.voices, edit)
 
         self.marks, self.changed = Notice(tone="warn"), Notice(tone="accent")
         self.trial = Notice(tone="warn")
@@ -158,6 +160,9 @@ class BoardPage(QWidget):
             self.changed, f"Since you last looked, on {looks.day(change.since)}: {change.text}" if change else ""
         )
         self._changed.setVisible(change is not None)
+
+    def _open_voices(self) -> None:
+        self.watch.context.screen_wanted.emit("Answers", (self.watch.view.board_id, "Three voices"))
 
     def _end_trial(self) -> None:
         if self.watch.view.trial:

@@ -1,8 +1,8 @@
-"""One board's folder on the site. It is made from the board's snapshots, so it changes only when they do."""
+"""One board's folder on the site. But for its three voices, it is made from the board's snapshots alone."""
 
 import json
 import uuid
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -50,7 +50,7 @@ class BoardPages:
         self._pages, self._plan = pages, plan
         self._observed = Observed(plan.root, plan.files.observations)
 
-    def write(self, edition: Edition, sections: Mapping[str, object]) -> Snapshot:
+    def write(self, edition: Edition, sections: Callable[[Snapshot], Mapping[str, object]]) -> Snapshot:
         pages, register, shown = self._pages, self._plan.register, edition.shown
         home = f"boards/{edition.board_id}"
         snapshot = self._copy_snapshots(edition, home)
@@ -76,7 +76,7 @@ class BoardPages:
             maps=drawings.maps(charted),
             story=shown.story(register),
             backtests=[(each, each.backtest(board, result)) for each in open_history[-2::-1]],
-            sections=sections,
+            sections=sections(snapshot),
         )
         lines = _evidence_lines(snapshot, dict(self._observations(snapshot, home)))
         pages.render(f"{home}/evidence.html", "evidence.html", **common, lines=lines)

@@ -10,6 +10,7 @@ from core.files.sealing import digest
 from core.records.correction import Correction
 from core.records.fields import to_instant
 from core.records.source import Source
+from ledger.publishing.answers import Answers, public_answers
 from ledger.publishing.corrections import read_corrections
 from ledger.publishing.gate import Blocked, Blocker, Gate
 from ledger.publishing.history import read_history
@@ -30,6 +31,7 @@ class Plan:
     chosen: list[str] = field(default_factory=list)
     ledger: Ledger = field(default_factory=lambda: Ledger([], {}))
     corrections: list[Correction] = field(default_factory=list)
+    answers: Answers = field(default_factory=Answers)
     blockers: list[Blocker] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 
@@ -77,6 +79,11 @@ def make_plan(scorer: Scorer, wanted: Collection[str] | None, as_of: datetime, o
     scorer.progress("Reading the ledger", 0, 0)
     plan.ledger = public_ledger(root)
     plan.blockers += (Blocker(None, f"The ledger's rights are in doubt: {fault}") for fault in plan.ledger.faults)
+    listed = {
+        name: [each.product for each in edition.shown.definition.candidates] for name, edition in plan.editions.items()
+    }
+    plan.answers = public_answers(root, listed, as_of, manifest.sample)
+    plan.blockers += plan.answers.blockers
     plan.corrections, faults = read_corrections(root)
     plan.warnings += (f"Left off the corrections page: {fault}" for fault in faults)
     for board_id in sorted((output.present.boards.keys() if output else set()) - boards.keys()):

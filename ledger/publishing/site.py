@@ -1,9 +1,10 @@
-"""The whole site. It depends on the snapshots, the public ledger and the corrections, and never on the clock."""
+"""The whole site. It depends on what is sealed, the public ledger and the corrections, and never on the clock."""
 
 from collections.abc import Callable
 from pathlib import Path
 
 from core.records.correction import OUTCOME_WORDS
+from ledger.publishing.answers_pages import AnswerPages
 from ledger.publishing.board_pages import BoardPages
 from ledger.publishing.credits import Credits
 from ledger.publishing.ledger_pages import write_ledger
@@ -26,12 +27,12 @@ def write_site(plan: Plan, folder: Path, progress: Callable[[str, int, int], obj
     pages, credits = Pages(folder, plan.manifest, NAVIGATION), Credits(plan.register)
     for name in _COPIED:
         pages.write(name, (RESOURCES / name).read_text(encoding="utf-8").encode())
-    boards = BoardPages(pages, plan)
+    boards, answers = BoardPages(pages, plan), AnswerPages(pages, plan.answers, plan.ledger)
     for done, edition in enumerate(plan.editions.values()):
         progress(f"Writing {edition.shown.definition.title}", done, len(plan.editions))
         with collector_paused():
             # `sections` are further parts of a board's page: a template each, with its values.
-            credits.note_board(boards.write(edition, sections={}))
+            credits.note_board(boards.write(edition, sections=answers.write))
     progress("Writing the ledger", 0, 0)
     titles = {board_id: edition.shown.definition.title for board_id, edition in plan.editions.items()}
     write_ledger(pages, plan.ledger, plan.register, titles)

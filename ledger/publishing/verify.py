@@ -1,6 +1,6 @@
 """Checks what was published against the plain files, on any machine. It writes nothing."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -11,6 +11,7 @@ from core.files.snapshots import MAX_SNAPSHOT_BYTES, all_snapshots, day_of, pars
 from core.records.snapshot import Snapshot
 from core.shadow.compare import differences
 from ledger.errors import Refusal
+from ledger.publishing.answers import check_answers, names_answers
 from ledger.publishing.material import Material, Observed, lines_hash
 from ledger.publishing.recommendations import has_database
 from ledger.publishing.redated import Redated
@@ -31,17 +32,20 @@ class Finding(NamedTuple):
 
 
 def verify(scorer: Scorer, named: Sequence[str] = ()) -> list[Finding]:
-    """`named` are snapshots: their files, their folders or their dates. With none, everything is checked."""
+    """`named` are snapshots: their files, their folders or their dates; or sealed answers. With none, everything."""
     root = scorer.root
-    paths = [path for name in named for path in _snapshots_named(root, name)] if named else all_snapshots(root)
+    answers = [name for name in named if names_answers(root, name)]
+    paths = [path for name in named if name not in answers for path in _snapshots_named(root, name)]
+    paths = paths if named else all_snapshots(root)
     verifier, findings = _Verifier(scorer), []
     for done, path in enumerate(paths):
         subject = (path.relative_to(root) if path.is_relative_to(root) else path).as_posix()
         scorer.progress(f"Verifying {subject}", done, len(paths))
         with collector_paused():
             findings.append(Finding(subject, tuple(verifier.problems(path))))
-    findings += _decision_log(root)
-    return findings + [finding for check in (() if named else FURTHER_CHECKS) for finding in check(root)]
+    if answers or not named:
+        findings += (Finding(*checked) for checked in check_answers(root, answers, scorer.progress))
+    return [*findings, *_decision_log(root)]
 
 
 def _decision_log(root: Path) -> Iterator[Finding]:
@@ -56,10 +60,6 @@ def _decision_log(root: Path) -> Iterator[Finding]:
     except Refusal as trouble:
         problem = str(trouble)
     yield Finding("The decision log", (problem,) if problem else ())
-
-
-# Whatever else is sealed in a workspace adds its check here.
-FURTHER_CHECKS: tuple[Callable[[Path], Iterator[Finding]], ...] = ()
 
 
 def _snapshots_named(root: Path, name: str) -> list[Path]:

@@ -91,7 +91,7 @@ def test_a_build_killed_at_any_point_leaves_a_whole_site_and_whole_snapshots(pre
     old = contents(press.out)
     press.publish(days=1)
     new = contents(press.out)
-    for step in range(1, 500, 2):
+    for step in range(1, 500):
         shutil.rmtree(press.root.parent)
         shutil.copytree(kept, press.root.parent)
         if not killed_at(press, step):
