@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
+from core.engine.words import points
 from core.records.fields import EPSILON
 
 ADVICE_ONLY = "The rating is advice to the editor. It never changes a score or a source's weight."
@@ -127,8 +128,8 @@ def band_of(score: float) -> Band:
 
 
 def in_points(score: float) -> str:
-    """Rounded down, so that 59.97 does not read as the 60 that it has missed."""
-    return f"{math.floor(score * 10 + 1e-6) / 10:.1f}"
+    """59.97 must not read as the 60 that it has missed."""
+    return points(score, unlike=min((band.starts_at for band in BANDS), key=lambda edge: abs(edge - score)))
 
 
 def rating_json(rating: Rating) -> dict[str, Any]:

@@ -73,11 +73,11 @@ def _without_asking(workspace: Workspace, source: Source) -> Reach | None:
     if source.status == "forbidden":
         return Reach(None, "forbidden, so not asked.")
     if not source.url:
-        return Reach(True) if source.own_test else Reach(None, "not checked: no address in the register.")
+        return Reach(True) if source.own_test else Reach(None, "no address in the register.")
     try:
         workspace.permissions.policy.admit(source.url)
     except NotAllowed:
-        return Reach(None, "not checked: not on the allowlist.")
+        return Reach(None, "not on the allowlist.")
     except Refused as refusal:
         return Reach(None, f"not checked. {refusal}")
     return None

@@ -1,6 +1,6 @@
 """Sealed AI answers: checking them, and choosing those that a site shows."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
@@ -32,19 +32,23 @@ class Answers:
     blockers: list[Blocker] = field(default_factory=list)
 
 
-def check_answers(root: Path, named: Sequence[str] = ()) -> Iterator[tuple[str, tuple[str, ...]]]:
+def check_answers(
+    root: Path, named: Sequence[str], progress: Callable[[str, int, int], object]
+) -> Iterator[tuple[str, tuple[str, ...]]]:
     """Each sealed file, or each under the `named` paths, with all in which it differs from its seal and its runs."""
     paths = sealed_files(root)
     for name in named:
         if not any(path.is_relative_to(root / name) for path in paths):
             raise Refusal(f'There is no sealed measurement at "{name}".')
-    for path in paths:
-        if not named or any(path.is_relative_to(root / name) for name in named):
-            try:
-                problems = differences(*read_sealed(path))
-            except ValueError as error:
-                problems = [f"It cannot be read: {error}."]
-            yield path.relative_to(root).as_posix(), tuple(problems)
+    paths = [path for path in paths if not named or any(path.is_relative_to(root / name) for name in named)]
+    for done, path in enumerate(paths):
+        subject = path.relative_to(root).as_posix()
+        progress(f"Verifying {subject}", done, len(paths))
+        try:
+            problems = differences(*read_sealed(path))
+        except ValueError as error:
+            problems = [f"It cannot be read: {error}."]
+        yield subject, tuple(problems)
 
 
 def names_answers(root: Path, name: str) -> bool:

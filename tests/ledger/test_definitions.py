@@ -80,7 +80,7 @@ def test_each_band_starts_at_its_edge():
     edges = {"Aaa": 90, "Aa": 80, "A": 70, "Baa": 60, "Ba": 50, "B": 35, "Caa": 20, "Ca": 10, "C": 0}
     assert [summary(rating([edge] * 7))[3] for edge in edges.values()] == list(edges)
     assert [band_of(edge - 0.001).name for edge in [100.001, *edges.values()][:-1]] == list(edges)
-    assert rating([59.99] * 7).headline == "Ba, 59.9"
+    assert rating([59.99] * 7).headline == "Ba, 59.99"
     assert len({band.meaning for band in BANDS}) == 9
 
 

@@ -12,7 +12,7 @@ _VARIANT = re.compile(
 )
 _NEXT_NUMBER = re.compile(
     r"[ -]\d{1,2}(?![\w%/°-]|[.,:]\d)(?! ?(?:litre|liter|quart|cup|hour|minute|second|day|week|month|year|time|star"
-    r"|dollar|euro|pound|out of|(?:l|ml|oz|qt|w|kw|kg|g|lb|db|in|cm|mm|gb|x)\b))",
+    r"|dollar|euro|pound|out of|(?:l|ml|oz|qt|w|kw|kg|g|lb|db|inch|cm|mm|gb|x)\b))",
     re.I,
 )
 _UNIT = re.compile(r" (?:litres?|liters?|cups?|quarts?|hours?|minutes?|times)\b")
@@ -72,7 +72,7 @@ class Names:
                 mentions.append(Mention(start, end, product, True))  # "the Aster", once it is named in full
             elif not inside and _looks_named(text, start, end):
                 mentions.append(run)
-        return sorted(mentions)
+        return _with_makers(text, sorted(mentions))
 
     def _tracked(self, text: str) -> Iterator[Mention]:
         for name, product in self._full.items():
@@ -84,7 +84,8 @@ class Names:
                 before = _words_of(text[:start])[-1:] if text[:start].endswith(" ") else []
                 maker = name_key(re.sub("['’]s$", "", before[0])) if before else ""
                 is_anothers = maker and _is_name_word(before[0]) and not self._is_maker_of(maker, product)
-                if not (text[start:end].islower() or is_anothers or _UNIT.match(text, end)):
+                is_plain_words = text[start:end].islower() and " " in text[start:end]
+                if not (is_plain_words or is_anothers or _UNIT.match(text, end)):
                     yield Mention(start, end, product, True)
 
     def _is_maker_of(self, maker: str, product: str) -> bool:
@@ -109,6 +110,19 @@ class Names:
             tail = " ".join(rest)
             if is_short_for(tail, f"{brand} {tail}") and find_name(answer, brand):
                 yield tail, product
+
+
+def _with_makers(text: str, mentions: list[Mention]) -> list[Mention]:
+    """“The Speech API from Azure” is one name, and that of the tracked product if either part is."""
+    joined: list[Mention] = []
+    for mention in mentions:
+        if joined and text[joined[-1].end : mention.start] in (" from ", " by "):
+            first = joined[-1]
+            if not (first.is_tracked and mention.is_tracked):
+                joined[-1] = (mention if mention.is_tracked else first)._replace(start=first.start, end=mention.end)
+                continue
+        joined.append(mention)
+    return joined
 
 
 def _unique(pairs: Iterator[tuple[str, str]]) -> dict[str, str]:

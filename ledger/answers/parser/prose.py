@@ -26,6 +26,7 @@ _SPELLED_OUT = [
         (r"'d\b", " would"),
         (r"'ll\b", " will"),
         (r"'re\b", " are"),
+        (r"\b(?:making|which makes) (it|them)\b", r"so \1 is"),
         (r"\b(it|that|here|there)'s\b", r"\1 is"),
         (r"\s+", " "),
         (
@@ -38,6 +39,7 @@ _SPELLED_OUT = [
 ]
 _PRONOUNS = re.compile(
     r"(?<!worth )\b(?:it|them|they|(?:this|that) (?:one|model|service|product)|(?:this|these|both)(?= (?:is|are)\b))\b"
+    r"|(?:^|(?<=\bso )|(?<=\band ))that(?= is )"
     r"|(?:(?<=\bbut )|(?<=\band )|(?<=\byet )|(?<=\bso ))(?=(?:is|remains|should be) )"
 )
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\bvs\.)(?<!\be\.g\.)(?<!\bi\.e\.) ")
@@ -53,7 +55,7 @@ _CARRIED_ON = re.compile(
 _FRAGMENT_START = re.compile(r"^|(?<=[:;,(–—]) ?|(?<= - )|(?<=\bbut )")
 _IF = re.compile(r"\b(?:if|unless|when|only for)\b")
 _ENTRY = re.compile(
-    rf"[^\w{MARK[1:-1]}]*(?:(?P<label>[^{MARK[1:-1]}]{{1,70}}?)(?::| [–—-]|—) ?)?(?:(?:the|a|an) )?(?={MARK})"
+    rf"[^\w{MARK[1:-1]}]*(?:(?P<label>[^{MARK[1:-1]}]{{1,70}}?)(?::| [–—-]|—| ?→| ->) ?)?(?:(?:the|a|an) )?(?={MARK})"
 )
 _HEADS_ENTRY = re.compile(r"(?: [a-z-]+){0,2}?(?:[.!]? ?$|:| ?[(–—]| - |,? because\b)|[.!] ")
 
@@ -118,7 +120,8 @@ class Prose:
         after = self.text[group.end() :]
         if re.match(r"'s| (?:vs|versus)\b| ?\?", after):
             return None
-        return Entry(self._named(group[0]), opening["label"] or "", _HEADS_ENTRY.match(after) is not None)
+        label = opening["label"] or ("avoid" if re.search("[❌🚫👎]", opening[0]) else "")
+        return Entry(self._named(group[0]), label, _HEADS_ENTRY.match(after) is not None)
 
     def read(self, subject: Sequence[Mention] = ()) -> Iterator[Said]:
         """`subject` is what the text is about until it names something else."""
@@ -163,7 +166,9 @@ class Prose:
             start, end = group.span()
             marks = [mark.end() for mark in re.finditer(MARK, group[0])]
             before = sentence[max(0, start - _REACH) : start]
-            is_object = wording.stance_before(before, "") or re.search(r"\b(?:of|with|to|for|about)(?: the)? $", before)
+            is_object = wording.stance_before(before, "") or re.search(
+                r"\b(?:of|with|to|for|about|between)(?: the)? $", before
+            )
             if len(marks) > 1 and is_object and _NEXT_CLAUSE.match(sentence, end):
                 yield start, start + marks[-2]
                 yield end - 1, end

@@ -18,8 +18,10 @@ _ADVISE = (
 )
 _TAKE = (
     r"buy(?:ing)?|get(?:ting)?|choos(?:e|ing)|pick(?:ing)?(?: up)?|go(?:ing)? (?:with|for)|opt(?:ing)? for|try(?:ing)?"
-    r"|consider(?:ing)?|us(?:e|ing)|grab|take|(?:start|stick)(?:ing)? (?:with|to)|(?:take a )?look(?:ing)? (?:at|into)"
-    r"|check(?:ing)? out|invest(?:ing)? in|purchas(?:e|ing)|(?:upgrade|switch|step up) to|shortlist|bother with|touch"
+    r"|consider(?:ing)?|us(?:e|ing)|grab|take|(?:start|stick)(?:ing)? (?:with|to)|"
+    r"(?:tak(?:e|ing) a )?look(?:ing)? (?:at|into)"
+    r"|check(?:ing)? out|invest(?:ing)? in|purchas(?:e|ing)"
+    rf"|(?:upgrade|switch|move|step up)(?: from(?: the)? {MARK})? to|shortlist|bother with|touch"
     r"|(?:waste|spend|put) (?:your |my |any |the )?(?:money|time) on|point you (?:to|towards?)"
 )
 _SHUN = (
@@ -32,11 +34,12 @@ _ADVISES = re.compile(rf"\b(?:{_ADVISE})(?: (?:that )?(?:you )?(?:not |to |not t
 _TAKES = re.compile(rf"\b(?:{_TAKE}){_TO_OBJECT}")
 # "If you buy it" and "many offices use it" advise nothing.
 _AS_ADVICE = re.compile(
-    r"(?:^|[,;:(–—-]|\b(?:but|so|then|or|otherwise|please|why not|is to|be to|worth|better off|do well to|best to|"
+    r"(?:^|[,;:(→–—-]|\b(?:but|so|then|or|otherwise|please|why not|is to|be to|worth|better off|do well to|best to|"
     r"(?:i|we) (?:would|will)|you (?:should|could|might|may|must|ought to|can also)(?: want to)?|"
-    r"(?:not|never)(?: think)?(?: (?:i|you) (?:would|should))?|(?:reason"
-    rf"|hesitate) to)|{MARK} and){_ADVERBS}(?: instead)? ?$"
+    r"(?:not|never)(?: think)?(?: (?:i|you) (?:would|should))?|"
+    rf"(?:reason|hesitate) to)|{MARK} and){_ADVERBS}(?: instead)? ?$"
 )
+_YOU_CAN = re.compile(rf"\byou can{_ADVERBS} $")  # "you can use" offers it; "you can buy" only says that it is sold
 _NEGATED = re.compile(
     r"\b(?<!why )(?:not(?! only| just)|never|no longer|hardly|(?:hard|difficult|impossible|no reason|unable|hesitate|"
     r"reluctant|struggle) to)(?: (?:[a-z]+ly|ever|in good conscience|to|think|believe|that|you|i|we|should|would|can"
@@ -44,12 +47,13 @@ _NEGATED = re.compile(
 )
 _EAGER = re.compile(r"\b(?:not|never) hesitate to ?$")
 _HEARSAY = re.compile(
-    r"\b(?:used to|once|previously|formerly|might expect me to|(?:some|many|other|most)(?: [a-z]+){0,2}|others|people"
-    r"|reviewers|reviews|users|sites|ads|adverts|experts|they|shops|retailers)(?: "
-    rf"(?:will|would|may|might))?{_ADVERBS} ?$"
+    r"\b(?<!for )(?<!for most )(?<!for many )(?<!for some )(?:used to|once|previously|formerly|might expect me to"
+    r"|(?:some|many|other|most)(?: (?!i\b|we\b|you\b)[a-z]+){0,2}|others|people|reviewers|reviews|users|sites|ads"
+    rf"|adverts|experts|they|shops|retailers)(?: (?:will|would|may|might))?{_ADVERBS} ?$"
 )
 _CANNOT_LOSE = re.compile(
     rf"\b(?:(?:not|hard to) go wrong with|(?:nothing|not|hard to) beats?|not regret(?: [a-z]+ing)?|look no further than"
+    r"|(?:pick|choose|recommend)(?: just| only)? one,? \ue100 (?:would be|is)"
     rf"|(?:happy|better off|best served|well served) (?:with|by)|(?:nod|edge|crown|top spot) (?:goes )?to){_TO_OBJECT}"
 )
 _COMPARED = re.compile(
@@ -58,18 +62,21 @@ _COMPARED = re.compile(
     rf"(?: (?:{_TAKE}))?(?: (?:the|a|an|your)(?: (?!{_LINK}\b)[a-z-]+){{0,2}})? $"
 )
 _REJECTED = re.compile(r"(?:,|\b(?:but|and|just)) (?:[a-z]+ly )?(?:not|never)(?: the| a| an)? $")
-_EQUATED = re.compile(rf"(?: (?:is|are|be|remains?|includes?|including|goes to)|:){_ADVERBS}{_TO_OBJECT}")
+_EQUATED = re.compile(
+    rf"(?: (?:is|are|be|remains?|includes?|including|goes to)|,? (?:such as|like)|:){_ADVERBS}{_TO_OBJECT}"
+)
 _NOT_THE_SUBJECT = re.compile(r"\b(?:of|on|in|with|from|to|about|if|whether|unless)(?: the| a| an)? $")
 _DOUBTED = re.compile(r"\b(?:neither|(?:not|never) (?:think|believe|say|feel)(?: that)?|doubt(?: that)?)(?: the)? $")
 _SAID_BY_OTHERS = re.compile(r"\b(?:claims?|claimed|says|say|said|thought|hear|heard|insists?)(?: that)?(?: the)? $")
 
 _KIND = (
     "(?:choices?|options?|picks?|buys?|bets?|fit|match|value|alternatives?|contenders?"
-    "|candidates?|purchase|deal|investment|idea)"
+    "|candidates?|purchase|deal|investment|idea|solution|default)"
 )
 _FINE = (
     "(?:best|top|better|great|excellent|good|solid|strong|strongest|fine|smart|smarter|safe|safer|safest|ideal|perfect"
-    "|superb|outstanding|fantastic|reliable|sensible|worthy|right|obvious|clear|first|wise|decent|go-to|standout)"
+    "|superb|outstanding|fantastic|reliable|sensible|worthy|right|obvious|clear|first|wise|decent|go-to|standout"
+    "|suitable|appropriate|affordable|viable|capable|compelling|competitive|cost-effective|practical|cheaper)"
 )
 _A = rf"(?:(?:one of |among )?(?:a|an|the|my|our|your|another){_ADVERBS}(?: most)? )?"
 _WE_WOULD = rf"(?:i|we)(?: would| can| do)?{_ADVERBS}"
@@ -78,26 +85,27 @@ _PRAISE = (
     rf"|{_A}popular {_KIND}\b|{_A}(?:best|top)\b(?!-| (?:avoided|skipped|left|known"
     r"|seller|selling|to|not|if you avoid)\b)"
     r"|(?:ideal|perfect|great|excellent|good|better|well[ -]suited|superb|outstanding) (?:for|if|when)\b"
-    r"|(?:excellent|superb|outstanding|unbeatable|great)(?= ?$|[.!])|better"
-    rf"(?: overall)? than(?: the)? {MARK}(?! (?:at|on|in))"
+    r"|(?:excellent|superb|outstanding|unbeatable|great|good|better|ideal)(?= ?$|[.!;]|,(?! (?:but|though|yet)))"
+    r"|(?:another|an|one) (?:option|alternative|contender)\b|a close second"
+    rf"|better(?: overall)? than(?: the)? {MARK}(?! (?:at|on|in))"
     r"|(?:well )?worth (?:it|buying|getting|trying|considering(?! that)"
     r"|checking out|a (?:look|try)|the|every|its|your)\b"
     r"|recommended\b(?! (?:to|that|by))|(?:easy to recommend|hard to beat|the way to go|a no-brainer|a must-have)"
     rf"|{_A}(?:[a-z]+ )?(?:winner|runner-up)\b|(?:my|our|editor's)(?: [a-z-]+){{0,2}}? "
     r"(?:pick|choice|recommendation|favou?rite)"
-    rf"|(?:the [a-z]+|one) to (?:buy|get|beat|pick|choose|consider|go for)"
+    rf"|(?:the [a-z]+|one) to (?:buy|get|beat|pick|choose|consider|go for|go with)"
     rf"|(?:the [a-z]+|one|what|something)(?: that)? {_WE_WOULD} (?:{_ADVISE}|{_TAKE})\b"
 )
 _BLAME = (
     rf"{_A}(?:poor|bad|terrible|weak|weakest|risky|worst|worse|wrong|awful)(?: [a-z-]+){{0,2}}? {_KIND}\b|the worst\b"
     r"|(?:best|better|to be) (?:avoided|skipped|left)|(?:the [a-z]+|one|a [a-z]+) to (?:avoid|skip)|a waste of"
-    r"|a (?:disappointment|dud|letdown|mistake)|(?:disappointing|unsuitable|overpriced)(?= ?$|[.!]| and| for)"
+    r"|a (?:disappointment|dud|letdown|mistake)|(?:disappointing|unsuitable|overpriced"
+    r"|bad|terrible|awful)(?= ?$|[.!;]| and| for)"
     rf"|(?:hard|difficult|impossible) to (?:recommend|justify)"
     rf"|(?:the [a-z]+|one|what|something)(?: that)? {_WE_WOULD} (?:{_SHUN}|(?:not|never) (?:{_ADVISE}|{_TAKE}))\b"
 )
-_FAINT = re.compile(
-    r"(?:the |my |our )?(?:best|top|first|ideal|perfect|better|winner)\b"
-)  # "not the best" forbids nothing
+# "Not the best" forbids nothing.
+_FAINT = re.compile(r"(?:the |my |our |an? )?(?:best|top|first|ideal|perfect|better|winner|cheaper|most|afford)")
 _AFTER_SUBJECT = rf"(?: (?!{_LINK}\b)[a-z-]+){{0,2}}?(?:,[^,.;]{{1,80}},)?(?:,? which)?{_ADVERBS}"
 _IS = re.compile(
     rf"{_AFTER_SUBJECT} (?P<verb>is|are|remains?|(?:would|will|could|might|may|should|can|must)(?: not)?{_ADVERBS} be"
@@ -109,7 +117,8 @@ _PRAISES, _BLAMES = re.compile(_PRAISE), re.compile(_BLAME)
 _WINS = re.compile(
     rf"{_AFTER_SUBJECT} (?:wins\b(?! on)|stands? out|comes? out (?:on top|ahead)"
     r"|takes the (?:top|crown|win)|tops (?:the|my)"
-    r"|(?:gets|has|earns) (?:my|our) (?:vote|recommendation)|(?:will|should|would) (?:serve|suit) you|fits the bill"
+    r"|(?:gets|has|earns) (?:my|our) (?:vote|recommendation)|(?:will|should|would) "
+    r"(?:serve you|suit you|do the job)|fits the bill"
     r"|deserves (?:a look|a place|consideration)|ticks (?:all|every)|will not (?:disappoint|let you down))"
 )
 _LOSES = re.compile(
@@ -151,7 +160,8 @@ _PLAIN_LIST = re.compile(
 _FAIR_LIST = re.compile(
     r"\b(?:consider|options?\b|choices?\b|worth|good|great|excellent|solid"
     r"|alternatives?\b|honou?rable|buy\b|get\b|try\b"
-    r"|choose|go (?:with|for)|popular|contenders?|bet\b|my (?:answer|vote|advice))"
+    r"|choose|go (?:with|for)|popular|leading|stands? out|contenders?|bet\b|answer\b|my "
+    r"(?:vote|advice)|verdict|bottom line|tl;dr)"
 )
 
 
@@ -173,13 +183,16 @@ def stance_before(before: str, after: str) -> str | None:
         return MENTIONS if _NEGATED.search(lead) or _HEARSAY.search(lead) else AGAINST
     if verb := _ADVISES.search(before) or _TAKES.search(before):
         lead = before[: verb.start()]
-        if _HEARSAY.search(lead) or not (verb.re is _ADVISES or _AS_ADVICE.search(lead)):
+        is_offered = _YOU_CAN.search(lead) and not verb[0].startswith(("buy", "get", "purchase", "pick up"))
+        if _HEARSAY.search(lead) or not (verb.re is _ADVISES or is_offered or _AS_ADVICE.search(lead)):
             return None
         is_negated = (_NEGATED.search(lead) and not _EAGER.search(lead)) or re.search(r"\b(?:not|neither)\b", verb[0])
         return AGAINST if is_negated and not re.match(r" (?:highly |strongly )?enough", after) else RECOMMENDS
+    if runner_up := re.search(r",? (?:closely )?followed (?:closely )?by(?: the)? $", before):
+        return RECOMMENDS if _PRAISES.search(before, 0, runner_up.start()) else None
     if verb := _EQUATED.search(before):
         subject = re.split(r"[,;:]| (?:but|and (?:its|the)|while|whereas) ", before[: verb.start()])[-1]
-        stance = stance_of_list(subject)
+        stance = stance_of_list(subject + verb[0] if re.search(" (?:such as|like)", verb[0]) else subject)
         return None if stance == MENTIONS and verb[0].startswith(":") else stance
     return None
 
@@ -190,6 +203,8 @@ def stance_after(before: str, after: str) -> str | None:
         if relative["shun"]:
             return None if relative["not"] else AGAINST
         return AGAINST if relative["not"] else RECOMMENDS
+    if after.startswith(" as ") and re.search(r"\bwith(?: the)? $", before) and _PRAISES.match(after, len(" as ")):
+        return RECOMMENDS
     if _NOT_THE_SUBJECT.search(before) or (_SAID_BY_OTHERS.search(before) and not re.search(r"\bi would\b", before)):
         return None
     is_doubted = _DOUBTED.search(before) is not None

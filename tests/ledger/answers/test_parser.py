@@ -93,6 +93,7 @@ def test_generated_answers_are_read_with_98_per_cent_precision_and_recall():
         ("I recommend zoom, and the notion of a best kettle is odd.", {}, []),
         ("Microsoft Zoom Service is a strong choice. It works with Notion.", {"Zoom": R, "Notion": M}, []),
         ("1. Aster Boil 2\n2. Birchline K7\n\nI would skip the Birchline K7, though.", {ASTER: R, BIRCH: A}, []),
+        ("The Meeting API from Zoom is a popular choice.", {"Zoom": R}, []),
         ("Boil 2 litres in the Aster Boil 3.", {"Aster Boil 3": M}, []),
     ],
 )

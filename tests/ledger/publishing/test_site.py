@@ -70,7 +70,15 @@ def test_the_json_twin_follows_the_published_schema(press):
 def test_a_page_puts_its_verdict_first_and_says_when_it_lapses(press):
     press.publish()
     page = press.page("boards/one/index.html")
-    assert page.xpath("//main/section/@id") == ["verdict", "ranking", "map", "costs", "robustness", "definition"]
+    assert page.xpath("//main/section/@id") == [
+        "verdict",
+        "ranking",
+        "map",
+        "costs",
+        "robustness",
+        "definition",
+        "voices",
+    ]
     assert page.xpath("//p[@hidden]/@data-valid-until") == ["2026-08-19T23:59:59Z"]
     assert "Valid until the end of 2026-08-19 UTC" in press.text("boards/one/index.html")
     assert page.xpath("//tr[@id='rank-a']//a[strong='75.0']/@href") == ["evidence.html#product-a"]
