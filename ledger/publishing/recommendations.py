@@ -139,7 +139,7 @@ def _from_mirror(root: Path, faults: list[Fault]) -> Iterator[dict[str, Any]]:
 
 def _public(fields: dict[str, Any], source: Source) -> Recommendation:
     in_full = may_publish(source)
-    passage = " ".join(str(quote.get("text")) for quote in fields["evidence"] if quote.get("field") == "stance")
+    passage = " … ".join(str(quote.get("text")) for quote in fields["evidence"] if quote.get("field") == "stance")
     # The row's own interest stands for the page's disclosure, which a checker may have corrected.
     signals = [signal for signal in fields["signals"] if signal["kind"] != "disclosure"]
     if not in_full:
