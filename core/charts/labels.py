@@ -22,10 +22,10 @@ def place_label(
     for ring in range(_RINGS):
         distance = NEAR + ring * font.line_height
         reach = Box.around(*point, distance).grown(width + 3, font.line_height)
-        names_near, lines_near = list(filter(reach.overlaps, taken)), list(filter(reach.overlaps, avoid))
+        names_near, lines_near = reach.among(taken), reach.among(avoid)
         for box in _places(point, distance, width, font.line_height):
-            if area.holds(box) and not any(map(box.grown(3, 0).overlaps, names_near)):
-                if not any(map(box.overlaps, lines_near)) and not _hides(names_near, trail(point, box)):
+            if area.holds(box) and not box.grown(3, 0).among(names_near):
+                if not box.among(lines_near) and not _hides(names_near, trail(point, box)):
                     return box
                 fallback = fallback or box
         if fallback and ring >= _RINGS_TO_CLEAR_LINES:
@@ -42,7 +42,7 @@ def trail(point: Point, box: Box) -> list[Box]:
 
 
 def _hides(taken: Sequence[Box], dots: Sequence[Box]) -> bool:
-    return any(box.overlaps(dot) for dot in dots for box in taken)
+    return any(dot.among(taken) for dot in dots)
 
 
 def _places(point: Point, distance: float, width: float, height: float) -> Iterator[Box]:

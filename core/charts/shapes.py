@@ -1,7 +1,7 @@
 """What a chart is made of. Coordinates are pixels from the top left; a painter chooses a style for each role."""
 
 from bisect import bisect_right
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -64,6 +64,13 @@ class Box(NamedTuple):
     def overlaps(self, other: "Box") -> bool:
         (x, y, width, height), (left, top, across, down) = self, other
         return x < left + across and left < x + width and y < top + down and top < y + height
+
+    def among(self, others: Iterable["Box"]) -> list["Box"]:
+        """Those that it overlaps. Placing names asks this so often that a call for each box would be most of it."""
+        x, y, right, bottom = self.x, self.y, self.right, self.bottom
+        return [
+            box for box in others if box[0] < right and box[1] < bottom and x < box[0] + box[2] and y < box[1] + box[3]
+        ]
 
     def grown(self, across: float, down: float) -> "Box":
         return Box(self.x - across, self.y - down, self.width + 2 * across, self.height + 2 * down)
