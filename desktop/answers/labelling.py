@@ -51,7 +51,7 @@ class LabellingTab(Tab):
         self.context.with_checker(lambda: self.context.act(take_back))
 
     def _show(self, answer: ToRead | None) -> None:
-        has_focus = self.hasFocus() or self.pane.hasFocus()
+        has_focus = self.holds_focus
         self._name.setVisible(not self.context.checker)
         if answer:
             self.pane.show_answer(answer, _BLIND)

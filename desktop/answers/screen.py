@@ -65,6 +65,7 @@ class AnswersScreen(Screen):
             self._made[title] = getattr(import_module(f"{__package__}.{module}"), name)(self.context)
             if layout := self.tabs.currentWidget().layout():
                 layout.addWidget(self._made[title])
+                self._made[title].show()  # at once, so that it can take the focus
         return self._made[title]
 
     def refresh(self) -> None:

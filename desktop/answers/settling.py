@@ -73,7 +73,7 @@ class SettlingTab(Tab):
 
     def _show(self, position: int) -> None:
         self._position = max(0, min(position, len(self._ids) - 1))
-        has_focus = self.hasFocus() or self.pane.hasFocus()
+        has_focus = self.holds_focus
         if self._ids:
             [answer] = to_read(self.workspace, [self._ids[self._position]]).values()
             place, run = f"{self._position + 1:,} of {len(self._ids):,}", answer.shown.answer

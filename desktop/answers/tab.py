@@ -29,6 +29,12 @@ class Tab(QWidget):
         self.context, self.workspace = context, context.workspace
         self.board = Chosen("", None)
 
+    @property
+    def holds_focus(self) -> bool:
+        """Also while another window is in front."""
+        focused = self.window().focusWidget()
+        return focused is not None and self.isAncestorOf(focused)
+
     def refresh(self) -> None:
         raise NotImplementedError
 

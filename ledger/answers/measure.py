@@ -166,16 +166,15 @@ class _Measuring:
 
     def _store(self, answers: list[Answer], runs: list[Run]) -> None:
         with self._database.write() as session:
-            measurement = session.get_one(Measurement, self._measurement.id)
-            if measurement.asked != self._measurement.asked:
-                raise Cancelled  # another process has taken it over
+            self._measurement = measurement = session.get_one(Measurement, self._measurement.id)
+            if measurement.asked >= answers[0].number:
+                return  # stored by a process that had been stopped, and saw its last batch through
             session.add_all(answers)
             for run in runs:
                 if run.outcome != "ok":
                     session.get_one(Run, run.id).sqlmodel_update({"outcome": run.outcome, "problem": run.problem})
                 _note_version(session, measurement, run.answered_by)
             recount(session, measurement)
-        self._measurement = measurement
 
 
 def _note_version(session: Session, measurement: Measurement, version: str | None) -> None:

@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, ValidationError
 
+from core.engine.words import listed
 from core.files import sealing
 from core.files.text import MEGABYTE
 from core.shadow import rates as shadow
@@ -105,6 +106,11 @@ def latest_editions(paths: Iterable[Path]) -> dict[str, Path]:
     return {measurement: path for _, measurement, path in named}
 
 
+def edition_of(file: str) -> int:
+    name = _NAME.fullmatch(file)
+    return int(name["edition"] or 1) if name else 1
+
+
 def board_of(measurement: str) -> str:
     """From its name, so that even a file that cannot be read is known to be that board's."""
     return measurement.rpartition("-")[0]
@@ -125,7 +131,12 @@ def read_sealed(path: Path) -> tuple[Sealed, dict[str, Any]]:
 
 def differences(sealed: Sealed, document: dict[str, Any], *, read_again: bool = True) -> list[str]:
     """All in which a file differs from its seal, or from what its own runs give. Empty if it is sound."""
-    found = [f"Run {run['number']} has been edited." for run in document["runs"] if not sealing.seal_holds(run)]
+    edited = [str(run["number"]) for run in document["runs"] if not sealing.seal_holds(run)]
+    found = (
+        [f"{'Runs' if edited[1:] else 'Run'} {listed(edited, 8)} {'have' if edited[1:] else 'has'} been edited."]
+        if edited
+        else []
+    )
     if not found and sealing.digest(document["runs"]) != document.get("runs_hash"):
         found.append("Runs have been added, removed or replaced.")
     found += [*(_misread(sealed) if read_again else ()), *_misrated(sealed, document.get("rates"))]
@@ -150,8 +161,8 @@ def _misread(sealed: Sealed) -> Iterator[str]:
 
 
 def _misrated(sealed: Sealed, stated: object) -> Iterator[str]:
-    listed = stated if isinstance(stated, list) else []
-    by_product = {str(rate.get("product")): rate for rate in listed if isinstance(rate, dict)}
+    rates = stated if isinstance(stated, list) else []
+    by_product = {str(rate.get("product")): rate for rate in rates if isinstance(rate, dict)}
     readings = [
         None if run.state in ("disputed", "left_out") else run.parsed if run.settled is None else run.settled
         for run in sealed.runs

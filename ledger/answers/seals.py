@@ -3,13 +3,14 @@
 import hashlib
 from contextlib import suppress
 from datetime import UTC
+from pathlib import Path
 from typing import Any
 
 from core.files.sealing import as_bytes
 from core.files.text import write_atomically
 from ledger.answers.browse import Shown, answers_of
 from ledger.answers.parser.reader import PARSER_VERSION, read_answer
-from ledger.answers.sealed import FOLDER, FORMAT, read_sealed, with_seal
+from ledger.answers.sealed import FOLDER, FORMAT, edition_of, read_sealed, with_seal
 from ledger.catalogue.names import name_key
 from ledger.store.answer_tables import Measurement
 from ledger.version import application_version, code_commit
@@ -25,16 +26,27 @@ def seal_measurement(workspace: Workspace, measurement_id: int) -> None:
         document = with_seal(content)
         key = hashlib.sha256(f"{measurement.series} {content['started_at']}".encode()).hexdigest()[:12]
         stem = f"{FOLDER}/{content['started_at'][:10]}/{measurement.board}-{key}"
-        names = [f"{stem}.json"]
-        while (workspace.root / names[-1]).exists():
-            names.append(f"{stem}.{len(names) + 1}.json")
-        with suppress(ValueError):
-            if len(names) > 1 and read_sealed(workspace.root / names[-2])[1].get("runs") == document["runs"]:
-                names.pop()
-        if not (workspace.root / names[-1]).exists():
-            write_atomically(workspace.root / names[-1], as_bytes(document, depth=2))
+        name = _place(workspace.root, stem, measurement.sealed_as, document["runs"])
+        if not (workspace.root / name).exists():
+            write_atomically(workspace.root / name, as_bytes(document, depth=2))
         with workspace.database.write() as session:
-            session.get_one(Measurement, measurement_id).sealed_as = names[-1]
+            session.get_one(Measurement, measurement_id).sealed_as = name
+
+
+def _place(root: Path, stem: str, sealed_as: str | None, runs: object) -> str:
+    """The latest edition if it holds these very runs, and otherwise the next."""
+
+    def name(edition: int) -> str:
+        return f"{stem}.json" if edition == 1 else f"{stem}.{edition}.json"
+
+    # A colleague's edition may not have reached this folder yet.
+    latest = edition_of(sealed_as) if sealed_as else 0
+    while (root / name(latest + 1)).exists():
+        latest += 1
+    with suppress(ValueError):
+        if latest and read_sealed(root / name(latest))[1].get("runs") == runs:
+            return name(latest)
+    return name(latest + 1)
 
 
 def _content(measurement: Measurement, answers: list[Shown], sample: bool) -> dict[str, Any]:

@@ -13,7 +13,7 @@ from ledger.overview.recommenders import recommendations
 from ledger.text import counted
 from ledger.workspace.workspace import Workspace
 
-OUTSIDE_THE_SCORE = "Only the measurements make the score. What people and assistants say never moves it."
+OUTSIDE_THE_SCORE = "Only the board's evidence makes the score. What people and assistants say never moves it."
 
 _MANY_REVIEWERS = 2
 

@@ -18,7 +18,7 @@ _NEXT_NUMBER = re.compile(
 _UNIT = re.compile(r" (?:litres?|liters?|cups?|quarts?|hours?|minutes?|times)\b")
 _PAUSE = re.compile(r"\n|[.,;:!?] ")
 _WORD = r"[^\W_](?:[^\W_]|[.+-](?=[^\W_]))*\+?"
-_WORDS = re.compile(rf"{_WORD}(?:['’]s\b)?")
+_WORDS = re.compile(rf"(?:Speech to Text|Text to Speech)\b|{_WORD}(?:['’]s\b)?")
 _OPENS_SENTENCE = re.compile(r"(?:^|[.!?:;]\s)[\W\d_]*$")
 # Capitalised at the start of a sentence or in a title, and never part of a name.
 _EVERYDAY = """

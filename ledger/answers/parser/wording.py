@@ -31,7 +31,7 @@ _SHUN = (
 )
 _SHUNS = re.compile(rf"\b(?:{_SHUN})(?: (?:{_TAKE}))?{_TO_OBJECT}")
 _ADVISES = re.compile(rf"\b(?:{_ADVISE})(?: (?:that )?(?:you )?(?:not |to |not to )?(?:{_TAKE}))?{_TO_OBJECT}")
-_TAKES = re.compile(rf"\b(?:{_TAKE}){_TO_OBJECT}")
+_TAKES = re.compile(rf"\b(?:(?:consider|try|think about|look into) )?(?:{_TAKE}){_TO_OBJECT}")
 # "If you buy it" and "many offices use it" advise nothing.
 _AS_ADVICE = re.compile(
     r"(?:^|[,;:(→–—-]|\b(?:but|so|then|or|otherwise|please|why not|is to|be to|worth|better off|do well to|best to|"

@@ -49,6 +49,7 @@ SENTENCES = [
     ("The {0} is the quietest, making it the best option.", R),
     ("There are good kettles, such as the {0} and the {1}.", R, R),
     ("The {0} is your best bet, with the {1} as a cheaper alternative.", R, R),
+    ("However, consider using the {0} or the {1}.", R, R),
     ("Avoid the {0}.", A),
     ("I wouldn't recommend the {0} to anyone.", A),
     ("The {0} is not worth the money.", A),
