@@ -55,12 +55,13 @@ def init(
 def check(context: typer.Context) -> None:
     """Validate every file, and list all faults."""
     from core.files.near_misses import near_misses
+    from ledger.publishing.corrections import read_corrections
     from ledger.scoring import Scorer
     from ledger.workspace.workspace import workspace_faults
 
     root = workspace_root(context)
     scorer = Scorer(root)
-    faults = dict.fromkeys([*workspace_faults(root), *scorer.faults()])
+    faults = dict.fromkeys([*workspace_faults(root), *scorer.faults(), *read_corrections(root)[1]])
     for doubt in near_misses(scorer.files):
         warn(f"Take note: {doubt}")
     for fault in faults:
