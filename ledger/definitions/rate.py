@@ -40,9 +40,12 @@ def rate_afresh(workspace: Workspace, dossier: Dossier, model: str | None, api_b
 
 
 def rate_in(root: Path, dossier: Dossier, model: str | None, api_base: str | None) -> Rated:
-    """`rate_afresh`, for a passing process."""
+    """For a window's passing process. Without a model, an opinion that is known already still stands."""
     with Workspace(root) as workspace:
-        return rate_afresh(workspace, dossier, model, api_base)
+        if model:
+            return rate_afresh(workspace, dossier, model, api_base)
+        reaches = check_sources(workspace, dossier)
+        return Rated(_rating(workspace, dossier, reaches, known_opinion(workspace, dossier), _NO_MODEL), None)
 
 
 def _rating(

@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QTabWidget, QWidget
 
 from core.files.numbers import spelled
+from desktop.answers.rating_panel import RatingPanel
 from desktop.context import Context
 from desktop.editing.board import lists
 from desktop.editing.board.lists import GrowingList
@@ -68,6 +69,8 @@ class BoardEditor(WorkingDialog):
         self.tabs.tabBar().setAccessibleName("Parts of the board")
         for title, parts in self._pages().items():
             self.tabs.addTab(scrolling(column(*parts, STRETCH, gap=14)), title)
+        self.rating = RatingPanel(context, opened.board_id if opened else "", self.form)
+        self.tabs.addTab(self.rating, "Rating")
         self.arrange((self.tabs, 1), verb="Save board" if opened else "Create board", beside=self.revision)
         self._fill(opened.form if opened else template_form(self._template))
         if metrics:

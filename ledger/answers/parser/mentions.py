@@ -19,6 +19,8 @@ _UNIT = re.compile(r" (?:litres?|liters?|cups?|quarts?|hours?|minutes?|times)\b"
 _PAUSE = re.compile(r"\n|[.,;:!?] ")
 _WORD = r"[^\W_](?:[^\W_]|[.+-](?=[^\W_]))*\+?"
 _WORDS = re.compile(rf"(?:Speech to Text|Text to Speech)\b|{_WORD}(?:['’]s\b)?")
+_HEADS_A_LINE = re.compile(r"\s*(?:$|[:(–—]|- )")
+_LOOK_BACK = 40
 _OPENS_SENTENCE = re.compile(r"(?:^|[.!?:;]\s)[\W\d_]*$")
 # Capitalised at the start of a sentence or in a title, and never part of a name.
 _EVERYDAY = """
@@ -56,18 +58,19 @@ class Names:
 
     def in_text(self, text: str) -> list[Mention]:
         """In order, and never overlapping."""
-        tracked: list[Mention] = []
+        mentions: list[Mention] = []
+        owners: dict[int, int] = {}  # by offset, the mention that covers it
         for found in sorted(self._tracked(text), key=lambda found: found.start - found.end):
-            if not any(_overlap(found, other) for other in tracked):
-                tracked.append(found)
-        mentions = [_unless_variant(text, found) for found in tracked]
+            if not any(at in owners for at in range(found.start, found.end)):
+                whole = _unless_variant(text, found)
+                owners |= dict.fromkeys(range(whole.start, whole.end), len(mentions))
+                mentions.append(whole)
         for start, end in _capitalised_runs(text):
             run = Mention(start, end, text[start:end], False)
-            inside = [found for found in mentions if _overlap(found, run)]
+            inside = {owners[at] for at in range(start, end) if at in owners}
             if len(inside) == 1:  # its maker before it, or its kind after it
-                [found] = inside
-                start, end = min(start, found.start), max(end, found.end)
-                mentions[mentions.index(found)] = found._replace(start=start, end=end)
+                found = mentions[place := min(inside)]
+                mentions[place] = found._replace(start=min(start, found.start), end=max(end, found.end))
             elif not inside and (product := self._brands.get(name_key(run.name))):
                 mentions.append(Mention(start, end, product, True))  # "the Aster", once it is named in full
             elif not inside and _looks_named(text, start, end):
@@ -81,7 +84,7 @@ class Names:
                     yield Mention(start, end, product, True)
         for tail, product in self._tails.items():
             for start, end in find_all(text, tail):
-                before = _words_of(text[:start])[-1:] if text[:start].endswith(" ") else []
+                before = _words_of(_before(text, start))[-1:] if text.endswith(" ", 0, start) else []
                 maker = name_key(re.sub("['’]s$", "", before[0])) if before else ""
                 is_anothers = maker and _is_name_word(before[0]) and not self._is_maker_of(maker, product)
                 is_plain_words = text[start:end].islower() and " " in text[start:end]
@@ -174,9 +177,11 @@ def _looks_named(text: str, start: int, end: int) -> bool:
     """One capitalised word at the start of a sentence may be any word."""
     name = text[start:end]
     is_plain_word = name.isalpha() and name[1:].islower()
-    is_marked = text[:start].endswith(("**", "__")) or re.match(r"\s*(?:$|[:(–—]|- )", text[end:])
-    return not name[0].isdigit() and bool(not is_plain_word or is_marked or not _OPENS_SENTENCE.search(text[:start]))
+    is_marked = text.endswith(("**", "__"), 0, start) or _HEADS_A_LINE.match(text, end)
+    return not name[0].isdigit() and bool(
+        not is_plain_word or is_marked or not _OPENS_SENTENCE.search(_before(text, start))
+    )
 
 
-def _overlap(one: Mention, other: Mention) -> bool:
-    return one.start < other.end and other.start < one.end
+def _before(text: str, at: int) -> str:
+    return text[max(0, at - _LOOK_BACK) : at]

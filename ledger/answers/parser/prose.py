@@ -178,11 +178,13 @@ class Prose:
     def _fragments(self, sentence: str, start: int, end: int) -> Iterator[Said]:
         """Verdicts without a subject, between two names. One that leads up to a name is about that name."""
         for opening in _FRAGMENT_START.finditer(sentence, start, end):
-            fragment = sentence[opening.end() :]
-            leads_to_name = end < len(sentence) and wording.stance_before(sentence[opening.end() : end], "")
-            is_label = opening.end() == 0 and end < len(sentence) and re.search(r"[:–—-] (?:the )?$", sentence[:end])
+            fragment = sentence[opening.end() : opening.end() + _REACH]
+            if (stance := wording.stance_of_fragment(fragment)) is None:
+                continue
+            lead = sentence[opening.end() : end] if end < min(len(sentence), opening.end() + _REACH) else ""
+            is_label = opening.end() == 0 and re.search(r"[:–—-] (?:the )?$", lead)
             is_subject = re.match(r"[^,;:.]*? (?:is|are|depends|will|would)\b", fragment)
-            if not (leads_to_name or is_subject or is_label) and (stance := wording.stance_of_fragment(fragment)):
+            if not (is_label or is_subject or wording.stance_before(lead, "")):
                 yield from _said(self.subject, stance, fragment)
 
     def _named(self, marks: str) -> list[Mention]:

@@ -1,0 +1,90 @@
+"""An editor asks assistants, settles a disagreement, labels an answer, and reads the board's rating."""
+
+from ledger.answers.choices import read_choices, save_choices
+from tests.support.assistants import ASTER, BIRCH, FOR_ASTER, Assistant, in_turn, write_board
+
+
+def cells(table, position):
+    model = table.model()
+    return [model.index(position, column).data() for column in range(model.columnCount())]
+
+
+def test_from_a_question_to_a_verified_rate(person, root, web):
+    write_board(root)
+    assistant = Assistant(
+        web, in_turn(f"😀 <b>Go</b> with it:\r\n\r\n1. {ASTER}", f"{FOR_ASTER} I recommend the Hollin 9.")
+    )
+    save_choices(root, assistant.choices().changed(assistants=[]))
+    window = person.opens(root)
+    screen = person.goes_to("Answers")
+    person.waits_until(lambda: screen.list.records)
+
+    person.presses("Ctrl+N")  # with no assistant chosen, that comes first
+    person.waits_until(lambda: person.dialog)
+    models = person.dialog
+    models.add("assistants")
+    person.presses("Down", "Down", "Down", "Down", "Down", "Tab")
+    person.types(assistant.model()["api_base"])
+    person.presses("Tab")
+    person.types("scripted")
+    person.dialog.submit()
+    assert read_choices(root) == assistant.choices()
+    models.accept()
+    person.waits_until(lambda: person.dialog and person.dialog.main_button.isEnabled())
+    assert ("25 to 40 calls" in person.dialog.estimate.text(), web.requests) == (True, [])
+    person.dialog.submit()
+    rates = screen.tab
+    person.waits_until(lambda: [each.state for each in rates.measurements.records] == ["1 to settle"])
+    assert cells(rates.products, 0) == [ASTER, "24 of 24", "100% (86% to 100%)", "Provisional"]
+    assert "do not agree on 1 answer" in rates.conditions.text()
+
+    settling = screen.open_tab("Disagreements")
+    person.waits_until(lambda: settling.pane.answer)
+    assert "<b>Go</b>" in settling.pane.text.toPlainText()
+    assert [mark.cursor.selectedText() for mark in settling.pane.text.extraSelections()] == [ASTER]
+    person.presses("Return")
+    assert f"Say what the answer does with {ASTER}" in window.problem.text()
+    person.presses("2")
+    assert settling.body.is_empty
+    person.presses("u", "r", "Return")
+    screen.open_tab("Rates")
+    person.waits_until(lambda: cells(rates.products, 0) == [ASTER, "25 of 25", "100% (87% to 100%)", "✓ Verified"])
+    person.presses("Return")
+    person.waits_until(lambda: person.dialog)
+    assert (len(person.dialog.runs.records), "scripted-2026-01" in person.dialog.facts.text()) == (25, True)
+    person.presses("Escape")
+
+    offers = screen.open_tab("Other products")
+    person.waits_until(lambda: offers.table.records)
+    offers.track.click()
+    person.waits_until(lambda: cells(offers.table, 0)[::3] == ["Hollin 9", "✓ Tracked from now on"])
+
+    labelling = screen.open_tab("Labelling")
+    person.waits_until(lambda: labelling.pane.answer)
+    assert (cells(labelling.pane.products, 0), labelling.pane.text.extraSelections()) == ([ASTER, "Not named"], [])
+    person.presses("r", "Return")
+    person.waits_until(lambda: "1 more await" in labelling.accuracy.text())
+    assert "not measured" in labelling.accuracy.text()
+
+    boards = window.go_to("Boards", "kettles")
+    person.waits_until(lambda: boards.watch.shown)
+    boards.page.voices.click()
+    person.waits_until(
+        lambda: screen.isVisible() and getattr(screen.tab, "partings", None) and screen.tab.partings.records
+    )
+    assert cells(screen.tab.table, 1) == [BIRCH, "No score", "No rows", "0 of 25 answers"]
+    assert screen.tab.partings.records[0].startswith(f"{ASTER} is recommended in 25 of 25 answers, but has no score")
+
+
+def test_the_editor_rates_the_board_as_it_is_typed(person, root):
+    write_board(root)
+    person.opens(root).go_to("Boards", "kettles").editing.open("edit_board", "kettles")
+    person.waits_until(lambda: person.dialog)
+    editor = person.dialog
+    editor.tabs.setCurrentWidget(editor.rating)
+    person.waits_until(lambda: editor.rating.headline.text() == "0.0 to 70.0 (C to A)")
+    editor.tabs.setCurrentIndex(1)
+    editor.metrics.entries[0].boxes["rationale"].setText("Slower is no use")
+    editor.tabs.setCurrentWidget(editor.rating)
+    person.waits_until(lambda: editor.rating.headline.text() == "10.0 to 80.0 (Ca to Aa)")
+    assert cells(editor.rating.table, 8)[:3] == ["Anchor rationale", "10%", "100.0"]
