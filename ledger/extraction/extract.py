@@ -36,6 +36,10 @@ def extract_page(workspace: Workspace, page_id: int, request: Request, is_wanted
         capture.extracted_at, capture.extracted_by, capture.era_id = now(), model, reading.era_id
         if page.capture_id == capture.id:  # a newer capture may have arrived, and is still to be read
             page.status, page.problem = "extracted", None
+        # With the result, not after it: run again after a crash, the job would pass for a new request and pay anew.
+        job = session.exec(select(Job).where(Job.kind == "extract", Job.subject == page_id)).first()
+        if job and job.options == request.model_dump():
+            session.delete(job)
 
 
 def read_page(

@@ -4,12 +4,14 @@ from sqlalchemy import update
 from sqlmodel import select
 
 from ledger import jobs
+from ledger.extraction.extract import extract_page
+from ledger.extraction.requests import Request, request_extraction
 from ledger.pages.add import add_pages
 from ledger.pages.listing import list_pages
 from ledger.pages.lists import Wanted
 from ledger.store.tables import Body, Job, now
 from ledger.worker.runner import Worker
-from tests.support.pages import SITE, allow, round_up
+from tests.support.pages import SITE, add_saved, allow, round_up
 
 
 def enqueue(workspace, *lanes):
@@ -101,3 +103,10 @@ def test_a_new_request_that_comes_while_the_job_runs_is_not_lost(any_workspace):
         jobs.enqueue(session, "fetch", 1, lane="a", then_extract=True)
     jobs.finish(any_workspace.database, running)
     assert claim(any_workspace, idle=False).options == {"then_extract": True}
+
+
+def test_a_pages_job_ends_with_its_result_so_a_crash_just_after_cannot_repeat_it(workspace):
+    page, request = add_saved(workspace, round_up()), Request(settings=workspace.settings)
+    request_extraction(workspace, [page.id], request)
+    extract_page(workspace, page.id, request, lambda: True)
+    assert jobs.outstanding(workspace.database) == {}
