@@ -1,6 +1,7 @@
 """Everything that a workspace's boards are scored from, kept parsed, and which faults touch which board."""
 
 from collections.abc import Iterable, Iterator
+from copy import copy
 from operator import is_not
 from pathlib import Path, PurePosixPath
 
@@ -13,8 +14,8 @@ from core.files.rowset import RowSet
 from core.files.sources import REGISTER, Register, read_register
 from core.files.toml import read_toml
 from core.records.board import Board
-from core.records.evidence import Evidence
-from core.records.price import Price
+from core.records.evidence import Evidence, by_subject
+from core.records.price import Price, by_product
 
 ReadBoard = tuple[Board | None, list[Fault]]
 
@@ -51,15 +52,22 @@ class BoardFiles:
         if self._board_folder.refresh():
             self.boards = _boards_by_id(self._board_folder.files)
         if self._evidence_folder.refresh():
-            self.evidence, self.evidence_by_subject = _row_set(self._evidence_folder, "evidence"), {}
-            for row, _, _, _ in self.evidence.lines.values():
-                self.evidence_by_subject.setdefault((row.product, row.metric), []).append(row)
+            self._hold_evidence(_row_set(self._evidence_folder, "evidence"))
         if self._price_folder.refresh():
-            self.prices, self.prices_by_product = _row_set(self._price_folder, "prices"), {}
-            for offer in self.prices.lines.values():
-                self.prices_by_product.setdefault(offer.row.product, []).append(offer.row)
+            self._hold_prices(_row_set(self._price_folder, "prices"))
         self.observations.refresh()
         self.edition += any(map(is_not, before, self._readings()))
+
+    def for_publication(self) -> "BoardFiles":
+        """As last read, without the rows of private and forbidden sources, whatever ids they take or supersede.
+
+        The copy is for reading only, and is never refreshed.
+        """
+        public = copy(self)
+        if dropped := self._sources_marked("private", "forbidden"):
+            public._hold_evidence(self.evidence.without(dropped))
+            public._hold_prices(self.prices.without(dropped))
+        return public
 
     def parts_of(self, board: Board) -> list[object]:
         """All that this board is scored from. A part stays the same object for as long as it is unchanged."""
@@ -85,8 +93,7 @@ class BoardFiles:
     def faults_touching(self, board: Board, include_private: bool) -> list[Fault]:
         """Apart from faults in observations, which touch a board only once it counts their row."""
         # Rows that this view may not use must not decide whether it has a result.
-        barred = ("forbidden",) if include_private else ("forbidden", "private")
-        unused = {source.id for source in self.register.sources.values() if source.status in barred}
+        unused = self._sources_marked("forbidden") if include_private else self._sources_marked("forbidden", "private")
         found = [
             fault
             for subject, faults in self._row_faults()
@@ -97,6 +104,15 @@ class BoardFiles:
             for source_id in self._sources_cited(board) - self.register.sources.keys():
                 found += self.register.faults.get(source_id) or self.register.faults.get(None, [])
         return in_file_order(found)
+
+    def _hold_evidence(self, rows: RowSet[Evidence]) -> None:
+        self.evidence, self.evidence_by_subject = rows, by_subject(line.row for line in rows.lines.values())
+
+    def _hold_prices(self, rows: RowSet[Price]) -> None:
+        self.prices, self.prices_by_product = rows, by_product(line.row for line in rows.lines.values())
+
+    def _sources_marked(self, *statuses: str) -> set[str]:
+        return {source.id for source in self.register.sources.values() if source.status in statuses}
 
     def _stamp_register(self) -> object:
         names = (REGISTER, *(fault.file for fault in copy_faults(self._root, REGISTER)))

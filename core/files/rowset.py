@@ -1,6 +1,6 @@
 """All the evidence, or all the prices, of a workspace, with the faults that only show between rows."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Generic
 
 from core.files.faults import Fault, quoted
@@ -9,6 +9,7 @@ from core.files.rows import Line, Row, RowFile, Subject
 
 class RowSet(Generic[Row]):
     def __init__(self, files: Sequence[RowFile[Row]]) -> None:
+        self._files = files
         self.lines: dict[str, Line[Row]] = {}
         self.successors: dict[str, Line[Row]] = {}  # by the id that each supersedes
         self.faults: dict[Subject, list[Fault]] = {}
@@ -23,6 +24,18 @@ class RowSet(Generic[Row]):
             self._blame(bad.faults, bad.subject, bad.id, bad.supersedes)
         self._check_corrections(unread={bad.id for bad in broken})
         self._check_cycles()
+
+    def without(self, source_ids: Collection[str]) -> "RowSet[Row]":
+        """As if no line of these sources, sound or faulty, had ever been written."""
+        return RowSet(
+            [
+                RowFile(
+                    [line for line in file.lines if line.row.source_id not in source_ids],
+                    [bad for bad in file.broken if bad.subject.source_id not in source_ids],
+                )
+                for file in self._files
+            ]
+        )
 
     def _blame(self, faults: Sequence[Fault], subject: Subject, *related_ids: str | None) -> None:
         """A faulty row also leaves in doubt the row that it repeats or means to correct."""

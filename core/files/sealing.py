@@ -9,6 +9,7 @@ from typing import Any
 from pydantic import BaseModel
 from pydantic_core import to_jsonable_python
 
+from core.files.rows import IMPORTED_FROM
 from core.files.text import decode, read_bytes
 
 Json = dict[str, Any]
@@ -26,7 +27,10 @@ def digest(value: object) -> str:
 
 def row_hash(line: str) -> str:
     """The same however the line is spaced or ordered, for 2 and 2.0, and for a null and an absent field."""
-    return digest(_content(line))
+    fields = _content(line)
+    if isinstance(fields, dict):
+        fields.pop(IMPORTED_FROM, None)  # rows that differ only in this are one row, and either may be read first
+    return digest(fields)
 
 
 def sealed(document: Json) -> Json:

@@ -1,5 +1,6 @@
 """One measurement of one product, as a line of evidence/*.jsonl gives it."""
 
+from collections.abc import Iterable
 from dataclasses import field
 from typing import Annotated, Literal, Self
 
@@ -86,3 +87,10 @@ class Evidence:
                 f"the test ({self.tested_at}) is dated after its retrieval ({self.retrieved_at})", "tested_at"
             )
         return self
+
+
+def by_subject(rows: Iterable[Evidence]) -> dict[tuple[str, str], list[Evidence]]:
+    grouped: dict[tuple[str, str], list[Evidence]] = {}
+    for row in rows:
+        grouped.setdefault((row.product, row.metric), []).append(row)
+    return grouped

@@ -1,6 +1,6 @@
 """One offer of one product, as a line of prices/*.jsonl gives it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import field
 from typing import Annotated, Literal, Self
 
@@ -61,3 +61,10 @@ class Price:
         if not self.retracted and (self.delivered_price, self.monthly_fee, self.unit_price) == (None, None, None):
             message = "one of delivered_price, monthly_fee and unit_price is required; write 0 for free"
             yield BrokenRule(message, "delivered_price")
+
+
+def by_product(prices: Iterable[Price]) -> dict[str, list[Price]]:
+    grouped: dict[str, list[Price]] = {}
+    for price in prices:
+        grouped.setdefault(price.product, []).append(price)
+    return grouped

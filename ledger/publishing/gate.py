@@ -17,7 +17,6 @@ from ledger.text import counted
 
 Cure = Literal["edit_source", "correct_price", "edit_board", "open_board", "publish_too"]
 
-_DROPPED = ("private", "forbidden")
 _MOST_MISMATCHES = 50
 
 
@@ -40,11 +39,12 @@ class Blocked(Refusal):
 
 class Gate:
     def __init__(self, root: Path, files: BoardFiles, as_of: datetime) -> None:
+        """`files` are those for publication, which have no private or forbidden rows."""
         self._root, self._as_of, self._register = root, as_of, files.register
         self._prices = files.prices_by_product
         # Only these can block, so the many other rows are looked at once and not for each board.
         self._doubtful: dict[str, list[Evidence]] = {}
-        settled = {key for key, each in files.register.sources.items() if may_publish(each) or each.status in _DROPPED}
+        settled = {key for key, each in files.register.sources.items() if may_publish(each)}
         for line in files.evidence.lines.values():
             if line.row.source_id not in settled and line.row.retrieved_at <= as_of.date():
                 self._doubtful.setdefault(line.row.product, []).append(line.row)
@@ -98,13 +98,7 @@ class Gate:
 
     def _offers(self, board: Board, product: str) -> list[Price]:
         """Those that would be in force if their rights were in order."""
-        sources = self._register.sources
-        existing = [
-            price
-            for price in self._prices.get(product, ())
-            if price.verified_at <= self._as_of
-            and (price.source_id not in sources or sources[price.source_id].status not in _DROPPED)
-        ]
+        existing = [price for price in self._prices.get(product, ()) if price.verified_at <= self._as_of]
         replaced = {price.supersedes for price in existing}
         latest = {
             (price.plan, price.seller): price

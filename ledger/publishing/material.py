@@ -1,6 +1,6 @@
 """All that one board's publication is made from. No row of a private or forbidden source gets this far."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
@@ -17,8 +17,8 @@ from core.files.observations import BadCells, Table
 from core.files.rows import Line
 from core.files.sealing import digest, row_hash
 from core.records.board import Board
-from core.records.evidence import Evidence
-from core.records.price import Price
+from core.records.evidence import Evidence, by_subject
+from core.records.price import Price, by_product
 from core.records.snapshot import Hashes
 from core.records.source import Source
 from core.shadow.board import Shadow
@@ -132,17 +132,3 @@ class Material:
         if row.id not in self._read:
             self._read[row.id] = self.observed.lines(self.evidence[row.id])
         return self._read[row.id]
-
-
-def by_subject(rows: Iterable[Evidence]) -> dict[tuple[str, str], list[Evidence]]:
-    grouped: dict[tuple[str, str], list[Evidence]] = {}
-    for row in rows:
-        grouped.setdefault((row.product, row.metric), []).append(row)
-    return grouped
-
-
-def by_product(prices: Iterable[Price]) -> dict[str, list[Price]]:
-    grouped: dict[str, list[Price]] = {}
-    for price in prices:
-        grouped.setdefault(price.product, []).append(price)
-    return grouped

@@ -43,7 +43,7 @@ class Plan:
 
 def make_plan(scorer: Scorer, wanted: Collection[str] | None, as_of: datetime, output: Output | None) -> Steps[Plan]:
     """With `wanted` None, every board that is not a draft. The others keep the publication that they have."""
-    root, files, as_of = scorer.root, scorer.files, to_instant(as_of)
+    root, files, as_of = scorer.root, scorer.files.for_publication(), to_instant(as_of)
     manifest, faults = read_manifest(root)
     plan = Plan(root, manifest, files, files.register.sources)
     boards = files.boards

@@ -11,10 +11,11 @@ from core.engine.views import arrange
 from core.files.board_files import BoardFiles
 from core.files.intervals import Ends
 from core.files.observations import BadCells
-from core.records.evidence import Evidence
+from core.records.evidence import Evidence, by_subject
+from core.records.price import by_product
 from core.records.snapshot import Snapshot
 from ledger.publishing.events import Factor, first_of
-from ledger.publishing.material import Material, by_product, by_subject, may_publish
+from ledger.publishing.material import Material, may_publish
 
 
 class Replay:

@@ -71,8 +71,12 @@ def _snapshots_named(root: Path, name: str) -> list[Path]:
 
 class _Verifier:
     def __init__(self, scorer: Scorer) -> None:
-        self._root, self._files = scorer.root, scorer.files
-        self._observed, self._redated = Observed(scorer.root, self._files.observations), Redated(scorer.root)
+        self._root, files = scorer.root, scorer.files
+        self._observed, self._redated = Observed(scorer.root, files.observations), Redated(scorer.root)
+        # A sealed row's source may have turned private since, but no private row displaces a public one.
+        public = files.for_publication()
+        self._evidence = files.evidence.lines | public.evidence.lines
+        self._prices = files.prices.lines | public.prices.lines
 
     def problems(self, path: Path) -> Iterator[str]:
         try:
@@ -89,8 +93,8 @@ class _Verifier:
         yield from self._predecessor(snapshot)
 
         faults: list[str] = []
-        evidence = _sealed_rows(snapshot.inputs.evidence, self._files.evidence.lines, self._redated.evidence, faults)
-        prices = _sealed_rows(snapshot.inputs.prices, self._files.prices.lines, self._redated.prices, faults)
+        evidence = _sealed_rows(snapshot.inputs.evidence, self._evidence, self._redated.evidence, faults)
+        prices = _sealed_rows(snapshot.inputs.prices, self._prices, self._redated.prices, faults)
         for row_id, sealed in snapshot.inputs.observations.items():
             if (line := evidence.get(row_id)) and line.row.observations:
                 try:

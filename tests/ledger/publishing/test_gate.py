@@ -65,6 +65,26 @@ def test_private_and_forbidden_rows_leave_the_build_byte_for_byte_the_same(press
         assert build(str(value)) == clean
 
 
+@pytest.mark.parametrize("source", ["secret", "banned"])
+def test_a_dropped_row_cannot_reach_a_public_one_through_its_id(press, tmp_path, source):
+    press.publish(out=tmp_path / "clean")
+    shutil.rmtree(press.root / "snapshots")
+    reaching = [row("a-m-1", 5), row("over", supersedes="a-m-2"), row("b-m-1", "?"), row("z", "?", supersedes="b-m-2")]
+    offers = [price("a-price", "1"), price("gone", product="b", supersedes="b-price", retracted=True)]
+    # These files are read before those with the public rows.
+    press.write("evidence/a.jsonl", [each | {"source_id": source} for each in reaching])
+    press.write("prices/a.jsonl", [each | {"source_id": source} for each in offers])
+    press.publish()
+    assert contents(press.out) == contents(tmp_path / "clean")
+    assert press.problems() == ""
+
+
+def test_a_public_row_cannot_lean_on_a_private_one(press):
+    press.write("evidence/more.jsonl", [row("hidden", "?", source_id="secret"), row("fix", supersedes="hidden")])
+    with pytest.raises(Blocked, match='there is no row "hidden"'):
+        press.publish()
+
+
 def test_fields_of_ones_own_are_not_published(press):
     press.write("boards/one.toml", board("a", note="hush", metrics=[metric(aside="hush")]))
     press.write("evidence/more.jsonl", [row("noted", remark="hush")])

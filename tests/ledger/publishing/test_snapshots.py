@@ -65,6 +65,14 @@ def test_verify_needs_only_the_plain_files_however_they_were_saved(press, tmp_pa
     assert "The observations of seen, in observations/a.csv, have been edited." in copy.problems()
 
 
+def test_a_colleagues_import_of_a_sealed_row_breaks_no_seal(press):
+    press.write("evidence/mine.jsonl", [row("shared", imported_from={"file": "mine.csv", "row": 2})])
+    press.publish()
+    press.write("evidence/hers.jsonl", [row("shared", imported_from={"file": "hers.csv", "row": 7})])
+    assert press.problems() == ""
+    assert not press.publish().boards["one"].is_new
+
+
 @pytest.mark.parametrize(
     ("file", "old", "new", "named"),
     [
