@@ -3,6 +3,7 @@
 from core.charts.axes import score_axis, tick_text
 from core.charts.products import LEGEND, describe, figures, standing_of
 from core.charts.shapes import Box, Chart, Font, Label, Line, Marker, Target, text_box
+from core.charts.unranked import unranked_groups
 from core.engine.results import BoardResult
 from core.engine.verdict import MARGIN
 
@@ -12,9 +13,13 @@ _CAP = 4.0
 
 def ranking_chart(result: BoardResult, width: float, font: Font) -> Chart:
     """As tall as its products need. It is wider than `width` only if nothing legible would fit in that."""
-    products, line = result.products, font.line_height
-    if not products:
+    if not result.products:
         return Chart(width, 0)
+    groups, line = unranked_groups(result.products), font.line_height
+    # Products that share a reason stand together, and it is told under the last of them.
+    notes = {names[-1]: f"The {len(names)} above: {reason}" if names[1:] else reason for names, reason in groups}
+    places = {name: place for place, group in enumerate(groups) for name in group.names}
+    products = sorted(result.products, key=lambda product: places.get(product.product, -1))
     standings = [standing_of(result, product) for product in products]
     name_x = font.width(str(len(products))) + _GAP
     standing_width = max(font.width(LEGEND[standing]) for standing in standings)
@@ -40,7 +45,7 @@ def ranking_chart(result: BoardResult, width: float, font: Font) -> Chart:
         if product is first_unranked:
             labels.append(Label("Not ranked", text_box(font, "Not ranked", name_x, y + 0.9 * line), "title"))
             y += 1.5 * line
-        reason = font.elide(product.unranked_because or "", width - name_x)
+        reason = font.elide(notes.get(product.product, ""), width - name_x)
         row = Box(0, y, width, (2.8 if reason else 1.6) * line)
         y, middle = row.bottom, y + 0.8 * line
         if reason:

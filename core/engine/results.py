@@ -121,6 +121,10 @@ class ProductResult:
         return self.pricing.chosen.cost if self.pricing.chosen else None
 
     @property
+    def is_measured(self) -> bool:
+        return any(result.counted for result in self.metrics)
+
+    @property
     def unranked_because(self) -> str | None:
         missing = [result.metric.id for result in self.metrics if result.score is None]
         no_score = f"No evidence counts for {', '.join(missing)}." if missing else None

@@ -32,14 +32,14 @@ def variations(result: BoardResult) -> Iterator[Variation]:
     ) -> Variation:
         ordered = in_order(products)
         decision, field = decide(ordered), competitors(ordered)
-        leader = leader_of(field).product if field else None
+        leader = leader_of(field) if field else None
         return Variation(
             kind,
             name,
             text,
             tuple(touched),
             decision,
-            leader,
+            leader.product if leader and leader.is_measured else None,  # without evidence, only its name puts it first
             not decision.same_as(before),
             difference(before, decision),
             weight,

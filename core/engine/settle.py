@@ -116,7 +116,7 @@ def _margin(leader: ProductResult, rival: ProductResult) -> Task:
     if leader.q is not None and rival.q is not None and leader.q - rival.q < MARGIN - EPSILON:
         text += (
             f" They score {points(leader.q)} and {points(rival.q)}, "
-            f"so narrower bounds alone cannot put {leader.product} {MARGIN} ahead."
+            f"so narrower bounds alone cannot give {leader.product} a lead of {MARGIN} points."
         )
     elif shortfall <= slack[metric.id]:
         figures["narrowing"] = in_unit = shortfall / metric.weight / 100 * abs(metric.sufficient - metric.unacceptable)

@@ -27,7 +27,7 @@ def competitors(products: Sequence[ProductResult]) -> list[ProductResult]:
 
 def leader_of(field: Sequence[ProductResult]) -> ProductResult:
     """The competitor nearest to being Best; of equals, the first."""
-    return max(field, key=lambda p: (p.eligibility == "eligible", p.low, -1 if p.q is None else p.q))
+    return max(field, key=lambda p: (p.eligibility == "eligible", p.low, _tiebreak(p)))
 
 
 def beats(one: ProductResult, other: ProductResult) -> bool:
@@ -50,3 +50,8 @@ def uncorroborated(product: ProductResult) -> list[MetricResult]:
 def at_the_floor(product: ProductResult) -> list[MetricResult]:
     """The critical metrics on which the product may be no better than unacceptable."""
     return [result for result in product.metrics if result.metric.critical and result.low <= EPSILON]
+
+
+def _tiebreak(product: ProductResult) -> float:
+    """Any Q comes before part of the evidence, and that before none."""
+    return product.q if product.q is not None else -1 if product.is_measured else -2

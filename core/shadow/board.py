@@ -49,7 +49,7 @@ class Shadow:
     def figures(self, claimed: Figures) -> Figures:
         """Of `claimed` it reads only what the method leaves free: which of equals leads, and which tasks are set."""
         entrants = list(self._entrants.values())
-        leader, outlook = _leader(self._standings, claimed["leader"]), list(self._outlook())
+        leader, outlook = _leader(leaders(self._standings), claimed["leader"]), list(self._outlook())
         named = {(each["kind"], each["name"], each["direction"]): each["leader"] for each in claimed["variations"]}
         return _verdict(self._decision) | {
             "as_of": stamp(self._now),
@@ -126,7 +126,8 @@ class Shadow:
         standings: Sequence[Standing],
         named: Mapping[tuple[str, str, str | None], str | None],
     ) -> Figures:
-        decision, leader = decide(standings), _leader(standings, named.get(test))
+        decision = decide(standings)
+        leader = _leader([each for each in leaders(standings) if each.measured], named.get(test))
         return _verdict(decision) | {
             **dict(zip(("kind", "name", "direction"), test, strict=True)),
             "weight": None if weight is None else float(weight),
@@ -153,6 +154,5 @@ def _verdict(decision: Decision) -> Figures:
     return {"status": decision.status, "best": decision.best, "shortlist": sorted(decision.shortlist)}
 
 
-def _leader(standings: Sequence[Standing], claimed: str | None) -> Standing | None:
-    equals = leaders(standings)
+def _leader(equals: Sequence[Standing], claimed: str | None) -> Standing | None:
     return next((each for each in equals if each.product == claimed), equals[0] if equals else None)

@@ -18,6 +18,7 @@ class Standing(NamedTuple):
     fresh: bool
     corroborated: bool
     above_the_floor: bool
+    measured: bool
 
 
 @dataclass(frozen=True, slots=True)

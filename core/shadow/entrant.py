@@ -116,4 +116,5 @@ class Entrant:
             fresh=market[1],
             corroborated=all(len(cell.rows) > 1 or any(row.stands_alone for row in cell.rows) for cell in critical),
             above_the_floor=all(cell.low > TOLERANCE for cell in critical),
+            measured=any(cell.rows for cell in cells),
         )

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from core.charts.unranked import unranked_groups
 from core.engine import words
 from core.engine.results import BoardResult, MetricResult, Outlook, ProductResult, Robustness, StoppedBoard
 from desktop.cli.common import AsJson, is_sample, print_json, print_table, say, warn, workspace_root
@@ -205,9 +206,8 @@ def _print_ranking(result: BoardResult) -> None:
         for product in result.products
     ]
     print_table(("Rank", "Product", "Q", "Bounds", "Cost", "Frontier", "Eligibility"), rows)
-    for product in result.products:
-        if product.unranked_because:
-            say(f"{product.product} is not ranked. {product.unranked_because}")
+    for group in unranked_groups(result.products):
+        say(group.sentence)
 
 
 def _bounds(result: ProductResult | MetricResult) -> str:
@@ -261,7 +261,7 @@ def _print_value(result: BoardResult) -> None:
 
 
 def _print_robustness(robustness: Robustness) -> None:
-    rows = [(each.text, each.leader, each.effect) for each in robustness.variations]
+    rows = [(each.text, each.leader or "-", each.effect) for each in robustness.variations]
     if rows:
         say("\nRobustness")
         print_table(("Variation", "Leader", "Effect"), rows)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from core.charts.axes import tick_text
 from core.charts.products import LEGEND, standing_of
 from core.charts.shapes import SHAPES
+from core.charts.unranked import unranked_groups
 from core.engine import words
 from core.engine.published import Json
 from core.files.observations import BadCells
@@ -69,6 +70,7 @@ class BoardPages:
             "board.html",
             **common,
             standings={each.product: standing_of(charted, each) for each in charted.products},
+            shared_reasons=[group for group in unranked_groups(charted.products) if group.names[1:]],
             legend=LEGEND,
             shapes=SHAPES,
             axis=drawings.ranking_axis(charted),

@@ -7,6 +7,7 @@ from core.charts.axes import cost_axis, score_axis
 from core.charts.map import map_chart
 from core.charts.ranking import ranking_chart
 from core.charts.shapes import Box, Font
+from core.charts.unranked import unranked_groups
 from tests.core.builders import board, price, priced, score, two_origins
 
 FONT = Font(width=lambda text: 7 * len(text), line_height=16)
@@ -55,6 +56,16 @@ def test_the_ranking_draws_scores_and_the_margin_against_its_ticks():
     ]
     assert next(line for line in chart.lines if line.role == "threshold").points[0][0] == pytest.approx(ticks["70"])
     assert chart.target_at(5, chart.markers[1].y).product == "b"
+
+
+def test_products_that_share_a_reason_stand_together_and_it_is_told_once():
+    rows = two_origins("a", 70, 80) + two_origins("b", 50, 60) + two_origins("c", 30, 40)
+    result = score(rows, [price("pb", product="b", currency="EUR")], board("abc"))
+    chart = ranking_chart(result, 1200, FONT)
+    assert [target.product for target in chart.targets] == ["a", "c", "b"]
+    shared, own = (label.text for label in chart.labels if label.role == "note")
+    assert (shared, own[:9]) == ("The 2 above: Each has no usable price for US.", "Its offer")
+    assert unranked_groups(result.products)[0].sentence == "a and c are not ranked. Each has no usable price for US."
 
 
 def test_the_frontier_steps_from_the_cheaper_product_to_the_better():

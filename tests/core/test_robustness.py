@@ -25,6 +25,14 @@ def test_a_best_that_rests_on_two_origins_falls_without_either_and_one_on_three_
     assert fragility(list(variations(score([*rows, row("z", 80, ci=(78, 82))], priced("a"))))) is None
 
 
+def test_nobody_leads_without_evidence():
+    # Each row has no interval and covers one of two metrics, so every lower bound is 0 and nobody has a Q.
+    rows = [row("x-b", product="b", origin_group="x"), row("y-c", product="c", origin_group="y")]
+    definition = board("abc", metrics=[metric(weight=1), metric("n", weight=0)])
+    assert [each.leader for each in variations(score(rows, priced(*"abc"), definition))] == ["c", "b"]
+    assert [each.leader for each in variations(score(rows[:1], priced(*"abc"), definition))] == [None]
+
+
 def test_a_weight_moves_by_a_fifth_and_the_rest_is_rescaled():
     # a leads by 40 on m and trails by 30 on n: by 5 in all, by 12 at 60:40, and behind by 2 at 40:60.
     rows = two_origins("a", 90, 90) + two_origins("b", 50, 50)
@@ -48,8 +56,10 @@ def test_leaving_an_origin_out_is_the_same_as_never_having_had_it(world):
     rows, prices = world
     for each in variations(score(rows, prices, BOARD)):
         if each.kind == "origin":
-            verdict = score([r for r in rows if r["origin_group"] != each.name], prices, BOARD).verdict
-            assert (decision(each.decision), each.leader) == (decision(verdict), verdict.leader)
+            result = score([r for r in rows if r["origin_group"] != each.name], prices, BOARD)
+            measured = [product.product for product in result.products if product.is_measured]
+            leader = result.verdict.leader if result.verdict.leader in measured else None
+            assert (decision(each.decision), each.leader) == (decision(result.verdict), leader)
 
 
 @pytest.mark.parametrize(

@@ -38,7 +38,7 @@ def test_a_near_miss_is_not_rounded_up_to_the_margin():
 
 
 def test_close_scores_cannot_be_settled_by_narrower_bounds():
-    assert "narrower bounds alone cannot" in duel((70, 80), (69, 79)).to_settle[0].text
+    assert "bounds alone cannot give a a lead of 3 points" in duel((70, 80), (69, 79)).to_settle[0].text
 
 
 def test_two_sufficient_products_cannot_be_separated():

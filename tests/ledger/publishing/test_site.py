@@ -142,3 +142,11 @@ def test_a_correction_is_published_with_its_outcome_and_holds_nothing_back(press
     assert "Acme Declined" in press.text("corrections.html")
     assert "It is a self-test." in press.text("corrections.html")
     assert [each.outcome for each in read_corrections(press.root)[0]] == ["declined"]
+
+
+def test_the_ranking_tells_a_shared_reason_once(press):
+    press.write("boards/one.toml", board("axy"))
+    press.publish()
+    ranking = press.page("boards/one/index.html").get_element_by_id("ranking").text_content()
+    assert ranking.count("no usable price") == 1
+    assert "x and y are not ranked. Each has no usable price for US. No evidence counts for m." in ranking
