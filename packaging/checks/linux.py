@@ -145,4 +145,4 @@ def _compile_the_windows_script(release: Release, scratch: Path) -> None:
     for name in ("recledger.exe", "recledger-window.exe", "_internal/python.dll", "licences/README.txt"):
         (program / name).parent.mkdir(parents=True, exist_ok=True)
         (program / name).touch()
-    windows_installer.compile_script(release, program, scratch / "setup.exe")
+    windows_installer.compile_script(release, program, scratch / "recledger-setup.exe")

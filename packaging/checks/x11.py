@@ -56,8 +56,8 @@ def check_the_demo(person: Person, display: Display) -> None:
             return person.listed(person.sample, "rows")
 
         wait_for("a row accepted in the window", accept, process)
-        for number in range(2, min(len(SCREENS), 9) + 1):
-            display.press(window, f"ctrl+{number}")
+        for number in range(2, len(SCREENS) + 1):
+            display.press(window, f"ctrl+{number % 10}")
             time.sleep(1)  # for what the screen loads in the background, whose errors would reach the logs
         display.press(window, "ctrl+q")
         with suppress(subprocess.TimeoutExpired):
