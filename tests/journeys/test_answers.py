@@ -1,6 +1,7 @@
 """An editor asks assistants, settles a disagreement, labels an answer, and reads the board's rating."""
 
 from ledger.answers.choices import read_choices, save_choices
+from ledger.worker.runner import Worker
 from tests.support.assistants import ASTER, BIRCH, FOR_ASTER, Assistant, in_turn, write_board
 
 
@@ -33,6 +34,7 @@ def test_from_a_question_to_a_verified_rate(person, root, web):
     person.waits_until(lambda: person.dialog and person.dialog.main_button.isEnabled())
     assert ("25 to 40 calls" in person.dialog.estimate.text(), web.requests) == (True, [])
     person.dialog.submit()
+    Worker(window.context.workspace, ["ask"]).drain()  # beside the window's own, which has yet to load litellm
     rates = screen.tab
     person.waits_until(lambda: [each.state for each in rates.measurements.records] == ["1 to settle"])
     assert cells(rates.products, 0) == [ASTER, "24 of 24", "100% (86% to 100%)", "Provisional"]

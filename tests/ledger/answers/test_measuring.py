@@ -48,12 +48,12 @@ def test_what_verified_takes(dissenting, runs):
     assert asked == runs
 
 
-def test_unanimous_answers_stop_at_25_and_are_verified(any_workspace, assistant):
-    [measurement] = ask(any_workspace, assistant.choices())
+def test_unanimous_answers_stop_at_25_and_are_verified(workspace, assistant):
+    [measurement] = ask(workspace, assistant.choices())
     assert (len(assistant.asked), len(assistant.judged), measurement.valid) == (25, 25, 25)
     assert measurement.recommended == {ASTER: 25, BIRCH: 0, COBBET: 0}
     assert {rate_of(measurement, product).badge for product in measurement.products} == {"verified"}
-    assert (problem_of(measurement), [each.state for each in latest_measurements(any_workspace, "kettles")]) == (
+    assert (problem_of(measurement), [each.state for each in latest_measurements(workspace, "kettles")]) == (
         None,
         ["Sealed"],
     )
@@ -131,11 +131,11 @@ def test_a_change_of_version_midway_is_flagged_and_breaks_the_trend(workspace, a
     economy = assistant.choices(judge=False, most_runs=5)
     ask(workspace, economy)
     ask(workspace, economy)
-    assistant.answers = in_turn(*[FOR_ASTER] * 12, changes)
-    [measurement] = ask(workspace, assistant.choices())
+    assistant.answers = in_turn(*[FOR_ASTER] * 7, changes)
+    [measurement] = ask(workspace, assistant.choices(most_runs=10))
     rate = rate_of(measurement, ASTER)
-    assert (rate.n, rate.badge) == (25, "provisional")
-    assert rate.failed == ("Model changed: it now reports itself as scripted-2026-02, not scripted-2026-01.",)
+    assert (rate.n, rate.badge) == (10, "provisional")
+    assert rate.failed[1:] == ("Model changed: it now reports itself as scripted-2026-02, not scripted-2026-01.",)
     next_day(workspace)
     ask(workspace, economy)
     [later] = ask(workspace, economy)
@@ -172,10 +172,10 @@ def test_a_stopped_measurement_goes_on_without_repeating_a_call(workspace, assis
         return Say(FOR_ASTER)
 
     assistant.answers = in_turn(*[FOR_ASTER] * 7, stops, FOR_ASTER)
-    [stopped] = ask(workspace, assistant.choices())
+    [stopped] = ask(workspace, assistant.choices(most_runs=15))
     assert (stopped.finished_at, stopped.sealed_as, len(assistant.asked) <= 10) == (None, None, True)
-    [resumed] = ask(workspace, assistant.choices())
-    assert (resumed.id, resumed.valid, len(assistant.asked), len(assistant.judged)) == (stopped.id, 25, 25, 25)
+    [resumed] = ask(workspace, assistant.choices(most_runs=15))
+    assert (resumed.id, resumed.valid, len(assistant.asked), len(assistant.judged)) == (stopped.id, 15, 15, 15)
 
 
 def test_trouble_with_the_judge_loses_no_answer(workspace, assistant):

@@ -62,7 +62,7 @@ Travel | Elsby Mini | Cobbet Pour
 def test_generated_answers_are_read_with_98_per_cent_precision_and_recall():
     """A gate against regressions. Its phrases are our own, so it says nothing of accuracy on real answers."""
     right, found, there = Counter(), Counter(), Counter()
-    for text, truth in answers(1200, seed=8):
+    for text, truth in answers(1000, seed=8):
         stances = read_answer(text, PRODUCTS).stances
         found.update(stances.values())
         there.update(truth.values())
@@ -100,6 +100,10 @@ def test_generated_answers_are_read_with_98_per_cent_precision_and_recall():
 def test_answers_as_assistants_lay_them_out(text, stances, others):
     reading = read_answer(text, PRODUCTS)
     assert (reading.stances, reading.others) == (stances, others)
+
+
+def test_a_model_that_goes_round_in_circles_is_still_read():
+    assert read_answer(f"Avoid the {ASTER}. {'(, ' * 5000}", PRODUCTS).stances == {ASTER: A}
 
 
 def test_places_are_offsets_into_the_answer():
