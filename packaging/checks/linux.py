@@ -16,7 +16,7 @@ from debian_package import appstream_data, package_file
 from release import APPLICATION, Release
 
 _USER = 1000
-_STARTS = 4
+_STARTS = 3
 _MOST_START_RATIO = 1.5
 
 
