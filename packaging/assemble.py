@@ -23,7 +23,7 @@ from release import APPLICATION, FROZEN, ICONS, WORK, Release
 CHECKSUMS = DIST / "SHA256SUMS"
 
 _FREEZE_INPUTS = ("recledger.spec", "contents.py", "frozen/entry.py", "icons.py", "publisher.toml", LOCK.name)
-_SIGNING = ("RECLEDGER_GPG_KEY", "RECLEDGER_WINDOWS_CERTIFICATE", "RECLEDGER_MACOS_IDENTITY", "RECLEDGER_NOTARY_KEY")
+_SIGNING = ("RECLEDGER_GPG_KEY", "RECLEDGER_WINDOWS_CERTIFICATE", "RECLEDGER_NOTARY_KEY")
 
 
 def main() -> None:
@@ -31,14 +31,14 @@ def main() -> None:
     release = Release.of(source)
     with step("Building the wheel"):
         wheel = _unpack_wheel(source)
-    signing = [os.environ.get(name) for name in _SIGNING]
-    frozen_from = _digest([wheel, *(HERE / name for name in _FREEZE_INPUTS)], sys.version, signing)
+    identity = os.environ.get("RECLEDGER_MACOS_IDENTITY")  # PyInstaller signs as it goes
+    frozen_from = _digest([wheel, *(HERE / name for name in _FREEZE_INPUTS)], sys.version, identity)
     if not _was_made("frozen", frozen_from, FROZEN):
         with step("Freezing"):
             _freeze()
         _note("frozen", frozen_from, FROZEN)
     recipes = [file for file in files_in(HERE) if not {"__pycache__", "checks"} & {*file.relative_to(HERE).parts}]
-    packed_from = _digest(recipes, frozen_from, release)
+    packed_from = _digest(recipes, frozen_from, release, *map(os.environ.get, _SIGNING))
     if not _was_made("packed", packed_from, DIST):
         _pack(release)
         _note("packed", packed_from, DIST)

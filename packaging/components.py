@@ -119,7 +119,8 @@ def _system_libraries(places: dict[Path, str]) -> Iterator[Component]:
 
 def _debian_notice_for(library: str) -> dict[str, Path]:
     """Wheels often carry a library without its notice. Debian has one for its own build of the same library."""
-    package = next(filter(None, map(_debian_package_of, sorted(Path("/usr/lib").glob(f"*/{library}.so.*")))), None)
+    builds = (file for name in (library, f"{library}-[0-9]*") for file in Path("/usr/lib").glob(f"*/{name}.so.*"))
+    package = next(filter(None, map(_debian_package_of, builds)), None)
     notice = Path("/usr/share/doc", package or "", "copyright")
     return {f"carried/{package}.txt": notice} if package and notice.exists() else {}
 
