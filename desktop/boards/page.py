@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from datetime import date
 
 from PySide6.QtCore import QDate, QSignalBlocker
-from PySide6.QtWidgets import QCheckBox, QDateEdit, QStackedWidget, QWidget
+from PySide6.QtWidgets import QCheckBox, QStackedWidget, QWidget
 
 from core.engine import words
 from core.engine.results import Subject
@@ -14,6 +14,7 @@ from desktop.boards import looks
 from desktop.boards.chart_view import map_layout, ranking_layout
 from desktop.boards.charts import ChartTab
 from desktop.boards.cost import CostTab
+from desktop.boards.day_field import day_field
 from desktop.boards.evidence import EvidenceTab
 from desktop.boards.history import HistoryTab
 from desktop.boards.readings import OutlookTab, RecommendersTab, RobustnessTab, SettleTab, ValueTab
@@ -23,7 +24,7 @@ from desktop.boards.verdict import VerdictCard
 from desktop.boards.waiting import Waiting
 from desktop.boards.watch import Tab, Watch
 from desktop.boards.what_if import WhatIfTab
-from desktop.theme import em
+from desktop.theme import GAP
 from desktop.widgets.controls import button, shortcut
 from desktop.widgets.layout import column, panel, row
 from desktop.widgets.tables import Column
@@ -47,21 +48,14 @@ class BoardPage(QWidget):
         self._change: Change | None = None
         self.title, self.about = Line(size="heading"), Line(size="small", tone="muted")
         self._draft = Chip("Draft")
-        self.day = QDateEdit()
-        self.day.setCalendarPopup(True)
-        self.day.setDisplayFormat("yyyy-MM-dd")
-        self.day.setKeyboardTracking(False)
-        self.day.setMinimumWidth(em(9))
-        self.day.setAccessibleName("Show the board as of")
+        self.day = day_field("Show the board as of")
         self.day.dateChanged.connect(self._day_chosen)
         self.private = QCheckBox("Include private sources")
         self.private.toggled.connect(lambda checked: watch.adjust(include_private=checked))
         edit = button("Edit board…", lambda: watch.editing.open("edit_board", watch.view.board_id))
         edit.setToolTip("Ctrl+E")
-        self.voices = button("Three voices", self._open_voices, "quiet")
-        self.voices.setToolTip("Measurements, people and AI assistants, side by side")
         names = column(self.title, self.about, gap=0)
-        header = row((names, 1), self._draft, Label("As of", tone="muted"), self.day, self.private, self.voices, edit)
+        header = row((names, 1), self._draft, Label("As of", tone="muted"), self.day, self.private, edit)
 
         self.marks, self.changed = Notice(tone="warn"), Notice(tone="accent")
         self.trial = Notice(tone="warn")
@@ -89,6 +83,11 @@ class BoardPage(QWidget):
         self.tabs = Tabs("Views of the board")
         for name, view in self.views.items():
             self.tabs.add(view, name, view.first)
+        self.voices = button("Three voices", self._open_voices, "quiet")
+        self.voices.setToolTip("Measurements, people and AI assistants, side by side")
+        corner = panel(row(self.voices))
+        corner.setContentsMargins(0, 0, 0, GAP)  # level with the tabs' text
+        self.tabs.setCornerWidget(corner)
         self._scored = panel(column(self.verdict, (self.tabs, 1), gap=4))
 
         self.faults = Sentences("Faults", _FAULT_COLUMNS)
