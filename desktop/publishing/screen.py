@@ -5,10 +5,11 @@ from pathlib import Path
 
 from PySide6.QtCore import QDate, QUrl
 from PySide6.QtGui import QDesktopServices, QHideEvent
-from PySide6.QtWidgets import QDateEdit, QProgressBar
+from PySide6.QtWidgets import QProgressBar
 
 from core.engine.instants import end_of
 from desktop.boards import looks
+from desktop.boards.day_field import day_field
 from desktop.boards.tabs import Tabs
 from desktop.context import Context
 from desktop.publishing.blockers import Blockers
@@ -39,12 +40,7 @@ class PublishingScreen(Screen):
 
         self.folder = Line()
         self.folder.setAccessibleName("The site's folder")
-        self.day = QDateEdit(QDate(*looks.today().timetuple()[:3]))
-        self.day.setCalendarPopup(True)
-        self.day.setDisplayFormat("yyyy-MM-dd")
-        self.day.setKeyboardTracking(False)
-        self.day.setMinimumWidth(em(9))
-        self.day.setAccessibleName("Publish as of")
+        self.day = day_field("Publish as of")
         self._past_day: date | None = None
         self.day.dateChanged.connect(self._day_chosen)
         change = button("Change…", lambda: choose_files(self, "The site's folder", self._folder_chosen, folder=True))
