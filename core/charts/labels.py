@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from functools import cache
 
 from core.charts.shapes import MARKER_RADIUS, Box, Font, Point
 
@@ -22,12 +23,13 @@ def place_label(
     for ring in range(_RINGS):
         distance = NEAR + ring * font.line_height
         reach = Box.around(*point, distance).grown(width + 3, font.line_height)
-        names_near, lines_near = reach.among(taken), reach.among(avoid)
-        for box in _places(point, distance, width, font.line_height):
-            if area.holds(box) and not box.grown(3, 0).among(names_near):
-                if not box.among(lines_near) and not _hides(names_near, trail(point, box)):
-                    return box
-                fallback = fallback or box
+        names_near = reach.among(taken)
+        free = list(_free_places(point, distance, width, font.line_height, area, names_near))
+        lines_near = reach.among(avoid) if free else []
+        for box in free:
+            if not box.among(lines_near) and not _hides(names_near, trail(point, box)):
+                return box
+            fallback = fallback or box
         if fallback and ring >= _RINGS_TO_CLEAR_LINES:
             break
     return fallback
@@ -45,13 +47,31 @@ def _hides(taken: Sequence[Box], dots: Sequence[Box]) -> bool:
     return any(dot.among(taken) for dot in dots)
 
 
-def _places(point: Point, distance: float, width: float, height: float) -> Iterator[Box]:
-    for degrees in _DIRECTIONS:
-        across, down = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
-        # The box grows away from the point, or is centred on it along an axis that it does not move on.
-        x = point[0] + distance * across - width * (1 - _side(across)) / 2
-        y = point[1] + distance * down - height * (1 - _side(down)) / 2
-        yield Box(x, y, width, height)
+def _free_places(
+    point: Point, distance: float, width: float, height: float, area: Box, taken: Sequence[Box]
+) -> Iterator[Box]:
+    """On bare numbers: a crowded map turns down nearly every place, and making a box of each would be most of it."""
+    right, bottom = area.right, area.bottom
+    for across, down, leftward, upward in _bearings():
+        x, y = point[0] + distance * across - width * leftward, point[1] + distance * down - height * upward
+        start, end, foot = x - 3, x + width + 3, y + height
+        if x < area.x or x + width > right or y < area.y or foot > bottom:
+            continue
+        for left, top, breadth, depth in taken:
+            if top < foot and y < top + depth and left < end and start < left + breadth:
+                break
+        else:
+            yield Box(x, y, width, height)
+
+
+@cache
+def _bearings() -> list[tuple[float, float, float, float]]:
+    """Each direction, and the shares of a box that lie left of and above its anchor.
+
+    The box grows away from the point, or is centred on it along an axis that it does not move on.
+    """
+    steps = [(math.cos(math.radians(degrees)), math.sin(math.radians(degrees))) for degrees in _DIRECTIONS]
+    return [(across, down, (1 - _side(across)) / 2, (1 - _side(down)) / 2) for across, down in steps]
 
 
 def _side(component: float) -> int:

@@ -1,7 +1,6 @@
 """One board's verdict and ranking as of one instant. Its outlook and robustness cost more, and are asked for apart."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from datetime import date, datetime
 from operator import is_
 
@@ -44,7 +43,7 @@ def still_true(earlier: BoardResult, then: Inputs, now: Inputs, today: date) -> 
             subject, metric = (product.product, scored.metric.id), metrics.get(scored.metric.id)
             old, new = then.evidence.get(subject, ()), now.evidence.get(subject, ())
             if metric and len(old) == len(new) and all(map(is_, old, new)):
-                known[subject] = scored if metric is scored.metric else replace(scored, metric=metric)
+                known[subject] = scored if metric is scored.metric else scored.under(metric)
     return known
 
 

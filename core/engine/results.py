@@ -72,6 +72,11 @@ class MetricResult:
     corroborated: bool  # by a second origin, or by a safeguarded own test
     bare_envelope: bool  # an end of the sensitivity range is a value that has no interval
 
+    def under(self, metric: Metric) -> MetricResult:
+        """With another weight. Spelt out, since robustness does this very often and `replace` is slow."""
+        figures = self.score, self.low, self.high, self.bounds
+        return MetricResult(metric, *figures, self.counted, self.left_out, self.corroborated, self.bare_envelope)
+
 
 @dataclass(frozen=True, slots=True)
 class Offer:

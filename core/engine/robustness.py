@@ -1,7 +1,6 @@
 """Whether a verdict survives the loss of an origin or a change of weights, and how repeatable its ratings are."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 from typing import Literal
 
 from core.engine.explain import difference
@@ -128,5 +127,5 @@ def _without(product: ProductResult, origin: str, subjects: dict[Subject, None])
 
 
 def _reweighted(product: ProductResult, metrics: Sequence[Metric]) -> ProductResult:
-    moved = tuple(replace(scored, metric=metric) for scored, metric in zip(product.metrics, metrics, strict=True))
+    moved = tuple(map(MetricResult.under, product.metrics, metrics))
     return score_product(product.product, product.version, moved, product.pricing)

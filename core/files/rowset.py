@@ -9,7 +9,7 @@ from core.files.rows import Line, Row, RowFile, Subject
 
 class RowSet(Generic[Row]):
     def __init__(self, files: Sequence[RowFile[Row]]) -> None:
-        self._files = files
+        self._files: Sequence[RowFile[Row]] = files
         self.lines: dict[str, Line[Row]] = {}
         self.successors: dict[str, Line[Row]] = {}  # by the id that each supersedes
         self.faults: dict[Subject, list[Fault]] = {}

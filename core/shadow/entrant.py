@@ -26,10 +26,13 @@ class Cell(NamedTuple):
     low: Fraction
     high: Fraction
     kind: str
+    corroborated: bool
+    above_the_floor: bool
 
     @classmethod
     def of(cls, rows: list[Measurement]) -> "Cell":
-        return cls(rows, *bounds(rows))
+        low, high, kind = bounds(rows)
+        return cls(rows, low, high, kind, len(rows) > 1 or (bool(rows) and rows[0].stands_alone), low > TOLERANCE)
 
     def left_with(self, fewer: list[Measurement]) -> "Cell":
         return self if len(fewer) == len(self.rows) else Cell.of(fewer)
@@ -114,7 +117,7 @@ class Entrant:
             low=weighted_sum(zip(weights, [cell.low for cell in cells], strict=True)),
             high=weighted_sum(zip(weights, [cell.high for cell in cells], strict=True)),
             fresh=market[1],
-            corroborated=all(len(cell.rows) > 1 or any(row.stands_alone for row in cell.rows) for cell in critical),
-            above_the_floor=all(cell.low > TOLERANCE for cell in critical),
+            corroborated=all(cell.corroborated for cell in critical),
+            above_the_floor=all(cell.above_the_floor for cell in critical),
             measured=any(cell.rows for cell in cells),
         )

@@ -18,28 +18,36 @@ class Listed(NamedTuple):
     tally: str
 
 
+class _Entry(NamedTuple):
+    row: Recommendation
+    body: str  # rendered once, for its product's page and its job's
+
+
 def write_ledger(pages: Pages, ledger: Ledger, register: Mapping[str, Source], titles: Mapping[str, str]) -> None:
-    groups: dict[str, dict[str, list[Recommendation]]] = {"products": {}, "jobs": {}}
+    groups: dict[str, dict[str, list[_Entry]]] = {"products": {}, "jobs": {}}
+    body_of = pages.macro("ledger_entry.html", "entry")
     for row in ledger.rows:
-        groups["products"].setdefault(row.product, []).append(row)
-        groups["jobs"].setdefault(row.job or NO_JOB, []).append(row)
+        entry = _Entry(row, body_of(row, register[row.source_id], "../../"))
+        groups["products"].setdefault(row.product, []).append(entry)
+        groups["jobs"].setdefault(row.job or NO_JOB, []).append(entry)
     index: dict[str, list[Listed]] = {kind: [] for kind in groups}
     for kind, named in groups.items():
         for name in sorted(named, key=lambda name: (name.casefold(), name)):
             rows, board = named[name], ledger.boards.get(name) if kind == "jobs" else None
             starts = range(0, len(rows), _ROWS_A_PAGE)
             parts = [f"{slug(name)}{f'.{number}' if number > 1 else ''}.html" for number in range(1, len(starts) + 1)]
-            about = {"name": name, "kind": kind, "tally": _tally(rows), "parts": parts, "no_job": NO_JOB}
+            tally = _tally(rows)
+            about = {"name": name, "kind": kind, "tally": tally, "parts": parts, "no_job": NO_JOB}
             tied = (board, titles[board]) if board and board in titles else None
             for part, start in zip(parts, starts, strict=True):
                 shown = rows[start : start + _ROWS_A_PAGE]
-                values = {"rows": shown, "part": part, "board": tied, "register": register}
+                values = {"rows": shown, "part": part, "board": tied}
                 pages.render(f"ledger/{kind}/{part}", "ledger_rows.html", **about, **values)
-            index[kind].append(Listed(name, f"{kind}/{parts[0]}", _tally(rows)))
+            index[kind].append(Listed(name, f"{kind}/{parts[0]}", tally))
     pages.render("ledger/index.html", "ledger.html", index=index, rows=len(ledger.rows))
 
 
-def _tally(rows: Sequence[Recommendation]) -> str:
-    stances = Counter(row.stance for row in rows)
+def _tally(entries: Sequence[_Entry]) -> str:
+    stances = Counter(entry.row.stance for entry in entries)
     said = {"Pick": "pick" if stances["Pick"] == 1 else "picks", "Conditional": "conditional", "Against": "against"}
     return ", ".join(f"{stances[stance]:,} {word}" for stance, word in said.items() if stances[stance])

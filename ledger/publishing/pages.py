@@ -36,6 +36,11 @@ class Pages:
         text = _environment().get_template(template).render(self._shared, root="../" * name.count("/"), **values)
         self.write(name, _UNPRINTABLE.sub("", text).encode())
 
+    def macro(self, template: str, name: str) -> Callable[..., str]:
+        """What it returns is escaped already, and can be handed to any number of pages."""
+        found: Callable[..., str] = getattr(_environment().get_template(template).module, name)
+        return found
+
     def write(self, name: str, content: bytes) -> None:
         path = self._folder / name
         if path.parent not in self._made:
@@ -53,6 +58,7 @@ def slug(text: str) -> str:
     return f"{readable}-{hashlib.sha256(text.encode(errors='replace')).hexdigest()[:8]}".lstrip("-")
 
 
+@lru_cache(maxsize=8192)
 def anchor(*parts: str) -> str:
     text = "/".join(parts)
     return text if _PLAIN.fullmatch(text) else slug(text)
@@ -63,6 +69,7 @@ def web_address(text: str | None) -> str | None:
     return text if text and _WEB_ADDRESS.fullmatch(text) else None
 
 
+@lru_cache(maxsize=1024)
 def _moment(instant: str | datetime) -> str:
     return words.moment(datetime.fromisoformat(instant) if isinstance(instant, str) else instant)
 
@@ -83,6 +90,7 @@ def _environment() -> Environment:
         "web_address": web_address,
         "segment": lambda text: quote(text, safe=""),
         "moment": _moment,
+        "coordinates": lambda points: "".join([f"{x:.1f},{y:.1f} " for x, y in points]),
         "money": lambda amount: f"{Decimal(amount):,.2f}",
         **{each.__name__: each for each in (words.points, words.figure, words.quantity, words.share, words.counted)},
     }

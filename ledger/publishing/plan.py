@@ -58,7 +58,8 @@ def make_plan(scorer: Scorer, wanted: Collection[str] | None, as_of: datetime, o
     for done, board_id in enumerate(sorted(boards)):
         board, own_faults = boards[board_id]
         scorer.progress(f"Checking {board.title if board else board_id}", done, len(boards))
-        history, problems = read_history(root, board_id)
+        with collector_paused():
+            history, problems = read_history(root, board_id)
         cure = "Restore it from version control or a backup; recledger verify says what differs."
         plan.blockers += (Blocker(board_id, f"{problem} {cure}") for problem in problems)
         if board_id in plan.chosen:
@@ -77,7 +78,8 @@ def make_plan(scorer: Scorer, wanted: Collection[str] | None, as_of: datetime, o
             _carry(plan, Edition(board_id, kept), is_draft=board_id in drafts)
         yield
     scorer.progress("Reading the ledger", 0, 0)
-    plan.ledger = public_ledger(root)
+    with collector_paused():
+        plan.ledger = public_ledger(root)
     plan.blockers += (Blocker(None, f"The ledger's rights are in doubt: {fault}") for fault in plan.ledger.faults)
     listed = {
         name: [each.product for each in edition.shown.definition.candidates] for name, edition in plan.editions.items()

@@ -35,7 +35,8 @@ def write_site(plan: Plan, folder: Path, progress: Callable[[str, int, int], obj
             credits.note_board(boards.write(edition, sections=answers.write))
     progress("Writing the ledger", 0, 0)
     titles = {board_id: edition.shown.definition.title for board_id, edition in plan.editions.items()}
-    write_ledger(pages, plan.ledger, plan.register, titles)
+    with collector_paused():
+        write_ledger(pages, plan.ledger, plan.register, titles)
     credits.note_ledger(plan.ledger.rows)
 
     editions = sorted(plan.editions.values(), key=lambda edition: edition.shown.definition.title.casefold())
