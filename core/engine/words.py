@@ -39,11 +39,6 @@ BOUNDS: dict[BoundsKind, str] = {
     "unknown": "Uncertainty unknown",
     "sensitivity_range": "Sensitivity range",
 }
-BASIS: dict[IntervalBasis, str] = {
-    "observations": "Bootstrapped from observations",
-    "stated": "As stated",
-    "source_tolerance": "The source's documented tolerance",
-}
 OUTCOME: dict[Outcome, str] = {"qualifies": "Qualifies", "unknown": "Unknown", "fails": "Fails"}
 CONDITION: dict[Condition, str] = {
     "margin": "Clear margin",
@@ -78,9 +73,23 @@ REASON: dict[Reason, str] = {
     "expired": "Expired",
     "same_origin": "Same origin",
 }
+# The settings of a board that can move its result. The rest only describe it.
+SETTINGS = {
+    "region": "region",
+    "category": "category",
+    "currency": "currency",
+    "budget": "budget",
+    "horizon_months": "horizon",
+    "seed": "seed",
+    "workload": "workload",
+    "requirements": "requirements",
+    "conditions": "conditions",
+    "exchange_rates": "exchange rates",
+}
 
 UNPUBLISHABLE = "UNPUBLISHABLE: this view may count sources that cannot be published."
 SAMPLE = "SAMPLE: invented products and measurements, not buying advice."
+SAMPLE_IN_BRIEF = "SAMPLE: not buying advice."
 UNVALIDATED = "The method's thresholds are editorial choices that nobody has validated yet."
 
 

@@ -37,7 +37,7 @@ def boards(
     context: typer.Context, as_of: AsOf = None, include_private: IncludePrivate = False, as_json: AsJson = False
 ) -> None:
     """Show every board's verdict."""
-    instant = _instant(as_of)
+    instant = instant_of(as_of)
     if not print_boards(workspace_root(context), instant, include_private=include_private, as_json=as_json):
         raise typer.Exit(1)
 
@@ -52,7 +52,7 @@ def board(
     """Show one board in full: verdict, ranking, evidence, robustness and outlook."""
     from ledger.scoring import UnknownBoard
 
-    instant, root = _instant(as_of), workspace_root(context)
+    instant, root = instant_of(as_of), workspace_root(context)
     scorer = _scorer(root)
     try:
         result = scorer.score(board_id, instant, include_private)
@@ -123,7 +123,7 @@ def _scorer(root: Path) -> "Scorer":
     return scorer
 
 
-def _instant(text: str | None) -> datetime:
+def instant_of(text: str | None) -> datetime:
     from core.engine.instants import parse_as_of
 
     try:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from core.engine.words import SAMPLE_IN_BRIEF
 from desktop.cli.common import is_sample, say, warn, workspace_root
 from ledger.errors import Refusal
 from ledger.text import counted
@@ -90,7 +91,7 @@ def import_file(
         plan = actions.with_all_candidates(scorer, plan)
     preview = actions.preview_of(scorer, plan, now)
     if is_sample(scorer.root):
-        say("SAMPLE: not buying advice.")
+        say(SAMPLE_IN_BRIEF)
     _print_preview(plan, preview)
     if preview.changed and not corrections:
         changed = counted(preview.changed, "row differs", "rows differ")

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from desktop.cli.boards import AsOf
+from core.engine.words import SAMPLE_IN_BRIEF
+from desktop.cli.boards import AsOf, instant_of
 from desktop.cli.common import is_sample, say, warn, workspace_root
 from ledger.text import counted
 
@@ -29,20 +29,15 @@ def publish(
     as_of: AsOf = None,
 ) -> None:
     """Seal a snapshot of each board, and build the public site."""
-    from core.engine.instants import parse_as_of
     from ledger.publishing import publish as publishing
 
-    try:
-        instant = datetime.now(UTC) if as_of is None else parse_as_of(as_of)
-    except ValueError as error:
-        raise typer.BadParameter(str(error), param_hint="--as-of") from None
-    root = workspace_root(context)
+    instant, root = instant_of(as_of), workspace_root(context)
     with _with_progress(root) as scorer:
         done = publishing.publish(scorer, boards or None, instant, out)
     for warning in done.warnings:
         warn(warning)
     if is_sample(root):
-        say("SAMPLE: not buying advice.")
+        say(SAMPLE_IN_BRIEF)
     for board in done.boards.values():
         say(f"{board.board_id}: {board.headline}")
         say(f"  Sealed {board.snapshot}. {board.story.summary}" if board.is_new else f"  As in {board.snapshot}.")
@@ -62,7 +57,7 @@ def verify(
     with _with_progress(root) as scorer:
         findings = verifying.verify(scorer, snapshots or ())
     if is_sample(root):
-        say("SAMPLE: not buying advice.")
+        say(SAMPLE_IN_BRIEF)
     for subject, problems in findings:
         if problems:
             warn("\n  ".join([f"{subject} does not verify:", *problems]))

@@ -8,27 +8,13 @@ from typing import Any, NamedTuple
 from pydantic import BaseModel, ConfigDict
 
 from core.engine.results import BoardResult, ProductResult
-from core.engine.words import REASON, listed, money
+from core.engine.words import REASON, SETTINGS, listed, money
 from core.files.text import write_atomically
 from ledger.workspace.manifest import LOCAL, make_local_folder
 
 _MOST_CAUSES = 8
 _FATES = {"expired": "expired", "superseded": "was retracted or replaced"}
-# The parts of a definition that can move a result. The rest only describe it.
-_DEFINITION = {
-    "region": "region",
-    "category": "category",
-    "currency": "currency",
-    "budget": "budget",
-    "horizon_months": "horizon",
-    "seed": "seed",
-    "workload": "workload",
-    "requirements": "requirements",
-    "conditions": "conditions",
-    "exchange_rates": "exchange rates",
-    "metrics": "metrics",
-    "candidates": "candidates",
-}
+_DEFINITION = SETTINGS | {"metrics": "metrics", "candidates": "candidates"}
 
 
 class Change(NamedTuple):

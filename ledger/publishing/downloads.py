@@ -1,6 +1,7 @@
 """A board for other programs: its JSON twin, its table, and the observations behind its intervals."""
 
 from core.engine.published import DECIMALS, Json
+from core.engine.words import SAMPLE_IN_BRIEF
 from core.files.inert import inert_csv
 from core.files.sealing import as_bytes, declared
 from core.records.evidence import Observations
@@ -8,12 +9,10 @@ from core.records.fields import as_typed
 from core.records.snapshot import Snapshot
 from core.shadow.resampling import Lines
 
-_SAMPLE = "SAMPLE: not buying advice."
-
 
 def twin(snapshot: Snapshot, folder: str) -> bytes:
     about: Json = {"$schema": "../../board.schema.json", "sample": snapshot.sample}
-    about |= {"notice": _SAMPLE} if snapshot.sample else {}
+    about |= {"notice": SAMPLE_IN_BRIEF} if snapshot.sample else {}
     about |= {"snapshot": f"snapshots/{folder}.json", "seal": snapshot.seal, "code": declared(snapshot.code)}
     parts = {"definition": declared(snapshot.definition), "sources": declared(snapshot.sources)}
     return as_bytes(about | snapshot.result | parts, depth=2)

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Mapping
 from typing import Any, Literal
 
 from core.engine.published import Json
-from core.engine.words import listed
+from core.engine.words import SETTINGS, listed
 from core.files.rows import Line, Row
 from core.files.sealing import declared
 from core.records.board import Board
@@ -15,18 +15,6 @@ from ledger.publishing.material import Material, may_publish
 # What can be switched off to see whether it mattered. The past cannot: an edited row's old content is gone.
 Factor = Literal["definition", "grades", "new_rows", "corrections", "expiry", "prices", "lapses", "past"]
 
-_SETTINGS = {
-    "region": "region",
-    "category": "category",
-    "currency": "currency",
-    "budget": "budget",
-    "horizon_months": "horizon",
-    "seed": "seed",
-    "workload": "workload",
-    "requirements": "requirements",
-    "conditions": "conditions",
-    "exchange_rates": "exchange rates",
-}
 _OF_A_METRIC = {
     "anchors": ("unacceptable", "sufficient"),
     "weight": ("weight",),
@@ -159,7 +147,7 @@ def _redefinitions(then: Board, now: Board) -> Iterator[tuple[Factor, Event]]:
         return "definition", Event(kind="definition", what=what, product=product)
 
     old, new = declared(then), declared(now)
-    if edited := [words for name, words in _SETTINGS.items() if repr(old[name]) != repr(new[name])]:
+    if edited := [words for name, words in SETTINGS.items() if repr(old[name]) != repr(new[name])]:
         yield told(f"The board's {listed(edited, at_most=len(edited))} changed")
     before, after = ({metric["id"]: metric for metric in each["metrics"]} for each in (old, new))
     yield from (told(f"The metric {name} was removed") for name in before if name not in after)

@@ -7,6 +7,7 @@ from datetime import datetime
 from pathlib import Path
 
 from core.engine.instants import iso
+from core.engine.words import SAMPLE_IN_BRIEF
 from core.files.board_files import BoardFiles
 from core.files.observations import BadCells
 from core.files.sealing import Json, declared, sealed_file
@@ -85,7 +86,7 @@ class Sealer:
             "board": board_id,
             "as_of": iso(as_of),
             "sample": self._sample,
-            **({"notice": "SAMPLE: not buying advice."} if self._sample else {}),
+            **({"notice": SAMPLE_IN_BRIEF} if self._sample else {}),
             "code": {"version": application_version(), "commit": commit, "modified": modified},
             "definition": definition,
             "sources": sources,
