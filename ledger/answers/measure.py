@@ -30,7 +30,7 @@ from ledger.store.answer_tables import Answer, Measurement
 from ledger.store.tables import Era, Run, now
 from ledger.workspace.workspace import Workspace
 
-_STILL_WANTED_SECONDS = 1.0
+_STILL_WANTED_SECONDS = 2.0
 
 # A measurement that is stopped and started again waits for the calls that are still on their way.
 _turns: dict[tuple[object, int], threading.Lock] = defaultdict(threading.Lock)
@@ -50,6 +50,7 @@ def measure(workspace: Workspace, measurement_id: int, is_wanted: Callable[[], b
 class _Measuring:
     def __init__(self, workspace: Workspace, measurement_id: int, is_wanted: Callable[[], bool]) -> None:
         self._workspace, self._database, self._is_wanted = workspace, workspace.database, is_wanted
+        self._was_lately_wanted = _seldom(is_wanted)
         self._duplicates = Duplicates()
         earlier = select(Answer.number, Run.reply).join(Run, col(Run.id) == Answer.run_id)
         earlier = earlier.where(Answer.measurement_id == measurement_id, Answer.state != "left_out")
@@ -74,7 +75,7 @@ class _Measuring:
     def _asker(self, model: str, api_base: str | None, role: str, purpose: str) -> Asker:
         settings = self._workspace.settings
         client = client_for(model, api_base, settings, role)
-        return Asker(self._database, client, settings, purpose, is_wanted=_seldom(self._is_wanted))
+        return Asker(self._database, client, settings, purpose, is_wanted=self._was_lately_wanted)
 
     def _canary_failures(self, asker: Asker, task: str, canaries: Callable[[Asker], CanaryResult]) -> list[str]:
         today = replace(asker, purpose="canary", occasion=now().date().isoformat())
@@ -194,12 +195,13 @@ def _note_era(measurement: Measurement, era: Era) -> None:
 
 def _seldom(is_wanted: Callable[[], bool]) -> Callable[[], bool]:
     """Calls that wait their turn keep asking, and each time would cost a query."""
-    last = (float("-inf"), True)
+    due, wanted = 0.0, True
 
     def remembered() -> bool:
-        nonlocal last
-        if time.monotonic() - last[0] > _STILL_WANTED_SECONDS:
-            last = (time.monotonic(), is_wanted())
-        return last[1]
+        nonlocal due, wanted
+        if time.monotonic() >= due:
+            due = time.monotonic() + _STILL_WANTED_SECONDS  # first, so that the others do not ask meanwhile
+            wanted = is_wanted()
+        return wanted
 
     return remembered
