@@ -8,7 +8,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from desktop.upkeep.restore_dialog import BACKUP_KINDS
-from desktop.widgets.controls import button
+from desktop.widgets.controls import button, check_box
 from desktop.widgets.dialog import choose_files
 from desktop.widgets.layout import column, form, panel
 from desktop.widgets.text import Label, set_tooltip
@@ -30,17 +30,19 @@ class Welcome(WorkingDialog):
         self._open_workspace = open_workspace
         self.sample = button("Open the sample", lambda: self._go(default_folder(), _make_sample), "primary")
         self.new = button("Make a workspace…", lambda: self._pick("Choose a folder for it", self._make))
+        self.practice = check_box("For practice: mark all of it SAMPLE")
+        set_tooltip(self.practice, "For invented dates and prices. A real workspace refuses its rows.")
         self.existing = button("Open a workspace…", lambda: self._pick("Choose its folder", self._open))
         self.restored = button("Restore a backup…", self._pick_backup)
         self.recent = [self._recent_button(root) for root in recent_workspaces() if root != default_folder().resolve()]
         choices: dict[str, QWidget] = {
             "To look around": self.sample,
-            "To start": self.new,
+            "To start": panel(column(self.new, self.practice, gap=4)),
             "To go on": self.existing,
             "After a loss": self.restored,
         }
-        for choice in choices.values():
-            choice.setAccessibleName(choice.property("text"))
+        for choice in (self.sample, self.existing, self.restored):
+            choice.setAccessibleName(choice.text())
         if self.recent:
             choices["Recent"] = panel(column(*self.recent, gap=0))
         about = "A workspace is one team's folder: its pages, its ledger of who recommends what, and its boards."
@@ -63,7 +65,7 @@ class Welcome(WorkingDialog):
 
     def _make(self, folder: Path) -> None:
         is_new = not (folder / MANIFEST).exists()
-        if self._go(folder, create_workspace) and is_new:
+        if self._go(folder, partial(create_workspace, sample=self.practice.isChecked())) and is_new:
             self.made.emit()
 
     def _open(self, folder: Path) -> None:

@@ -30,8 +30,10 @@ def test_from_the_first_start_to_a_checked_row(person, web, tmp_path, monkeypatc
     (folder := tmp_path / "Équipe café").mkdir()
     monkeypatch.chdir(tmp_path)
     person.starts(None)
+    person.dialog.practice.click()
     person.dialog.new.click()
     picks(person, folder)
+    assert person.window.context.workspace.manifest.sample
     person.types("Ada")
     person.presses("Tab", "Tab")
     person.types(web.url("/kettles"))
