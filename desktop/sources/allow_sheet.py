@@ -9,7 +9,7 @@ from desktop.sources.words import RIGHTS_WORDS
 from desktop.theme import em
 from desktop.widgets.controls import Choice, check_box, line_edit
 from desktop.widgets.dialog import Dialog
-from desktop.widgets.layout import STRETCH, column, scrolling
+from desktop.widgets.layout import STRETCH, column, row, scrolling
 from desktop.widgets.text import Label
 from ledger.pages.dropped import NewSite
 from ledger.text import counted
@@ -54,8 +54,18 @@ class AllowSheet(Dialog):
         about = (
             "Only allowlisted sites are fetched or read. A source stays private until you know that you may publish it."
         )
-        self.lay_out(Label(about, tone="muted", wrap=True), (table, 1), verb="Allow and add", action=self._allow)
+        self.all_rights = Choice(RIGHTS_WORDS, "Rights of all", self._set_all_rights)
+        self.all_rights.setMinimumWidth(em(15))
+        for_all = [row(STRETCH, Label("Set all to", tone="muted"), self.all_rights)] if len(sites) > 1 else []
+        self.lay_out(
+            Label(about, tone="muted", wrap=True), *for_all, (table, 1), verb="Allow and add", action=self._allow
+        )
         self.main_button.setFocus()
+
+    def _set_all_rights(self) -> None:
+        for line in self.lines:
+            if line.rights.isEnabled():  # a registered source keeps its rights
+                line.rights.set_value(self.all_rights.value())
 
     def _allow(self) -> None:
         lines = [line for line in self.lines if line.wanted.isChecked()]

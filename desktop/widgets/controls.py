@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Generic, Literal, TypeVar
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtGui import QKeySequence, QShortcut, QWheelEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QPushButton, QWidget
 
 from desktop.widgets.text import without_mnemonics
@@ -71,6 +71,10 @@ class Choice(QComboBox, Generic[K]):
         self.set_options(options)
         if chosen:
             self.activated.connect(lambda: chosen())
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        """The wheel scrolls the form. Qt would change whichever choice passed under the pointer."""
+        event.ignore()
 
     def set_options(self, options: Mapping[K, str]) -> None:
         if list(options) == self._codes:

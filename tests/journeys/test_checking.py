@@ -3,8 +3,8 @@
 import csv
 import json
 
-from PySide6.QtCore import QEvent, QMimeData, QPointF, Qt, QUrl
-from PySide6.QtGui import QDropEvent, QKeyEvent
+from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent, QKeyEvent, QWheelEvent
 from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QApplication, QComboBox, QLabel, QLineEdit
 
 from desktop.screens import SCREENS
@@ -140,6 +140,20 @@ def test_searching_bulk_rejection_and_help(person, workspace):
     person.types("No adverts. ")
     person.presses("Esc")
     assert (read_guidelines(workspace.root)[:11], len(rows(workspace))) == ("No adverts.", 1)
+
+
+def test_rights_are_set_for_all_new_sites_at_once_and_never_by_the_wheel(person, workspace):
+    at_the_desk(person, workspace)
+    QApplication.clipboard().setText("https://one.example/a\nhttps://two.example/b")
+    person.presses("Ctrl+3", "Ctrl+V")
+    sheet = person.dialog
+    sheet.all_rights.setFocus()
+    person.presses("Down")
+    held = (Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier)
+    notch = QWheelEvent(QPointF(), QPointF(), QPoint(), QPoint(0, -120), *held, Qt.ScrollPhase.NoScrollPhase, False)
+    QApplication.sendEvent(sheet.lines[0].rights, notch)
+    assert [line.rights.value() for line in sheet.lines] == ["facts-only", "facts-only"]
+    sheet.reject()
 
 
 def test_a_withdrawn_pick_comes_back(person, workspace, web):
