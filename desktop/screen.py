@@ -4,7 +4,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from desktop.context import Context
-from desktop.theme import MARGIN
+from desktop.theme import MARGIN, em
 from desktop.widgets.layout import Part, column, row
 from desktop.widgets.text import Label, Line
 from ledger.review.journal import undo
@@ -22,7 +22,9 @@ class Screen(QWidget):
         context.changed.connect(self._refresh_if_shown)
 
     def lay_out(self, *body: Part, tools: tuple[Part, ...] = ()) -> None:
-        header = row(Label(self.accessibleName(), "title"), (self.summary, 1), row(*tools), gap=MARGIN)
+        title = Label(self.accessibleName(), "title")
+        title.setMinimumHeight(em(2.2))  # as tall as a button, so it stays put from screen to screen
+        header = row(title, (self.summary, 1), row(*tools), gap=MARGIN)
         self.setLayout(column(header, *body, gap=12, margin=MARGIN))
 
     def refresh(self) -> None:

@@ -5,18 +5,24 @@ from importlib import import_module
 from desktop.context import Context
 from desktop.screen import Screen
 
+# The daily three, then where their work goes, then what is looked after now and then.
 SCREENS = (
     "Review",
     "Boards",
     "Pages",
     "Ledger",
+    "Publishing",
     "Answers",
     "Catalogue",
     "Sources",
     "Quality",
-    "Publishing",
     "Settings",
 )
+_TITLES = {"Answers": "AI answers"}
+
+
+def screen_title(name: str) -> str:
+    return _TITLES.get(name, name)
 
 
 def make_screen(name: str, context: Context) -> Screen:

@@ -13,7 +13,7 @@ from desktop.context import Context
 from desktop.help.menu import HelpMenu
 from desktop.only_window import take_knock
 from desktop.screen import Screen
-from desktop.screens import SCREENS, make_screen
+from desktop.screens import SCREENS, make_screen, screen_title
 from desktop.status_bar import StatusBar
 from desktop.theme import GAP, MARGIN, Tone, em
 from desktop.widgets.controls import button, shortcut
@@ -35,7 +35,7 @@ class Sidebar(QFrame):
         self.screens.setAccessibleName("Screens")
         self.screens.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.screens.setIconSize(QSize(em(1.4), em(1.4)))
-        self.screens.addItems(list(SCREENS))
+        self.screens.addItems([screen_title(name) for name in SCREENS])
         for position in range(len(SCREENS)):
             self.screens.item(position).setToolTip(f"Ctrl+{(position + 1) % 10}")
         self.checker = button("", context.ask_checker, "quiet")
@@ -82,7 +82,7 @@ class Window(QWidget):
         self.resize(QSize(em(102), em(54)).boundedTo(self.screen().availableSize()))
         recall_geometry(self)
 
-        self.sidebar.screens.currentTextChanged.connect(self._show_screen)
+        self.sidebar.screens.currentRowChanged.connect(lambda position: self._show_screen(SCREENS[position]))
         self.context.screen_wanted.connect(self.go_to)
         self.context.warned.connect(self._warn)
         self.context.told.connect(lambda: self._warn(""))

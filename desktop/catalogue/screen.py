@@ -74,7 +74,8 @@ class CatalogueScreen(Screen):
                 wrap=True,
             ),
         )
-        self.body = OrEmpty(split((self.entries, 2), (details, 3)))
+        self._to_review = button("Go to Review", lambda: context.screen_wanted.emit("Review", None), "primary")
+        self.body = OrEmpty(split((self.entries, 2), (details, 3)), self._to_review)
         self.lay_out((column(row(self.tabs, STRETCH), (self.body, 1), gap=0), 1), tools=(self.search,))
         self.setFocusProxy(self.entries)
         self.tabs.currentChanged.connect(lambda: self.refresh())
@@ -98,6 +99,7 @@ class CatalogueScreen(Screen):
         shown = _matching(self._all, self.search.text())
         self.entries.show_records(shown, [entry.id for entry in shown])
         self._show_entry()
+        self._to_review.setVisible(not self._all)
         if shown:
             self.body.show_content()
         elif self._all:

@@ -59,7 +59,9 @@ class LedgerScreen(Screen):
         self.story = StoryView(button("Page", self._open_page), *buttons)
         self.found = OrEmpty(split((self.table, 3), (Card(self.story, margin=12), 2), vertical=True))
         content = split((panel(column(self.grouping, (self.groups, 1))), 1), (self.found, 4))
-        self.body = OrEmpty(content, button("Go to Review", lambda: context.screen_wanted.emit("Review", None)))
+        self.body = OrEmpty(
+            content, button("Go to Review", lambda: context.screen_wanted.emit("Review", None), "primary")
+        )
         self.export = button("Export…", self._choose_export)
         self.lay_out((self.body, 1), tools=(self.search, self.export))
         self.setFocusProxy(self.table)

@@ -34,7 +34,7 @@ class SourcesScreen(Screen):
         add_site = button("Add a site…", lambda: self._ask_site(None), "quiet")
         site_tools = row(Label("May we fetch it?", "heading"), STRETCH, add_site, self.change_site, self.remove_site)
         details = Card(Label("May we publish it?", "heading"), self.form, site_tools, (self.sites, 1))
-        self.body = OrEmpty(split((self.sources, 1), (details, 3)), button("New source…", self._ask_source))
+        self.body = OrEmpty(split((self.sources, 1), (details, 3)), button("New source…", self._ask_source, "primary"))
         self.lay_out((self.body, 1), tools=(button("New source…", self._ask_source, "primary"),))
         self.setFocusProxy(self.sources)
         self.sources.moved.connect(self._show_source)
