@@ -123,7 +123,8 @@ def outstanding(database: Database) -> dict[str, int]:
 def in_words(waiting: Mapping[str, int]) -> list[str]:
     """What `outstanding` found: "Fetching 3 pages", "Asking 2 questions"."""
     doing = {
-        ("Fetching", "page"): ("fetch", "read", "feed"),
+        ("Fetching", "page"): ("fetch", "feed"),
+        ("Opening", "saved page"): ("read",),
         ("Reading", "page"): ("extract", "replay"),
         ("Asking", "question"): ("ask",),
     }
