@@ -139,7 +139,6 @@ class Launcher:
 
 
 def run_window(folder: Path | None) -> None:
-    gc.disable()  # nearly all that starting makes lives as long as the window, so looking for garbage is lost time
     application = QApplication(sys.argv[:1])
     application.setApplicationName("recledger")
     application.setDesktopFileName("recledger")
@@ -152,7 +151,7 @@ def run_window(folder: Path | None) -> None:
     sys.excepthook = launcher.report
     signal.signal(signal.SIGINT, lambda *_: application.closeAllWindows())
     launcher.start(folder)
-    gc.freeze()
+    gc.freeze()  # what starting has made need never be looked at again
     gc.enable()
     application.exec()
     if launcher.window:

@@ -1,5 +1,6 @@
 """Commands about a workspace as a whole."""
 
+import gc
 import os
 import sys
 from datetime import UTC, datetime
@@ -74,6 +75,7 @@ def check(context: typer.Context) -> None:
 def open_window(folder: Path | None) -> None:
     if not _has_display() and not os.environ.get("QT_QPA_PLATFORM"):
         raise Refusal("There is no display for the window. `recledger --help` lists the commands that need none.")
+    gc.disable()  # until the window is up: nearly all that starting makes is there to stay
     from desktop.application import run_window
 
     run_window(folder)

@@ -1,10 +1,9 @@
 """Wording that should make a checker look twice. Each caution has a weight, and a proposal's risk is their sum."""
 
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from ledger.extraction.doubts import ADVICE, BY_LANGUAGE, ORDERS_HINT
+from ledger.extraction.doubts import ADVICE, BY_LANGUAGE, ORDERS_HINT, Words
 from ledger.reading.document import Document
 from ledger.text import counted, shortened
 
@@ -60,5 +59,5 @@ def gives_orders(text: str) -> bool:
     return bool(ORDERS_HINT.search(text.lower())) and any(doubts.orders.search(text) for doubts in BY_LANGUAGE.values())
 
 
-def _first(passage: str, patterns: Iterable[re.Pattern[str]]) -> str | None:
+def _first(passage: str, patterns: Iterable[Words]) -> str | None:
     return next((found[0].strip() for pattern in patterns if (found := pattern.search(passage))), None)

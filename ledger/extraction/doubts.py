@@ -2,22 +2,37 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 
 from ledger.reading.text import any_of
 
 
+class Words:
+    """Compiled when first searched: the window imports these, and seldom needs them."""
+
+    def __init__(self, pattern: str) -> None:
+        self._source = pattern
+
+    @cached_property
+    def _compiled(self) -> re.Pattern[str]:
+        return re.compile(self._source, re.IGNORECASE)
+
+    def search(self, text: str) -> re.Match[str] | None:
+        return self._compiled.search(text)
+
+
 @dataclass(frozen=True)
 class Doubts:
-    negation: re.Pattern[str]
-    past_pick: re.Pattern[str]
-    second_hand: re.Pattern[str]
-    orders: re.Pattern[str]
+    negation: Words
+    past_pick: Words
+    second_hand: Words
+    orders: Words
 
 
 def _doubts(*, negation: str, past_pick: str, second_hand: str, orders: str) -> Doubts:
     """Each is a comma-separated list of patterns that begin at the start of a word."""
     lists = (negation, past_pick, second_hand, orders)
-    return Doubts(*(re.compile(rf"\b{any_of(words)}", re.IGNORECASE) for words in lists))
+    return Doubts(*(Words(rf"\b{any_of(words)}") for words in lists))
 
 
 _FEW = r"(?: [\w'’-]+){0,3}"

@@ -25,6 +25,7 @@ class Quote(TypedDict):
 
 
 class Table(SQLModel):
+    model_config = {"defer_build": True}  # tables are not validated, and building would slow every start
     # Named constraints, so that a later migration can refer to them on any database.
     metadata = MetaData(
         naming_convention={

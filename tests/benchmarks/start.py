@@ -23,8 +23,9 @@ application.exec()
 """
 # The real entry point. The page's view is watched, and says when it has first painted a page.
 _OURS = """
-import sys
+import gc, sys
 from desktop.cli.main import main
+gc.disable()  # as main does before it imports what follows
 from desktop.review.page_view import PageView
 from PySide6.QtCore import QTimer
 paint = PageView.paintEvent

@@ -14,7 +14,8 @@ from sqlmodel import select
 
 from ledger.errors import Refusal
 from ledger.store import log, schema
-from ledger.store.tables import Decision, Page, Run, Table
+from ledger.store.answer_tables import Measurement
+from ledger.store.tables import Decision, Page, Run
 from ledger.store.trouble import Damaged
 from ledger.workspace.folders import DATABASE
 from ledger.workspace.workspace import Workspace
@@ -33,7 +34,7 @@ def broken_link(workspace):
 
 def test_the_migrations_build_exactly_the_declared_tables(any_workspace):
     with any_workspace.database.read() as session:
-        assert compare_metadata(MigrationContext.configure(session.connection()), Table.metadata) == []
+        assert compare_metadata(MigrationContext.configure(session.connection()), Measurement.metadata) == []
 
 
 def test_the_listed_revisions_are_the_migrations():
