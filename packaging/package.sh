@@ -1,5 +1,6 @@
 # shellcheck shell=bash disable=SC2154
 # `./run package`. Sourced by `run`, whose `need`, `qt_packages` and `here` it uses.
+[[ ${1:-} != package ]] || shift # given no arguments, `source` hands on those of `run`
 need python3 python3-venv ca-certificates git
 if [[ " $* " != *" --lock "* ]]; then
   # PyInstaller needs Python as a shared library, which Debian's own keeps in a package apart.
