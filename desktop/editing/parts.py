@@ -5,7 +5,6 @@ from functools import partial
 from itertools import pairwise
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import (
     QCheckBox,
     QCompleter,
@@ -28,15 +27,11 @@ _LAYOUT_MS = 30
 
 
 class Pick(Choice[str]):
-    """A choice that scrolling the page cannot change, and that can show a value which it did not offer."""
+    """A choice that can show a value which it did not offer."""
 
     def __init__(self, options: Mapping[str, str], name: str = "") -> None:
         super().__init__(options, name)
-        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMaxVisibleItems(24)
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        event.ignore()
 
     def choose(self, code: str) -> None:
         if code not in self._codes:

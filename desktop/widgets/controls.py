@@ -67,6 +67,7 @@ class Choice(QComboBox, Generic[K]):
         self.setAccessibleName(name)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setMinimumContentsLength(8)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)  # the wheel does not take the keys either
         self._codes: list[K] = []
         self.set_options(options)
         if chosen:
