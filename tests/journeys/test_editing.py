@@ -157,6 +157,17 @@ def test_importing_correcting_and_taking_back(person, root):
     assert desk.counted(soon())["Чайник"] == 300
 
 
+def test_a_mended_file_is_asked_for_what_its_rows_lack(person, root):
+    desk, editor = Desk(root), Editor(person, root)
+    content = "product,plan,seller,kind,currency,region,delivered price\nAster,retail,Shop,{},USD,US,30\n"
+    editor.opens("import_file", "kettles", desk.file(content.format("unheard of")))
+    editor.details({})
+    desk.file(content.format("street"))
+    assert editor.goes_on() == "Still needed: source and verified on."
+    editor.fills({"Source": "The Lab", "Verified on": str(TODAY)})
+    assert editor.previews().to_write == 1
+
+
 def test_the_dialogs_load_no_heavy_library():
     check = "import sys, desktop.editing.actions; sys.exit(len({'numpy', 'scipy', 'openpyxl'} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-P", "-c", check]).returncode == 0

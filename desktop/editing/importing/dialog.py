@@ -160,6 +160,12 @@ class ImportDialog(WorkingDialog):
         self.ask("Reading the rows…", inquire, self._path, recipe, now(), then=then)
 
     def _details_checked(self, inquiry: Inquiry) -> None:
+        shown = self.details.fields.boxes.keys()
+        if set(inquiry.lacking) - shown:  # a mended file's rows may lack what nobody was asked for
+            self.details.leave()
+            self.details.enter(
+                self.columns.recipe(), replace(inquiry, gaps=inquiry.gaps | shown), self.columns.chosen_board
+            )
         self.details.show_inquiry(inquiry)
         if inquiry.lacking:
             labels = [label_of(self.columns.kind, name).lower() for name in inquiry.lacking]

@@ -73,6 +73,7 @@ class OutcomeStep(QWidget):
         self.table.moved.connect(self._explain)
         self.why = Notice(tone="muted")
         self.corrections = check_box("", True, self.changed.emit)
+        self.none_ticked = Notice()
         self.add_all = check_box("", False, self._tick_all)
         self.version = text_box("Version of the new candidates", "As the board should list them")
         self.version.editingFinished.connect(self.changed)
@@ -84,6 +85,7 @@ class OutcomeStep(QWidget):
                 self._verdicts,
                 self._notes,
                 self.corrections,
+                self.none_ticked,
                 self.add_all,
                 self._version_box,
                 self._products,
@@ -127,6 +129,8 @@ class OutcomeStep(QWidget):
         self.corrections.setVisible(preview.changed > 0)
         if preview.unknown_products != self._versions:
             self._offer_products(preview.unknown_products)
+        is_idle = preview.unknown_products and not (preview.fates["counts"] or self.applied_to(Recipe()).candidates)
+        self.none_ticked.show_text("No row will count until you add its product to the board." if is_idle else "")
         self._show_verdicts(preview)
         self._show_rows()
         order_tabs(self)
