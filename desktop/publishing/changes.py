@@ -20,7 +20,7 @@ _COLUMNS: list[Column[tuple[str, str]]] = [
 
 
 class Changes(QWidget):
-    def __init__(self, choice_changed: Callable[[], object]) -> None:
+    def __init__(self, choice_changed: Callable[[], object], edit_board: Callable[[str], object]) -> None:
         super().__init__()
         self._choice_changed = choice_changed
         self._titles: dict[str, str] = {}
@@ -33,9 +33,10 @@ class Changes(QWidget):
         self.included = check_box("Publish this board", toggled=self._toggle)
         self.alone = button("Only this one", self._only_this, "quiet")
         self.everything = button("All boards", lambda: self._leave_out(set()), "quiet")
+        self.edit_draft = button("Edit the board…", lambda: edit_board(self.boards.current() or ""))
         self.lines = Sentences("What would change", _COLUMNS)
         self.footer = Label(size="small", tone="muted", wrap=True)
-        heading = row((self.title, 1), self.everything, self.alone, self.included)
+        heading = row((self.title, 1), self.everything, self.alone, self.included, self.edit_draft)
         detail = panel(column(heading, self.headline, (self.lines, 1), self.footer))
         self.body = OrEmpty(split((self.boards, 1), (detail, 3)))
         self.setLayout(column(self.body))
@@ -96,14 +97,18 @@ class Changes(QWidget):
         board_id, preview = self.boards.current() or "", self._preview
         may_choose = bool(board_id) and board_id not in self._drafts
         self.title.setText(self._titles.get(board_id, ""))
+        self.included.setVisible(may_choose)
         self.included.setEnabled(may_choose)
+        self.edit_draft.setVisible(board_id in self._drafts)
         self.included.setChecked(may_choose and board_id not in self._left_out)
-        self.alone.setEnabled(may_choose and len(self._titles) > 1)
+        self.alone.setVisible(may_choose and len(self._titles) > 1)
         self.everything.setVisible(bool(self._left_out))
         board = preview.boards.get(board_id) if preview else None
         self.headline.show_text(board.headline if board else "")
         self.lines.show_records(board.story.lines if board and board.is_new else [])
         self.lines.placeholder = f"{self._entry(board_id).detail.removesuffix('…')}." if board_id else ""
+        if board_id in self._drafts:
+            self.lines.placeholder += " When it is ready, edit the board and clear Draft."
         self.lines.viewport().update()
         if board and board.is_new:
             since = f"Compared with its publication of {board.story.since}. " if board.story.since else ""

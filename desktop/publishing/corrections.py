@@ -35,7 +35,7 @@ class Corrections(QWidget):
         self.decide_button = button("Decide…", self.decide)
         heading = row((self.title, 1), button("Record another…", self.record), self.decide_button)
         detail = Card(heading, (scrolling(column(*parts, STRETCH, gap=12)), 1))
-        self.body = OrEmpty(split((self.list, 1), (detail, 3)), button("Record a correction…", self.record))
+        self.body = OrEmpty(split((self.list, 1), (detail, 3)), button("Record a correction…", self.record, "primary"))
         layout = column(self.faults, (self.body, 1))
         layout.setContentsMargins(0, 8, 0, 0)
         self.setLayout(layout)

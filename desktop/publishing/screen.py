@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QProgressBar
 from core.engine.instants import end_of
 from desktop.boards import looks
 from desktop.boards.day_field import day_field
+from desktop.boards.editing import Editing
 from desktop.boards.tabs import Tabs
 from desktop.context import Context
 from desktop.publishing.blockers import Blockers
@@ -49,7 +50,7 @@ class PublishingScreen(Screen):
         )
 
         self.outcome, self.warnings = Notice(tone="good"), Notice()
-        self.changes = Changes(self.refresh)
+        self.changes = Changes(self.refresh, lambda board_id: Editing(context, self).open("edit_board", board_id))
         self.blockers = Blockers(context, self.changes.include)
         self.corrections = Corrections(context)
         self.tabs = Tabs("Publishing")
