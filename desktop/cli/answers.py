@@ -1,6 +1,6 @@
 """Commands that put questions to models about a board."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Annotated
 
@@ -150,6 +150,3 @@ def _print_rating(title: str, rating: "Rating") -> None:
     for heading, reason, to_raise in parts:
         say(f"{heading}\n  {reason}" + (f"\n  To raise it: {to_raise}" if to_raise else ""))
     say(f"\n{ADVICE_ONLY}")
-
-
-COMMANDS: tuple[Callable[..., None], ...] = (ask, rate)

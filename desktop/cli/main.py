@@ -3,6 +3,7 @@
 import io
 import os
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
 
@@ -14,15 +15,15 @@ from ledger.errors import Refusal, explain
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
-for command in (
+_COMMANDS: tuple[Callable[..., None], ...] = (
     *(workspace.demo, workspace.init, workspace.check),
     *(pages.allow, pages.add, pages.extract, pages.refresh, pages.pages),
     *(review.queue, review.accept, review.reject, review.undo, review.rows, review.export),
     *(boards.boards, boards.board),
-    *publishing.COMMANDS,
-    *answers.COMMANDS,
-    *upkeep.COMMANDS,
-):
+    *(publishing.publish, publishing.verify, answers.ask, answers.rate),
+    *(upkeep.backup, upkeep.restore, upkeep.doctor, upkeep.setup_server, upkeep.move, upkeep.join),
+)
+for command in _COMMANDS:
     app.command()(command)
 app.command("import")(importing.import_file)
 app.command("_work", hidden=True)(processes.work)

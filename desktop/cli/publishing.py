@@ -1,6 +1,6 @@
 """Commands that publish boards, and check what was published."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -96,6 +96,3 @@ def _with_progress(root: Path) -> Iterator["Scorer"]:
     scorer.progress = show
     with bar if console.is_terminal else nullcontext():
         yield scorer
-
-
-COMMANDS: tuple[Callable[..., None], ...] = (publish, verify)

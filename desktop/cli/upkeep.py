@@ -1,6 +1,5 @@
 """Commands for whoever looks after a workspace: backups, the team's server, and the check of this computer."""
 
-from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
@@ -102,6 +101,3 @@ def join(context: typer.Context, address: Annotated[str, typer.Argument(help=_AD
     from ledger.workspace.server import Server
 
     warn(join_server(workspace_root(context), Server.parse(address)))
-
-
-COMMANDS: tuple[Callable[..., None], ...] = (backup, restore, doctor, setup_server, move, join)

@@ -17,6 +17,7 @@ from pydantic import BaseModel
 
 from ledger.llm.exchange import Limits, Message, ModelTrouble, Reply
 from ledger.llm.keys import find_key, key_variable, provider_of
+from ledger.llm.providers import barred_by_machine
 from ledger.text import one_line, shortened
 from ledger.workspace.settings import Settings
 
@@ -84,6 +85,8 @@ class ModelClient:
 
     def complete(self, messages: list[Message], schema: type[BaseModel] | None, *, sampled: bool = False) -> Reply:
         """A `sampled` reply is drawn as the provider draws it for anyone; any other is as repeatable as can be."""
+        if barred := barred_by_machine(self.model, self.api_base):
+            raise ModelTrouble(barred, general=True)
         # A provider's first call imports much of litellm, and threads that do so together can deadlock.
         provider = provider_of(self._route)
         with _first_call[provider]:

@@ -1,12 +1,8 @@
-"""API keys. They live in the environment or the system keyring, and nowhere else."""
-
-import hashlib
-import os
-from contextlib import suppress
+"""Which API key belongs to which model."""
 
 from ledger.errors import Refusal
+from ledger.workspace.secrets import forget_secret, keep_secret, locate_secret
 
-_SERVICE = "recledger"
 _ADDRESS_VARIABLES = {"reader": "RECLEDGER_API_KEY", "judge": "RECLEDGER_JUDGE_API_KEY"}
 _BY_NAME = {"claude": "anthropic", "gemini": "gemini"}
 _SAME_PROVIDER = {"ollama_chat": "ollama", "azure": "openai", "text-completion-openai": "openai"}
@@ -32,45 +28,20 @@ def find_key(model: str, api_base: str | None, role: str = "reader") -> str | No
 
 def locate_key(model: str, api_base: str | None, role: str = "reader") -> tuple[str | None, str]:
     """The key, and where it is kept, in words."""
-    variable = key_variable(model, api_base, role)
-    if key := os.environ.get(_held(model, api_base)):
-        return key, "held until the window closes"
-    if key := os.environ.get(variable, "").strip():
-        return key, f"taken from {variable}"
-    import keyring
-
-    try:
-        return keyring.get_password(_SERVICE, _account(model, api_base)), "kept in this computer's keyring"
-    except keyring.errors.KeyringError:
-        return None, ""
+    return locate_secret(_account(model, api_base), key_variable(model, api_base, role))
 
 
 def save_key(model: str, api_base: str | None, key: str) -> bool:
-    """Use this key from now on. False if there is no keyring: then only processes started by this one get it."""
-    import keyring
-
+    """Use this key from now on. False if there is no keyring, so that it lasts only as long as the window."""
     key = key.strip()
     if not (key and key.isascii() and key.isprintable()) or " " in key:
         raise Refusal("That is not a key: it holds spaces or unusual characters. Copy it again.")
-    os.environ[_held(model, api_base)] = key  # it must also win over a variable that holds an older key
-    try:
-        keyring.set_password(_SERVICE, _account(model, api_base), key)
-    except keyring.errors.KeyringError:
-        return False
-    return True
+    return keep_secret(_account(model, api_base), key)
 
 
 def forget_key(model: str, api_base: str | None) -> None:
-    import keyring
-
-    os.environ.pop(_held(model, api_base), None)
-    with suppress(keyring.errors.KeyringError):
-        keyring.delete_password(_SERVICE, _account(model, api_base))
+    forget_secret(_account(model, api_base))
 
 
 def _account(model: str, api_base: str | None) -> str:
     return api_base or (model.split("/")[0] if "/" in model else provider_of(model))
-
-
-def _held(model: str, api_base: str | None) -> str:
-    return f"RECLEDGER_HELD_{hashlib.sha256(_account(model, api_base).encode()).hexdigest()[:16].upper()}"

@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 
 from ledger.errors import Refusal
 from ledger.llm.keys import provider_of
+from ledger.workspace.machine import defaults_file, read_defaults
 
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 _MOST_BYTES = 2_000_000
@@ -48,14 +49,32 @@ def ollama_address() -> str:
 def destination(model: str, api_base: str | None) -> str:
     """Where a model's text is sent, worded to follow its name."""
     provider = provider_of(model)
-    # litellm takes these from the environment when it is given no address.
-    variables = (f"{provider.upper()}_BASE_URL", f"{provider.upper()}_API_BASE")
-    address = api_base or next(filter(None, map(os.environ.get, variables)), None)
-    if address or provider == "ollama":
-        parts = urlsplit(address or "http://localhost:11434")
+    if address := _address(model, api_base):
+        parts = urlsplit(address)
         return f"at {parts.netloc}" + (" on this computer" if parts.hostname in _LOOPBACK else "")
     known = PROVIDERS.get(provider)
     return f"at {known.title} ({known.host})" if known else f"at the provider {provider}"
+
+
+def barred_by_machine(model: str, api_base: str | None) -> str | None:
+    """Why this computer's defaults keep text from this model, if they do."""
+    defaults = read_defaults()[0]
+    if not defaults.local_models_only:
+        return None
+    relayed = provider_of(model) == "ollama" and model.lower().endswith(("-cloud", ":cloud"))
+    if not relayed and defaults.counts_as_local(urlsplit(_address(model, api_base) or "").hostname or ""):
+        return None
+    where = "runs in Ollama's cloud" if relayed else f"is {destination(model, api_base)}"
+    return f"This computer is set to use only local models ({defaults_file()}), and {model} {where}."
+
+
+def _address(model: str, api_base: str | None) -> str | None:
+    """None where it is the provider's own."""
+    provider = provider_of(model)
+    # litellm takes these from the environment when it is given no address.
+    variables = (f"{provider.upper()}_BASE_URL", f"{provider.upper()}_API_BASE")
+    fallback = "http://localhost:11434" if provider == "ollama" else None
+    return api_base or next(filter(None, map(os.environ.get, variables)), fallback)
 
 
 def ollama_models(address: str) -> list[str]:

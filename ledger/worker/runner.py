@@ -84,7 +84,9 @@ class Worker:
         if any(job.interruptions for job in running):
             return None  # it runs alone, so that a second crash is known to be its own
         kinds = [kind for kind in self._kinds if sum(job.kind == kind for job in running) < _AT_ONCE[kind]]
-        return jobs.claim(self._workspace.database, self._name, kinds, idle=not running)
+        database = self._workspace.database
+        models = self._workspace.settings.fingerprint if database.is_shared else ""
+        return jobs.claim(database, self._name, kinds, idle=not running, models=models)
 
     def _run(self, job: Job) -> None:
         try:

@@ -1,5 +1,6 @@
 """First runs, backups, damage and a team's server, through the real window."""
 
+import subprocess
 import sys
 
 import pytest
@@ -158,3 +159,22 @@ def test_an_unexpected_error_gives_one_plain_dialog_and_a_log(person, root):
     assert "a fault of ours" in (root / ".local" / "logs" / "window.log").read_text("utf-8")
     person.presses("Return")
     assert person.dialog is None
+
+
+def test_the_windows_process_loads_no_heavy_library_on_any_screen(root):
+    script = """if True:
+        import pathlib, sys
+        from PySide6.QtWidgets import QApplication
+        from desktop.application import Launcher
+        from desktop.screens import SCREENS
+        application, launcher = QApplication([]), Launcher()
+        launcher.open(pathlib.Path(sys.argv[1]))
+        for name in SCREENS:
+            launcher.window.go_to(name)
+        import desktop.first_steps, desktop.upkeep.doctor_dialog, desktop.welcome
+        launcher.window.close()
+        print(sorted({"litellm", "trafilatura", "numpy", "scipy", "alembic"} & sys.modules.keys()))
+    """
+    Workspace(root).close()
+    done = subprocess.run([sys.executable, "-P", "-c", script, root], capture_output=True, text=True)
+    assert done.stdout == "[]\n", done.stderr

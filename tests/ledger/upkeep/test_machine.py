@@ -2,9 +2,11 @@
 
 import json
 import os
+from pathlib import Path
 
 import pytest
 
+from ledger.llm.providers import barred_by_machine
 from ledger.workspace.machine import apply_network_defaults, read_defaults
 from ledger.workspace.settings import read_settings, save_settings
 from ledger.workspace.workspace import workspace_faults
@@ -52,8 +54,7 @@ def test_the_proxy_and_certificates_reach_the_environment(defaults, tmp_path, mo
     monkeypatch.setattr(os, "environ", kept)
     apply_network_defaults()
     assert (kept["HTTPS_PROXY"], "127.0.0.1" in kept["NO_PROXY"]) == ("http://proxy.example:3128", True)
-    with open(kept["SSL_CERT_FILE"], encoding="utf-8") as bundle:  # noqa: PTH123
-        text = bundle.read()
+    text = Path(kept["SSL_CERT_FILE"]).read_text("utf-8")
     assert ("BEGIN CERTIFICATE" in text, text.endswith("our authority")) == (True, True)
 
 
@@ -79,3 +80,10 @@ def test_the_doctor_names_what_is_wrong_and_reports_no_key_or_page_text(workspac
     report = (tmp_path / "report.txt").read_text("utf-8")
     assert ("kettles.toml" in report, "no such model" in report) == (True, True)
     assert not any(word in report + done.stdout for word in ("secret", "Aster", "boiled"))
+
+
+def test_hosted_models_are_barred_where_only_local_ones_may_be_used(defaults):
+    assert barred_by_machine("gemini/gemini-2.5-flash", None) is None
+    defaults("local_models_only = true")
+    assert "is at Gemini" in barred_by_machine("gemini/gemini-2.5-flash", None)
+    assert "is at models.example" in barred_by_machine("openai/any", "https://models.example/v1")
