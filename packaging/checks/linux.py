@@ -5,6 +5,7 @@ import shutil
 import sys
 from dataclasses import replace
 from pathlib import Path
+from statistics import median
 
 import windows_installer
 from checks import files, journey
@@ -16,7 +17,7 @@ from debian_package import appstream_data, package_file
 from release import APPLICATION, Release
 
 _USER = 1000
-_STARTS = 3
+_STARTS = 5
 _MOST_START_RATIO = 1.5
 
 
@@ -132,10 +133,14 @@ def _compare_starts(frozen: Person, scratch: Path, display: Display) -> None:
     application = shutil.copytree(APPLICATION, scratch / "unfrozen")  # where Python may keep its bytecode
     command = [sys.executable, "-P", "-c", "from desktop.cli.main import main; main()"]
     unfrozen = Person(command, frozen.environment | {"PYTHONPATH": str(application)}, frozen.home)
+    seconds_to_start(unfrozen, display)  # not counted: it compiles that bytecode
     turns = [[seconds_to_start(person, display) for person in (frozen, unfrozen)] for _ in range(_STARTS)]
-    ours, plain = map(min, zip(*turns, strict=True))
-    say(f"Start of the window: {ours:.2f} s frozen, {plain:.2f} s unfrozen; ratio {ours / plain:.2f}")
-    if ours / plain > _MOST_START_RATIO:
+    # Each start is compared with its neighbour, which met the same load.
+    ratios = sorted(ours / plain for ours, plain in turns)
+    ours, plain = map(median, zip(*turns, strict=True))
+    spread = f"{ratios[0]:.2f} to {ratios[-1]:.2f}"
+    say(f"Start of the window: {ours:.2f} s frozen, {plain:.2f} s unfrozen; ratio {median(ratios):.2f} ({spread})")
+    if median(ratios) > _MOST_START_RATIO:
         say(f"OVER THE BUDGET of {_MOST_START_RATIO}. Measure again on an idle machine.")
 
 
