@@ -142,7 +142,7 @@ class RobustnessTab(_RowsTab[Variation | Reliability]):
             return
         found = self.watch.follow_up.robustness
         changing_first = sorted(found.variations, key=lambda each: not each.changes_verdict)
-        retest = "" if found.reliability else "No listener rated an item twice, so there is no test-retest figure."
+        retest = "" if found.reliability else "No test-retest figure: it needs an item that one person rated twice."
         self.fill([*found.reliability, *changing_first], retest, ("Nothing to vary", "No evidence counts yet."))
 
 

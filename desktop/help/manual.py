@@ -30,7 +30,7 @@ class Manual(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Manual – recledger")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._texts = {page.resolve(): page.read_text("utf-8") for page in manual_pages()}
+        self._texts = {page.resolve(): page.read_text("utf-8") for page in manual_pages() if page.is_file()}
         self.search = search_box("Search the manual", self._list_pages)
         self.pages = EntryList[Path]("Pages", self._entry, lines=1)
         self.text = QTextBrowser(openLinks=False)

@@ -2,11 +2,11 @@
 
 from datetime import date
 
-from PySide6.QtCore import QDate
-from PySide6.QtWidgets import QDateEdit, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from core.records.correction import OUTCOME_WORDS, Correction, Outcome
 from desktop.boards import looks
+from desktop.boards.day_field import day_field
 from desktop.context import Context
 from desktop.theme import Tone, em
 from desktop.widgets.controls import Choice, button, line_edit, shortcut
@@ -33,7 +33,8 @@ class Corrections(QWidget):
         self.texts = {name: Label(wrap=True) for name in ("Received", "Their claim", "Their evidence", "Outcome")}
         parts = [column(Label(name, "small", "muted"), text, gap=2) for name, text in self.texts.items()]
         self.decide_button = button("Decide…", self.decide)
-        heading = row((self.title, 1), button("Record another…", self.record), self.decide_button)
+        self.open_board = button("Open the board", self._open_board, "quiet")
+        heading = row((self.title, 1), self.open_board, button("Record another…", self.record), self.decide_button)
         detail = Card(heading, (scrolling(column(*parts, STRETCH, gap=12)), 1))
         self.body = OrEmpty(split((self.list, 1), (detail, 3)), button("Record a correction…", self.record, "primary"))
         layout = column(self.faults, (self.body, 1))
@@ -56,12 +57,9 @@ class Corrections(QWidget):
 
     def record(self) -> None:
         dialog, vendor = Dialog(self, "Record a vendor's correction", 44), line_edit("Who sent it")
-        titles = {each.board_id: each.title for each in self._context.boards.results or ()}
-        board, product = Choice({"": "No board in particular", **titles}), line_edit("Optional")
+        board, product = Choice({"": "No board in particular", **self._titles()}), line_edit("Optional")
         claim, evidence = _paragraph("What they say is wrong"), line_edit("A link, or what they sent")
-        received = QDateEdit(QDate(*looks.today().timetuple()[:3]))
-        received.setDisplayFormat("yyyy-MM-dd")
-        received.setCalendarPopup(True)
+        received = day_field("Received")
         received.setMaximumDate(received.date())
 
         def save() -> None:
@@ -104,15 +102,24 @@ class Corrections(QWidget):
         dialog.lay_out(fields, Label(note, tone="muted", wrap=True), verb="Decide", action=save)
         dialog.open()
 
+    def _titles(self) -> dict[str, str]:
+        return {each.board_id: each.title for each in self._context.boards.results or ()}
+
+    def _open_board(self) -> None:
+        if chosen := self.list.current():
+            self._context.screen_wanted.emit("Boards", chosen.board)
+
     def _show_chosen(self) -> None:
         if (chosen := self.list.current()) is None:
             return
         self.title.setText(", on ".join(filter(None, (chosen.vendor, chosen.product))))
         self.decide_button.setText("Decide again…" if chosen.outcome else "Decide…")
+        self.open_board.setVisible(bool(chosen.board))
         outcome = OUTCOME_WORDS[chosen.outcome]
         if chosen.outcome:
             outcome += f" by {chosen.decided_by} on {chosen.decided_at}. {chosen.response}"
-        received = f"{chosen.received_at}, about the board {chosen.board}" if chosen.board else str(chosen.received_at)
+        board = self._titles().get(chosen.board or "", chosen.board)
+        received = f"{chosen.received_at}, about the board {board}" if board else str(chosen.received_at)
         for label, text in zip(self.texts.values(), (received, chosen.claim, chosen.evidence, outcome), strict=True):
             label.setText(text)
 

@@ -23,6 +23,7 @@ from desktop.widgets.controls import button, shortcut
 from desktop.widgets.dialog import choose_files
 from desktop.widgets.layout import column, panel, row
 from desktop.widgets.text import Label, Line, Notice
+from ledger.overview.survey import mark_seen
 from ledger.publishing.output import choose_folder, chosen_folder
 from ledger.publishing.publish import Preview, preview, publish
 from ledger.publishing.verify import Finding, verify
@@ -54,7 +55,7 @@ class PublishingScreen(Screen):
         self.blockers = Blockers(context, self.changes.include)
         self.corrections = Corrections(context)
         self.tabs = Tabs("Publishing")
-        upcoming = column(where, self.outcome, self.warnings, (self.blockers, 2), (self.changes, 3))
+        upcoming = column(where, self.warnings, (self.blockers, 2), (self.changes, 3))
         upcoming.setContentsMargins(0, 8, 0, 0)
         self.tabs.add(panel(upcoming), "Next publication", self.changes.boards)
         self.tabs.add(self.corrections, "Vendor corrections", self.corrections.list)
@@ -67,7 +68,11 @@ class PublishingScreen(Screen):
         self.open_button = button("Open the site", self.open_site)
         self.publish_button = button("Publish", self.publish, "primary")
         self.publish_button.setToolTip("Ctrl+Return")
-        self.lay_out((self.tabs, 1), tools=(self._progress, self.verify_button, self.open_button, self.publish_button))
+        self.lay_out(
+            self.outcome,
+            (self.tabs, 1),
+            tools=(self._progress, self.verify_button, self.open_button, self.publish_button),
+        )
         self.setFocusProxy(self.changes.boards)
         context.boards.changed.connect(self._rescored)
         shortcut(self, "Ctrl+Return", self.publish_button.click)
@@ -156,6 +161,8 @@ class PublishingScreen(Screen):
         )
         self.context.told.emit(f"Published {done.summary}")
         self.open_button.setFocus()
+        if self._past_day is None:  # so that What changed is told against what readers now see
+            self.context.boards.call(mark_seen, list(done.boards), then=lambda _: None, failed=self.context.warned.emit)
 
     def _verified(self, findings: list[Finding]) -> None:
         if failed := [finding for finding in findings if finding.problems]:

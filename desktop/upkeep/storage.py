@@ -41,6 +41,7 @@ class StoragePanel(QWidget):
         super().__init__()
         self._context, self._workspace, self._root = context, context.workspace, context.workspace.root
         self.backups = Table("Backups", _COLUMNS)
+        self.backups.placeholder = "None yet. Press Back up now."
         self.folder = Line(tone="muted")
         self.daily = check_box("Back up daily", toggled=lambda: self._change(back_up_daily=self.daily.isChecked()))
         self.back_up = button("Back up now", self._back_up)

@@ -4,6 +4,7 @@ from PySide6.QtCore import QObject, QUrl, Slot
 from PySide6.QtGui import QDesktopServices
 
 from core.engine.instants import parse_as_of
+from ledger.overview.seen import last_seen
 from ledger.publishing.publish import publish
 from ledger.publishing.verify import verify
 from ledger.scoring import Scorer
@@ -84,6 +85,7 @@ def test_an_editor_cures_a_blocker_publishes_and_answers_a_vendor(person, root):
 
     screen.verify_button.click()
     person.waits_until(lambda: "Everything verifies" in screen.outcome.text())
+    assert [name for name in ("one", "two") if last_seen(root, name)] == ["one"]
     boards = person.window.go_to("Boards", "one")
     person.waits_until(lambda: boards.watch.shown)
     history = boards.page.open_tab("History")
