@@ -9,7 +9,7 @@ from core.records.board import Board
 from core.records.evidence import Evidence
 from core.records.price import Price
 from core.records.source import Source
-from core.shadow import offers, resampling
+from core.shadow import lines, offers
 from core.shadow.decision import MARGIN, Decision, Standing, decide, leaders
 from core.shadow.entrant import SECOND, Entrant
 from core.shadow.exact import TOLERANCE, written
@@ -23,7 +23,7 @@ class Shadow:
         evidence: Iterable[Evidence],
         prices: Iterable[Price],
         sources: Mapping[str, Source],
-        lines_of: Callable[[Evidence], resampling.Lines],
+        lines_of: Callable[[Evidence], lines.Lines],
         as_of: datetime,
     ) -> None:
         self._board, self._now, self._lines_of = board, as_of, lines_of
@@ -37,6 +37,8 @@ class Shadow:
                 sold[price.product].append(price)
 
         def bootstrap(row: Evidence) -> tuple[float, float] | None:
+            from core.shadow import resampling  # numpy, which the window must not load
+
             return resampling.interval(row, lines_of(row), board.seed)
 
         self._entrants = {
@@ -140,12 +142,12 @@ class Shadow:
         for entrant in self._entrants.values():
             for metric, cell in zip(self._board.metrics, entrant.cells, strict=True):
                 for row in (each.row for each in cell.rows):
-                    if row.observations and (repeats := resampling.repeats(self._lines_of(row))):
+                    if row.observations and (repeats := lines.repeats(self._lines_of(row))):
                         factor = 1.0 if row.unit == metric.unit else metric.convert[row.unit]
                         scale = written(row.observations.scale or 1.0) * written(factor)
                         groups[row.origin_group, metric.id] += ([scale * each for each in group] for group in repeats)
         for (origin, metric_id), repeats in groups.items():
-            correlation, distance = resampling.reliability(repeats)
+            correlation, distance = lines.reliability(repeats)
             figures = {"repeats": len(repeats), "correlation": correlation, "mean_difference": distance}
             yield {"origin": origin, "metric": metric_id} | figures
 

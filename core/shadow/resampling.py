@@ -1,9 +1,8 @@
-"""What raw observations say: the bootstrap from sums by cluster, and test-retest reliability from pairs."""
+"""The bootstrap, from sums by cluster."""
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import TypeVar
 
@@ -12,7 +11,7 @@ from numpy.typing import NDArray
 
 from core.records.evidence import Evidence
 from core.records.fields import as_typed
-from core.shadow.exact import written
+from core.shadow.lines import Lines
 from core.stats.draws import level_picks
 
 _USUAL_CLUSTERS = ("listener", "item", "unit")
@@ -21,15 +20,6 @@ _LARGEST_GRID = 4_000_000
 
 Floats = NDArray[np.float64]
 Level = TypeVar("Level", str, tuple[float, float, int])
-
-
-@dataclass(frozen=True)
-class Lines:
-    """The lines behind one row, column by column. `labels` holds the columns that may group them, by name."""
-
-    values: Sequence[float]
-    denominators: Sequence[float] | None
-    labels: Mapping[str, Sequence[str]]
 
 
 def interval(row: Evidence, lines: Lines, seed: int) -> tuple[float, float] | None:
@@ -117,38 +107,3 @@ def _student(freedom: int) -> float:
 
     share = float(betaincinv(0.5, freedom / 2, 0.95))
     return math.sqrt(freedom * share / (1 - share))
-
-
-def repeats(lines: Lines) -> list[list[Fraction]]:
-    """The ratings of each listener and item that occur together more than once."""
-    if not {"listener", "item"} <= lines.labels.keys():
-        return []
-    bottoms = lines.denominators or [1.0] * len(lines.values)
-    groups: dict[tuple[str, str], list[int]] = defaultdict(list)
-    for line, pair in enumerate(zip(lines.labels["listener"], lines.labels["item"], strict=True)):
-        if bottoms[line]:
-            groups[pair].append(line)
-    repeated = (group for group in groups.values() if len(group) > 1)
-    return [[written(lines.values[line] / bottoms[line]) for line in group] for group in repeated]
-
-
-def reliability(groups: Sequence[Sequence[Fraction]]) -> tuple[float | None, float]:
-    """ICC(1), or None where it is undefined, and the mean distance between two ratings in a group."""
-    distances = Fraction(0)
-    for group in groups:
-        # In sorted order a rating is the greater of as many pairs as stand before it, and the lesser of the rest.
-        apart = sum(rating * (2 * place - len(group) + 1) for place, rating in enumerate(sorted(group)))
-        distances += Fraction(apart, math.comb(len(group), 2))
-    mean_distance = float(distances / len(groups))
-    if len(groups) < 2:
-        return None, mean_distance
-
-    count = sum(map(len, groups))
-    squares = sum(rating * rating for group in groups for rating in group)
-    by_group = sum(Fraction(sum(group)) ** 2 / len(group) for group in groups)
-    overall = Fraction(sum(map(sum, groups))) ** 2 / count
-    between = (by_group - overall) / (len(groups) - 1)
-    within = (squares - by_group) / (count - len(groups))
-    usual_size = (count - Fraction(sum(len(group) ** 2 for group in groups), count)) / (len(groups) - 1)
-    spread = between + (usual_size - 1) * within
-    return (float((between - within) / spread) if spread else None), mean_distance

@@ -1,12 +1,11 @@
 """Commands that put questions to models about a board."""
 
 from collections.abc import Sequence
-from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from desktop.cli.boards import AsOf
+from desktop.cli.boards import AsOf, instant_of
 from desktop.cli.common import AsJson, mark_sample, opened, print_json, print_table, say, warn
 
 if TYPE_CHECKING:
@@ -88,16 +87,12 @@ def rate(
     """Rate how well a board is defined, from Aaa to C. It checks that the board's sources answer."""
     if api_base and not model:
         raise typer.BadParameter("--api-base needs --model.")
-    from core.engine.instants import parse_as_of
     from ledger.definitions.dossier import gather
     from ledger.definitions.rate import rate_afresh
     from ledger.definitions.rating import rating_json
     from ledger.scoring import Scorer
 
-    try:
-        instant = datetime.now(UTC) if as_of is None else parse_as_of(as_of)
-    except ValueError as error:
-        raise typer.BadParameter(str(error), param_hint="--as-of") from None
+    instant = instant_of(as_of)
     with opened(context) as workspace:
         dossier = gather(Scorer(workspace.root), board_id, instant)
         rating, problem = rate_afresh(workspace, dossier, model, api_base)

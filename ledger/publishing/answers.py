@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from ledger.answers.accuracy import Accuracy, measure_accuracy
 from ledger.answers.sealed import FOLDER, Sealed, board_of, differences, latest_editions, read_sealed, sealed_files
-from ledger.catalogue.entries import spellings
+from ledger.catalogue.entries import list_entries
+from ledger.catalogue.names import name_key
 from ledger.errors import Refusal
 from ledger.publishing.gate import Blocker
 from ledger.publishing.recommendations import has_database
@@ -27,7 +28,7 @@ class Published(NamedTuple):
 @dataclass
 class Answers:
     by_board: dict[str, list[Published]] = field(default_factory=dict)  # oldest first
-    names: dict[str, tuple[str, ...]] = field(default_factory=dict)  # by candidate, its spellings in the catalogue
+    names: dict[str, tuple[str, ...]] = field(default_factory=dict)  # by a name's key, all names of its product
     accuracy: Accuracy = field(default_factory=Accuracy)
     blockers: list[Blocker] = field(default_factory=list)
 
@@ -77,9 +78,9 @@ def public_answers(root: Path, candidates: Mapping[str, Collection[str]], as_of:
     for published in answers.by_board.values():
         published.sort(key=lambda each: (each.outline.started_at, each.key))
     if has_database(root):
-        with Workspace(root) as workspace, workspace.database.read() as session:
-            products = {product for each in candidates.values() for product in each}
-            answers.names = {product: spellings(session, "product", product) for product in products}
+        with Workspace(root) as workspace:
+            entries = [(entry.name, *entry.aliases) for entry in list_entries(workspace, "product") if entry.aliases]
+            answers.names = {name_key(name): names for names in entries for name in names}
             answers.accuracy = measure_accuracy(workspace)
     return answers
 

@@ -76,7 +76,8 @@ class AnswerPages:
 
     def _rows(self, board_id: str, candidates: list[str]) -> list[tuple[str, Recommendation]]:
         """The public rows for its candidates, under any of their names, then those for its jobs."""
-        names = {name_key(name): each for each in candidates for name in (*self._answers.names.get(each, ()), each)}
+        known = self._answers.names
+        names = {name_key(name): each for each in candidates for name in known.get(name_key(each), (each,))}
         rows = [(product, row) for key, product in names.items() for row in self._by_product.get(key, ())]
         return rows + [
             (row.product, row) for row in self._by_board.get(board_id, ()) if name_key(row.product) not in names

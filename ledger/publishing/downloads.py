@@ -7,7 +7,7 @@ from core.files.sealing import as_bytes, declared
 from core.records.evidence import Observations
 from core.records.fields import as_typed
 from core.records.snapshot import Snapshot
-from core.shadow.resampling import Lines
+from core.shadow.lines import Lines
 
 
 def twin(snapshot: Snapshot, folder: str) -> bytes:

@@ -23,7 +23,7 @@ from core.records.snapshot import Hashes
 from core.records.source import Source
 from core.shadow.board import Shadow
 from core.shadow.compare import Difference, differences
-from core.shadow.resampling import Lines
+from core.shadow.lines import Lines
 
 OPEN = ("cleared", "attribution")
 
