@@ -10,6 +10,7 @@ import sys
 from contextlib import closing
 from pathlib import Path
 
+from ledger.publishing.corrections import decide_correction, record_correction
 from ledger.review import decide
 from ledger.sample.boards import write_sample_boards
 from ledger.store.tables import now
@@ -17,6 +18,7 @@ from ledger.workspace.folders import DATABASE
 from ledger.workspace.manifest import create_workspace, set_second_check_share
 from ledger.workspace.workspace import Workspace
 from tests.benchmarks.timing import scratch
+from tests.support.assistants import Assistant, ask
 from tests.support.commands import json_of, recledger
 from tests.support.desks import work_a_little
 from tests.support.models import ScriptedModel, naming
@@ -25,7 +27,7 @@ from tests.support.web import Web
 
 
 def make(kept):
-    with scratch() as folder, Web() as web:
+    with scratch() as folder, Web() as web, Web() as assistants:
         create_workspace(root := folder / "workspace", name="Invented", sample=True)
         set_second_check_share(root, 1)
         write_sample_boards(root, now().date())
@@ -34,6 +36,11 @@ def make(kept):
             proposed(workspace, round_up({name: KETTLES[name] for name in list(KETTLES)[1:]}))  # a row is gone
             add_saved(workspace, round_up(title="Kettles, as a model reads them"), "more")
             extract(workspace, **ScriptedModel(web, naming(*KETTLES)).settings())
+            board = min((root / "boards").glob("*.toml")).stem
+            ask(workspace, Assistant(assistants).choices(most_runs=5), board=board)
+        claim = {"vendor": "Aster", "claim": "The price has fallen.", "evidence": "An invented price list"}
+        correction = record_correction(root, **claim, received_at=now().date(), board=board)
+        decide_correction(root, correction.id, "declined", "It has not.", "Ada", now().date())
         recledger(root, "publish", "--out", folder / "site")
         as_of = f"{now():%Y-%m-%dT%H:%M:%SZ}"
         printed = {line: json_of(root, *line.split()) for line in ("pages", "queue", "rows", f"boards --as-of {as_of}")}
