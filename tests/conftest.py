@@ -1,10 +1,13 @@
+import gc
 import os
+import shutil
 import uuid
 
 import pytest
 from hypothesis import settings
 from sqlalchemy import create_engine, make_url
 
+from ledger.workspace.folders import private_folder
 from ledger.workspace.manifest import create_workspace, set_second_check_share
 from ledger.workspace.workspace import Workspace
 from tests.support.web import Web
@@ -15,6 +18,7 @@ os.environ["RECLEDGER_DEBUG"] = "1"
 for variable in [name for name in os.environ if name.endswith("_API_KEY")]:
     del os.environ[variable]
 
+gc.set_threshold(20_000, 20, 100)  # as the application does
 settings.register_profile("quick", derandomize=True, database=None, deadline=None, max_examples=50)
 settings.load_profile("quick")
 
@@ -41,8 +45,18 @@ def root(tmp_path):
     return folder
 
 
+@pytest.fixture(scope="session")
+def empty_database(tmp_path_factory):
+    """Migrated once, since that takes longer than most tests do."""
+    create_workspace(folder := tmp_path_factory.mktemp("empty") / "workspace")
+    with Workspace(folder) as opened:
+        return opened.database.file
+
+
 @pytest.fixture
-def workspace(root):
+def workspace(root, empty_database):
+    if not (file := private_folder(root) / empty_database.name).exists():
+        shutil.copyfile(empty_database, file)
     with Workspace(root) as opened:
         yield opened
 

@@ -1,16 +1,23 @@
-"""Draws the manual's pictures from the sample. With a folder as its argument, draws every screen there instead."""
+"""Draws the manual's pictures from the sample.
+
+With a folder as its argument, draws there instead every screen, full and empty, and the main dialogs.
+"""
 
 import sys
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QEventLoop, QTimer
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QDialog
 
 from desktop import theme
 from desktop.application import Launcher
+from desktop.editing import actions
 from desktop.screens import SCREENS
+from ledger.pages.lists import parse_list
 from ledger.sample.build import create_sample
 from ledger.store.tables import now
+from ledger.workspace.manifest import create_workspace
 from ledger.workspace.preferences import remember
 from tests.benchmarks.timing import scratch
 
@@ -29,6 +36,34 @@ def draw(window, file):
     window.grab().save(str(file))
 
 
+def draw_screens(window, folder):
+    for name in SCREENS:
+        window.go_to(name)
+        draw(window, folder / f"{name}.png")
+
+
+def draw_dialogs(launcher, folder):
+    window = launcher.window
+    context, board = window.context, window.context.boards.results[0].board_id
+    openers = {
+        "workspaces": launcher.choose,
+        "first-steps": window.help.show_first_steps,
+        "manual": window.help.show_manual,
+        "new-sites": lambda: window.go_to("Pages", parse_list("https://a.example/\nhttps://b.example/", folder)),
+        "ask": lambda: window.go_to("Answers", (board, "Ask")),
+        "past-imports": lambda: actions.past_imports(context, window),
+        "correction": lambda: window.go_to("Publishing").corrections.record(),
+    }
+    for action in (actions.edit_board, actions.add_measurement, actions.verify_prices, actions.own_tests):
+        openers[action.__name__] = partial(action, context, window, board)
+    for name, opener in openers.items():
+        opener()
+        while not (shown := [dialog for dialog in window.findChildren(QDialog) if dialog.isVisible()]):
+            pause(0.2)
+        draw(shown[-1], folder / f"dialog-{name}.png")
+        shown[-1].reject()
+
+
 def main(folder=None):
     application = QApplication([])
     theme.follow_system(application)
@@ -45,14 +80,19 @@ def main(folder=None):
         window.current.show_desk()
         if folder is None:
             draw(window, IMAGES / "review.png")
-            window.go_to("Boards", next(r.board_id for r in window.context.boards.results if r.status == "unresolved"))
+            results = window.context.boards.results
+            window.go_to("Boards", next(each.board_id for each in results if each.verdict.status == "unresolved"))
             draw(window, IMAGES / "boards.png")
-        for dark in (False, True) if folder else ():
-            theme.apply(application, dark)
-            for name in SCREENS:
-                window.go_to(name)
-                draw(window, Path(folder) / f"{name}-{'dark' if dark else 'light'}.png")
-        window.close()
+        else:
+            for look in ("dark", "light"):
+                theme.apply(application, look == "dark")
+                draw_screens(window, Path(folder, look))
+                draw_dialogs(launcher, Path(folder, look))
+            create_workspace(place / "empty")
+            launcher.open(place / "empty")
+            launcher.window.setFixedSize(1366, 768)
+            draw_screens(launcher.window, Path(folder, "empty"))
+        launcher.window.close()
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """The entry point: lists the commands, and turns what goes wrong into a message and an exit status."""
 
+import gc
 import io
 import os
 import sys
@@ -57,6 +58,8 @@ def recledger(
 
 
 def main() -> None:
+    # Libraries make millions of lasting objects, which the collector would go through as they load and again at exit.
+    gc.set_threshold(20_000, 20, 100)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # a legacy console cannot show every title
@@ -68,6 +71,8 @@ def main() -> None:
         if os.environ.get("RECLEDGER_DEBUG"):
             raise
         _fail(f"An unexpected error: {error!r}. Set RECLEDGER_DEBUG=1 to see where it happened.")
+    finally:
+        gc.freeze()
 
 
 def _fail(message: str) -> None:

@@ -55,12 +55,8 @@ def test_a_page_becomes_proposals_that_link_to_a_whole_run(workspace, model, wir
     [run], own = runs_of_page(workspace, page.id, aster["id"])
     assert own == {run.id}
     assert [message["content"] for message in run.messages] == [model.calls[0].system, model.calls[0].user]
-    assert (run.model, run.prompt_version, run.input_tokens, run.output_tokens) == (
-        WIRES[wire],
-        PROMPT_VERSION,
-        500,
-        50,
-    )
+    assert (run.model, run.input_tokens, run.output_tokens) == (WIRES[wire], 500, 50)
+    assert run.prompt_version == PROMPT_VERSION + ("-bounded" if wire == "ollama" else "")
     assert "Aster Boil 2" in run.reply["text"]
     assert "scripted" in run.answered_by
 

@@ -23,7 +23,7 @@ ALL = ["Aster K1 Pro", "Aster K1", "Birch Two"]
 class ScriptedAsker:
     """Answers each question with the next list of picks, and notes which blocks it was shown."""
 
-    client = SimpleNamespace(limits=Limits(8192, 2048, None, None))
+    client = SimpleNamespace(model="openai/scripted", limits=Limits(8192, 2048, None, None))
 
     def __init__(self, *script) -> None:
         self.script, self.shown = script, []

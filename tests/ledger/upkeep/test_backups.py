@@ -144,7 +144,8 @@ def test_two_years_of_daily_backups_thin_to_days_weeks_months_and_years():
     kept = []
     for days_ago in range(730, -1, -1):
         kept.append(dated(days_ago))
-        kept = [backup for backup in kept if backup not in surplus(kept)]
+        gone = surplus(kept)
+        kept = [backup for backup in kept if backup not in gone]
     ages = sorted(int(backup.file.name) for backup in kept)
     assert (ages[:8], ages[-2:], len(ages)) == ([0, 1, 2, 3, 4, 5, 6, 12], [359, 724], 26)
 

@@ -199,7 +199,7 @@ def test_only_a_keeper_upgrades_and_checkers_can_use_what_the_upgrade_adds(team,
     Workspace(keeper).close()
     assert [backup.occasion for backup in list_backups(keeper)] == ["upgrade"]
     with Workspace(checker) as workspace, workspace.database.write() as session:
-        session.exec(text("INSERT INTO passed_name (key) VALUES ('x')"))
+        session.exec(text("INSERT INTO passed_name (key, stands) VALUES ('x', true)"))
 
 
 def test_setting_up_again_adds_and_removes_logins_and_spares_other_databases(cluster, team, root):
