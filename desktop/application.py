@@ -81,7 +81,8 @@ class Launcher:
             workspace = opening.enter_context(Workspace(root))
             self._log = log_to_file(workspace.local, "window")
             opening.enter_context(serving_if_sample(workspace))
-            window = Window(workspace)
+            with theme.styled_afterwards():
+                window = Window(workspace)
             held = opening.pop_all()
         window.closed.connect(lambda: held.close())  # Qt would not keep `held` alive for a bound method
         window.switch_wanted.connect(self.choose)

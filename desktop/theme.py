@@ -1,10 +1,12 @@
 """One set of colours, type sizes and icons, in a light and a dark form that follow the system."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from functools import cache
 from importlib.resources import files
 from string import Template
-from typing import Literal
+from typing import Literal, cast
 
 from PySide6.QtCore import QByteArray, Qt
 from PySide6.QtGui import QColor, QFont, QIcon, QPainter, QPalette, QPixmap
@@ -100,6 +102,21 @@ def apply(application: QApplication, dark: bool) -> None:
     sheet = files("resources").joinpath("window.qss").read_text(encoding="utf-8")
     icons = str(files("resources").joinpath("icons")).replace("\\", "/")
     application.setStyleSheet(Template(sheet).substitute(asdict(_current), icons=icons))
+
+
+@contextmanager
+def styled_afterwards() -> Iterator[None]:
+    """For building the first window: under a style sheet, Qt styles a widget again each time it gains a parent."""
+    application = cast(QApplication, QApplication.instance())
+    if application.topLevelWidgets():  # they would be seen without it
+        yield
+        return
+    sheet = application.styleSheet()
+    application.setStyleSheet("")
+    try:
+        yield
+    finally:
+        application.setStyleSheet(sheet)
 
 
 def icon(name: str, tone: Tone = "muted") -> QIcon:

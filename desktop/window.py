@@ -23,6 +23,7 @@ from ledger.text import shortened
 from ledger.workspace.workspace import Workspace, workspace_faults
 
 _MOST_FAULTS_SHOWN = 4
+_FIRST_PAINT_MS = 250
 
 
 class Sidebar(QFrame):
@@ -87,6 +88,7 @@ class Window(QWidget):
         self.context.warned.connect(self._warn)
         self.context.told.connect(lambda: self._warn(""))
         self.context.changed.connect(self._refresh)
+        self.context.changed.connect(self._look_for_faults)
         self.context.watch.trouble_changed.connect(self._show_trouble)
         self.context.watch.ticked.connect(self._answer_knock)
         for number, name in enumerate(SCREENS, start=1):
@@ -95,6 +97,7 @@ class Window(QWidget):
         shortcut(self, "Ctrl+Q", self.close)
         shortcut(self, "F1", self.help.show_manual)
         self._refresh()
+        QTimer.singleShot(_FIRST_PAINT_MS, self, self._look_for_faults)
         self._warn("")
         self.go_to("Review")
         QTimer.singleShot(0, self, self.status.refresh)
@@ -146,12 +149,14 @@ class Window(QWidget):
             self._screens[name].setFocus()
 
     def _refresh(self) -> None:
-        workspace = self.context.workspace
-        manifest = workspace.manifest
+        manifest = self.context.workspace.manifest
         self.setWindowTitle(f"{manifest.name}{' (SAMPLE)' if manifest.sample else ''} – recledger")
         self.sidebar.name.setText(manifest.name)
         self.sidebar.sample.setVisible(manifest.sample)
         self.sidebar.checker.setText(without_mnemonics(shortened(self.context.checker, 14) or "Your name…"))
+
+    def _look_for_faults(self) -> None:
+        workspace = self.context.workspace
         self.context.background.run(lambda: _faults_in_words(workspace), self._show_faults, replaces="faults")
 
     def _show_faults(self, faults: str) -> None:

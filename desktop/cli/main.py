@@ -1,60 +1,13 @@
-"""The entry point: lists the commands, and turns what goes wrong into a message and an exit status."""
+"""The entry point: turns what goes wrong into a message and an exit status."""
 
 import gc
 import io
 import os
 import sys
-from collections.abc import Callable
-from pathlib import Path
-from typing import Annotated
 
-import typer
-
-from desktop.cli import answers, boards, importing, pages, processes, publishing, review, upkeep, workspace
-from desktop.cli.common import warn
+from desktop.cli.display import open_window
 from ledger.errors import Refusal, explain
-
-app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-
-_COMMANDS: tuple[Callable[..., None], ...] = (
-    *(workspace.demo, workspace.init, workspace.check),
-    *(pages.allow, pages.add, pages.extract, pages.refresh, pages.pages),
-    *(review.queue, review.accept, review.reject, review.undo, review.rows, review.export),
-    *(boards.boards, boards.board),
-    *(publishing.publish, publishing.verify, answers.ask, answers.rate),
-    *(upkeep.backup, upkeep.restore, upkeep.doctor, upkeep.setup_server, upkeep.move, upkeep.join),
-)
-for command in _COMMANDS:
-    app.command()(command)
-app.command("import")(importing.import_file)
-app.command("_work", hidden=True)(processes.work)
-app.command("_call", hidden=True)(processes.call)
-app.command("_score", hidden=True)(processes.score)
-
-
-@app.callback(invoke_without_command=True)
-def recledger(
-    context: typer.Context,
-    folder: Annotated[
-        Path | None,
-        typer.Option(
-            "--workspace", "-w", metavar="DIR", help="Default: the current folder if it is one, else the last opened."
-        ),
-    ] = None,
-    version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
-) -> None:
-    """Who recommends what, beside what measurements support. With no command, opens the window."""
-    from ledger.workspace.machine import apply_network_defaults
-
-    context.obj = folder
-    apply_network_defaults()
-    if version:
-        from ledger.version import application_version
-
-        print(f"recledger {application_version()}")
-        raise typer.Exit
-    if context.invoked_subcommand is None:
-        workspace.open_window(folder)
+from ledger.workspace.machine import apply_network_defaults
 
 
 def main() -> None:
@@ -64,7 +17,7 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # a legacy console cannot show every title
     try:
-        app(prog_name="recledger")
+        _run()
     except (Refusal, OSError) as error:
         _fail(explain(error))
     except Exception as error:
@@ -75,6 +28,18 @@ def main() -> None:
         gc.freeze()
 
 
+def _run() -> None:
+    if sys.argv[1:]:
+        from desktop.cli.commands import app
+
+        app(prog_name="recledger")
+    else:  # as from the menu: the window need not wait for the commands to load
+        apply_network_defaults()
+        open_window(None)
+
+
 def _fail(message: str) -> None:
+    from desktop.cli.common import warn
+
     warn(message)
     sys.exit(1)

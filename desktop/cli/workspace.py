@@ -1,8 +1,5 @@
 """Commands about a workspace as a whole."""
 
-import gc
-import os
-import sys
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated
@@ -10,6 +7,7 @@ from typing import Annotated
 import typer
 
 from desktop.cli.common import say, warn, workspace_root
+from desktop.cli.display import has_display, open_window
 from ledger.errors import Refusal
 from ledger.text import counted
 
@@ -21,7 +19,7 @@ def demo(context: typer.Context) -> None:
 
     folder, today = context.obj or default_folder(), datetime.now(UTC).date()
     create_sample(folder, today)
-    if _has_display():
+    if has_display():
         open_window(folder)
         return
     from desktop.cli.boards import print_boards
@@ -70,16 +68,3 @@ def check(context: typer.Context) -> None:
     if faults:
         raise Refusal(f"{counted(len(faults), 'fault')} found.")
     warn("No faults found.")
-
-
-def open_window(folder: Path | None) -> None:
-    if not _has_display() and not os.environ.get("QT_QPA_PLATFORM"):
-        raise Refusal("There is no display for the window. `recledger --help` lists the commands that need none.")
-    gc.disable()  # until the window is up: nearly all that starting makes is there to stay
-    from desktop.application import run_window
-
-    run_window(folder)
-
-
-def _has_display() -> bool:
-    return sys.platform in ("win32", "darwin") or bool(os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))

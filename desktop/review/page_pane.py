@@ -82,7 +82,8 @@ class PagePane(QWidget):
         text = self._texts.pop(capture_id, None) or PageText(read_document(self._workspace, capture_id))
         self._texts[capture_id] = text
         if len(self._texts) > _TEXTS_KEPT:
-            del self._texts[next(old for old, kept in self._texts.items() if kept is not self.view.text)]
+            oldest = next(old for old, kept in self._texts.items() if kept is not self.view.text)
+            self._texts.pop(oldest).qt.deleteLater()  # PySide keeps every document that a view has ever shown
         return text
 
     def open_finder(self) -> None:

@@ -52,7 +52,7 @@ class ReviewScreen(Screen):
         self._hints = Hints(self.workspace)
         self._shown: tuple[int, int | None] | None = None  # capture and proposal
 
-        self.search = search_box("Search  /", self.refresh)
+        self.search = search_box("Search  /", self.find_pages)
         self.search.setFixedWidth(em(13))
         self.view = Choice(VIEW_WORDS, "View", self.refresh)
         self.view.setMinimumWidth(em(14))
@@ -97,13 +97,17 @@ class ReviewScreen(Screen):
         return self._cards.currentWidget() is self.editor
 
     def refresh(self) -> None:
+        self.find_pages()
+        checker = self.context.checker
+        self.context.background.run(lambda: count_views(self.workspace, checker), self._count_views, replaces="views")
+
+    def find_pages(self) -> None:
         if self.is_editing:  # nothing may move under what is being typed
             return
         wanted = Filter(self.context.checker, self.view.value(), self.search.text(), self.riskiest_first.isChecked())
         self.desk.expect_pages()
         run = self.context.background.run
         run(lambda: pages_to_check(self.workspace, wanted), lambda pages: self._take(wanted, pages), replaces="queue")
-        run(lambda: count_views(self.workspace, wanted.checker), self._count_views, replaces="views")
 
     def reveal(self, subject: object) -> None:
         """A page's id, or the name of a view."""

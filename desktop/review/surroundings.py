@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from core.engine import words
-from core.engine.results import BoardResult, ProductResult
 from ledger.catalogue.entries import Kind
 from ledger.catalogue.names import name_key
 from ledger.reading.document import Document
@@ -13,7 +11,7 @@ from ledger.review.hints import Hints, Known, Miss
 from ledger.review.sheet import Item, Sheet
 
 if TYPE_CHECKING:
-    from core.engine.results import StoppedBoard
+    from core.engine.results import BoardResult, ProductResult, StoppedBoard
 
 
 @dataclass(frozen=True)
@@ -37,6 +35,8 @@ def look_around(
     capture: tuple[int, Document],
     results: Sequence["BoardResult | StoppedBoard"],
 ) -> Surroundings:
+    from core.engine.results import BoardResult  # not before the first proposal is painted
+
     boards = [result for result in results if isinstance(result, BoardResult)]
     misses = hints.misses(sheet, *capture, frozenset(p.product for board in boards for p in board.products))
     if item is None:
@@ -45,7 +45,7 @@ def look_around(
     return Surroundings(misses, next(iter(known.near), None), _board_lines(known, boards))
 
 
-def _board_lines(known: Known, boards: list[BoardResult]) -> list[str]:
+def _board_lines(known: Known, boards: list["BoardResult"]) -> list[str]:
     keys, lines = set(map(name_key, known.spellings)), []
     for board in boards:
         held = (
@@ -58,7 +58,9 @@ def _board_lines(known: Known, boards: list[BoardResult]) -> list[str]:
     return lines
 
 
-def _standing(product: ProductResult) -> str:
+def _standing(product: "ProductResult") -> str:
+    from core.engine import words
+
     if product.q is None:
         return f"{product.product}: {words.ELIGIBILITY[product.eligibility].lower()}, and has no score."
     place = f"rank {product.rank}" if product.rank else words.ELIGIBILITY[product.eligibility].lower()

@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import Literal
 
-from sqlalchemy import func
+from sqlalchemy import bindparam, func
 from sqlalchemy.orm import Mapped
 from sqlmodel import Session, col, select
 
@@ -13,6 +13,8 @@ from ledger.store.tables import Name, Row
 from ledger.workspace.workspace import Workspace
 
 Kind = Literal["product", "job", "reviewer"]
+
+_BY_KEY = select(Name).where(Name.kind == bindparam("kind"), Name.key == bindparam("key"))
 
 
 @dataclass(frozen=True)
@@ -29,7 +31,7 @@ def row_column(kind: Kind) -> Mapped[int | None]:
 
 
 def look_up(session: Session, kind: Kind, spelling: str) -> Name | None:
-    return session.exec(select(Name).where(Name.kind == kind, Name.key == name_key(spelling))).first()
+    return session.exec(_BY_KEY, params={"kind": kind, "key": name_key(spelling)}).first()
 
 
 def name_for(session: Session, kind: Kind, spelling: str) -> Name:

@@ -5,6 +5,8 @@ import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
 
+LONGEST_NAME = 120
+LONGEST_PHRASE = 160
 _DECIMAL_MARK = re.compile(r"(?<=\d)[.,](?=\d)")
 _POINT = "\ue000"  # stands in for a decimal mark while other punctuation is dropped: 2.5 is not 25
 _UNSPACED_SCRIPTS = ("CJK", "HIRAGANA", "KATAKANA", "HALFWIDTH", "HANGUL", "THAI", "LAO", "KHMER", "MYANMAR")

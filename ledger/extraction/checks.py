@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import takewhile
 
-from ledger.catalogue.names import find_name, is_short_for, name_key
+from ledger.catalogue.names import LONGEST_NAME, LONGEST_PHRASE, find_name, is_short_for, name_key
 from ledger.extraction.cautions import Caution, gives_orders, lacks_advice, wording_cautions
 from ledger.extraction.claims import Claim, Reason
 from ledger.extraction.evidence import quote, quote_name, quote_sentence, quote_support, sentences
@@ -13,8 +13,6 @@ from ledger.reading.document import Block, Document
 from ledger.store.tables import Quote
 from ledger.text import one_line, shortened
 
-LONGEST_NAME = 120
-LONGEST_PHRASE = 160
 _MOST_REASONS = 5
 _MOST_CITED = 4
 _NEAR = 12  # blocks after a mention, and a quarter as many before it

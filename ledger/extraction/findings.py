@@ -4,8 +4,9 @@ from collections import defaultdict
 from contextlib import suppress
 from dataclasses import dataclass, field
 
+from ledger.catalogue.names import LONGEST_NAME
 from ledger.extraction.cautions import Caution
-from ledger.extraction.checks import LONGEST_NAME, Dropped, Finding, check, fold
+from ledger.extraction.checks import Dropped, Finding, check, fold
 from ledger.extraction.model_reader import read_with_model
 from ledger.extraction.rules.reader import read_claims
 from ledger.llm.exchange import ModelTrouble

@@ -16,7 +16,6 @@ from ledger.publishing.gate import Blocked, Blocker
 from ledger.publishing.history import Story
 from ledger.publishing.output import Output
 from ledger.publishing.plan import Plan, make_plan
-from ledger.publishing.site import write_site
 from ledger.scoring import Scorer, Steps, finished
 from ledger.text import counted
 from ledger.workspace.manifest import make_local_folder, read_manifest
@@ -64,6 +63,8 @@ def publish(
 
     With `previewed`, a preview's fingerprint, it refuses to publish anything but what that preview showed.
     """
+    from ledger.publishing.site import write_site  # the window names this function, and needs no Jinja
+
     root = scorer.root
     with _one_at_a_time(root):
         try:

@@ -12,6 +12,7 @@ from sqlmodel import Session, col, or_, select
 
 from ledger.catalogue.entries import family, look_up, row_column
 from ledger.review.sheet import Publication, publication_of
+from ledger.store.many import joined, numbers_in
 from ledger.store.tables import Decision, Name, Note, Page, Proposal, Recheck, Row, RowText
 from ledger.workspace.workspace import Workspace
 
@@ -53,7 +54,7 @@ class Story:
 
 def row_ids(workspace: Workspace, search: str = "", within: tuple[Grouping, GroupKey] | None = None) -> list[int]:
     """Newest first. Every word of the search must occur in a row's names, reasons or evidence."""
-    query = select(Row.id).where(*_matching(search))
+    query = select(joined(Row.id)).where(*_matching(search))
     if within:
         grouping, key = within
         if grouping == "source":
@@ -65,13 +66,15 @@ def row_ids(workspace: Workspace, search: str = "", within: tuple[Grouping, Grou
                 row_column(grouping).in_(select(Name.id).where(or_(Name.id == key, Name.alias_of == key)))
             )
     with workspace.database.read() as session:
-        return sorted(session.connection().execute(query).scalars().all(), reverse=True)
+        return sorted(numbers_in(session.exec(query).one()), reverse=True)
 
 
 def groups(workspace: Workspace, grouping: Grouping, search: str = "") -> list[Group]:
     """Most rows first. An alias counts with its main name."""
     column = col(Row.page_id) if grouping == "source" else row_column(grouping)
-    counted: Any = select(column.label("member"), func.count().label("rows")).where(*_matching(search))
+    # Asked for "is true", SQLite passes over the grouping's own index, and takes nine times as long.
+    conditions = _matching(search) if search.split() else [col(Row.in_force).is_not(False)]
+    counted: Any = select(column.label("member"), func.count().label("rows")).where(*conditions)
     members = counted.group_by(column).subquery()
     query: Any
     if grouping == "source":

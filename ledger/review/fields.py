@@ -5,9 +5,8 @@ import re
 from dataclasses import asdict, dataclass, replace
 from typing import Any, Self
 
-from ledger.catalogue.names import name_key
+from ledger.catalogue.names import LONGEST_NAME, LONGEST_PHRASE, name_key
 from ledger.errors import Refusal
-from ledger.extraction.checks import LONGEST_NAME, LONGEST_PHRASE
 from ledger.store.tables import Page, Recommendation, Row
 from ledger.text import one_line
 

@@ -1,9 +1,8 @@
 """Decisions about the catalogue. They regroup names and never rewrite a row, so each can be undone exactly."""
 
 from ledger.catalogue.entries import Kind, family, look_up, main_name, name_for
-from ledger.catalogue.names import name_key
+from ledger.catalogue.names import LONGEST_PHRASE, name_key
 from ledger.errors import Refusal
-from ledger.extraction.checks import LONGEST_PHRASE
 from ledger.review.journal import Entry, deciding
 from ledger.store.tables import Name
 from ledger.text import one_line

@@ -8,6 +8,7 @@ from sqlmodel import Session, col, select
 
 from ledger.pages.listing import page_mentions
 from ledger.review.leases import held_by_colleagues
+from ledger.store.many import joined, numbers_in
 from ledger.store.tables import Page, Proposal, SecondCheck
 from ledger.workspace.workspace import Workspace
 
@@ -46,7 +47,7 @@ def pages_to_check(workspace: Workspace, wanted: Filter) -> dict[int, int]:
             return dict.fromkeys(reversed(_pages(session, wanted, col(Page.signed_off_by).is_not(None))), 0)
         risk = func.max(Proposal.risk) if wanted.riskiest_first else literal(0)
         query = select(Proposal.page_id, func.count(), risk).where(*questions(wanted)).group_by(col(Proposal.page_id))
-        found = sorted(session.connection().execute(query), key=lambda page: (-page[2], page[0]))
+        found = sorted(session.connection().execute(query).all(), key=lambda page: (-page[2], page[0]))
         held = held_by_colleagues(session)
         counts = {page_id: count for page_id, count, _ in found if page_id not in held}
         if wanted.view != "open":
@@ -96,5 +97,5 @@ _READ = ("extracted", "incomplete")
 
 
 def _pages(session: Session, wanted: Filter, *conditions: ColumnElement[bool]) -> list[int]:
-    query = select(Page.id).where(*conditions, *map(page_mentions, wanted.words)).order_by(col(Page.id))
-    return list(session.connection().execute(query).scalars())
+    query = select(joined(Page.id)).where(*conditions, *map(page_mentions, wanted.words))
+    return sorted(numbers_in(session.exec(query).one()))

@@ -2,10 +2,12 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Literal
 
-from sqlalchemy import and_
+from sqlalchemy import Integer, and_, bindparam
 from sqlmodel import Session, col, select
+from sqlmodel.sql.expression import Select
 
 from core.records.source import Source
 from ledger.review import decide, second_checks
@@ -24,6 +26,10 @@ PUBLICATION_MEANINGS: dict[Publication, str] = {
     "facts": "Rows from this source can be published as facts and a link, with no quotation.",
     "none": "Rows from this source stay inside the team.",
 }
+# A sheet is read after every key press, and building its queries takes longer than running them.
+_PAGE = bindparam("page", type_=Integer)
+_NOTES = select(Note).where(Note.page_id == _PAGE, Note.stands).order_by(col(Note.id))
+_ADDED_BY_HAND = select(Row).where(Row.page_id == _PAGE, Row.in_force, col(Row.proposal_id).is_(None))
 
 
 @dataclass
@@ -79,15 +85,13 @@ def publication_of(source: Source | None) -> Publication:
 
 
 def open_sheet(workspace: Workspace, page_id: int, wanted: Filter) -> Sheet:
-    standing = and_(col(SecondCheck.proposal_id) == Proposal.id, col(SecondCheck.stands))
-    query = select(Proposal, SecondCheck, and_(*questions(wanted))).outerjoin(SecondCheck, standing)
+    on_page = {"page": page_id}
     with workspace.database.read() as session:
         page = session.get_one(Page, page_id)
-        found = session.exec(query.where(Proposal.page_id == page_id, Proposal.state != "retired")).all()
+        found = session.exec(_proposals(wanted), params=on_page).all()
         items = [_item(session, page, proposal, check, bool(asked), wanted) for proposal, check, asked in found]
-        notes = session.exec(select(Note).where(Note.page_id == page_id, Note.stands).order_by(col(Note.id))).all()
-        by_hand = select(Row).where(Row.page_id == page_id, Row.in_force, col(Row.proposal_id).is_(None))
-        added = list(session.exec(by_hand))
+        notes = session.exec(_NOTES, params=on_page).all()
+        added = list(session.exec(_ADDED_BY_HAND, params=on_page))
         held_by = held_by_colleagues(session).get(page_id)
     for item in items:
         row_id = item.change.first_row_id if item.change else 0
@@ -113,6 +117,13 @@ def give_verdict(workspace: Workspace, item: Item, checker: str, verdict: Fields
 def position(recommendation: Proposal | Row) -> tuple[int, int, int]:
     named = recommendation.evidence[0]
     return named["block"], named["start"], recommendation.id
+
+
+@lru_cache(maxsize=8)
+def _proposals(wanted: Filter) -> "Select[Proposal, SecondCheck, bool]":
+    standing = and_(col(SecondCheck.proposal_id) == Proposal.id, col(SecondCheck.stands))
+    query = select(Proposal, SecondCheck, and_(*questions(wanted))).outerjoin(SecondCheck, standing)
+    return query.where(Proposal.page_id == _PAGE, Proposal.state != "retired")
 
 
 def _item(

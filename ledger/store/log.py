@@ -10,6 +10,7 @@ from ledger.store.sessions import login_of
 from ledger.store.tables import Decision, now
 
 _START = "0" * 64
+_LAST = select(Decision.id, Decision.hash).order_by(col(Decision.id).desc()).limit(1)
 _HASHED = (
     *("id", "at", "checker", "login", "kind", "summary"),
     *("page_id", "proposal_id", "undoes", "detail", "previous_hash"),
@@ -27,7 +28,7 @@ def append(
     proposal_id: int | None = None,
     undoes: int | None = None,
 ) -> Decision:
-    last = session.exec(select(Decision.id, Decision.hash).order_by(col(Decision.id).desc()).limit(1)).first()
+    last = session.exec(_LAST).first()
     last_id, previous_hash = last or (0, _START)
     decision = Decision(
         id=last_id + 1,

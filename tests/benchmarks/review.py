@@ -94,7 +94,7 @@ def _browse(window):
         screen.search.blockSignals(True)  # the wait for typing to pause is not the search
         screen.search.setText(words)
         screen.search.blockSignals(False)
-        screen.refresh()
+        screen.search.findChild(QTimer).timeout.emit()
 
     def view(name):
         review.view.set_value(name)

@@ -21,7 +21,7 @@ application, window = QApplication([]), Window()
 window.show()
 application.exec()
 """
-# The real entry point. The page's view is watched, and says when it has first painted a page.
+# The real entry point, with no arguments, as the menu starts it. The page's view says when it has first painted.
 _OURS = """
 import gc, sys
 from desktop.cli.main import main
@@ -55,17 +55,18 @@ def measure():
         create_sample(root := folder / "sample", now().date())
         with Workspace(root) as workspace, serving(workspace, now().date()):
             Worker(workspace).drain()
-        turns = [(_run(_OURS, "start", "-w", root)[0], _run(_BARE)[0]) for _ in range(7)]
+        turns = [(_run(root, _OURS, "start")[0], _run(root, _BARE)[0]) for _ in range(7)]
         ours, bare = (min(times) for times in zip(*turns, strict=True))
-        megabytes = float(_run(_OURS, "tour", "-w", root)[1])
+        megabytes = float(_run(root, _OURS, "tour")[1])
     return [
         ("start to a painted proposal", f"{ours / bare:.2f} times a bare window ({ours:.2f} s, {bare:.2f} s)", "2"),
         ("memory of the window on the sample, after every screen", f"{megabytes:.0f} MB", "under 200 MB"),
     ]
 
 
-def _run(script, *arguments):
+def _run(root, script, *arguments):
+    command = [sys.executable, "-P", "-c", script, *arguments]
     start = time.perf_counter()
-    with subprocess.Popen([sys.executable, "-P", "-c", script, *arguments], stdout=subprocess.PIPE) as process:
+    with subprocess.Popen(command, cwd=root, stdout=subprocess.PIPE) as process:
         assert process.stdout.readline()
         return time.perf_counter() - start, process.stdout.read()

@@ -2,13 +2,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QTextCursor
+from shiboken6 import isValid
 
+from desktop.review.page_pane import PagePane
 from desktop.review.page_text import PageText
 from desktop.review.page_view import PageView
 from ledger.extraction.findings import found_by_rules
 from ledger.reading.capture import read_capture
 from ledger.reading.document import Block, Document, Span
-from tests.support.pages import SITE, round_up
+from tests.support.pages import SITE, proposed, round_up
 
 PIECES = (
     "😀",
@@ -82,3 +84,13 @@ def test_a_right_to_left_paragraph_starts_at_the_right(themed):
     arabic, english = (view.document().findBlockByNumber(number) for number in (0, 1))
     assert arabic.textDirection() == Qt.LayoutDirection.RightToLeft
     assert view.cursorRect(QTextCursor(arabic)).x() > 500 > 100 > view.cursorRect(QTextCursor(english)).x()
+
+
+def test_pages_that_were_shown_long_ago_are_let_go(themed, qtbot, workspace):
+    for number in range(8):
+        proposed(workspace, round_up(title=f"Guide {number}"), f"guide-{number}")
+    pane, documents = PagePane(workspace, lambda: None), []
+    for capture_id in range(1, 9):
+        pane.view.show_text(text := pane.prepare(capture_id))
+        documents.append(text.qt)
+    qtbot.waitUntil(lambda: [isValid(document) for document in documents] == [False] * 4 + [True] * 4)

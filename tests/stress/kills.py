@@ -16,7 +16,7 @@ from contextlib import closing, redirect_stderr, redirect_stdout
 
 from sqlmodel import func, select
 
-from desktop.cli.main import app
+from desktop.cli.commands import app
 from ledger import jobs
 from ledger.extraction.requests import Request, pages_to_read, request_extraction
 from ledger.pages.listing import count_by_status

@@ -6,7 +6,7 @@ import logging
 import pytest
 from typer.testing import CliRunner
 
-from desktop.cli.main import app
+from desktop.cli.commands import app
 from ledger.errors import Refusal
 from tests.support.assistants import ASTER, BIRCH, COBBET, FOR_ASTER, QUESTION, in_turn
 
