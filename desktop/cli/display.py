@@ -3,6 +3,8 @@
 import gc
 import os
 import sys
+from collections.abc import Callable
+from importlib import import_module
 from pathlib import Path
 
 from ledger.errors import Refusal
@@ -11,10 +13,15 @@ from ledger.errors import Refusal
 def open_window(folder: Path | None) -> None:
     if not has_display() and not os.environ.get("QT_QPA_PLATFORM"):
         raise Refusal("There is no display for the window. `recledger --help` lists the commands that need none.")
+    load_window()(folder)
+
+
+def load_window() -> Callable[[Path | None], None]:
     gc.disable()  # until the window is up: nearly all that starting makes is there to stay
+    import_module("ledger.review.hints")  # first, since PySide reads the source of every module loaded after it
     from desktop.application import run_window
 
-    run_window(folder)
+    return run_window
 
 
 def has_display() -> bool:

@@ -23,9 +23,10 @@ application.exec()
 """
 # The real entry point, with no arguments, as the menu starts it. The page's view says when it has first painted.
 _OURS = """
-import gc, sys
+import sys
 from desktop.cli.main import main
-gc.disable()  # as main does before it imports what follows
+from desktop.cli.display import load_window
+load_window()  # as main does
 from desktop.review.page_view import PageView
 from PySide6.QtCore import QTimer
 paint = PageView.paintEvent
