@@ -19,7 +19,7 @@ class Screen(QWidget):
         self.workspace = context.workspace
         self.setAccessibleName(title)
         self.summary = Line(tone="muted")
-        context.changed.connect(self._refresh_if_shown)
+        context.changed.connect(self.catch_up_if_shown)
 
     def lay_out(self, *body: Part, tools: tuple[Part, ...] = ()) -> None:
         title = Label(self.accessibleName(), "title")
@@ -29,6 +29,10 @@ class Screen(QWidget):
 
     def refresh(self) -> None:
         raise NotImplementedError
+
+    def catch_up(self) -> None:
+        """After a change, for a screen that can do with less than a whole refresh."""
+        self.refresh()
 
     def reveal(self, subject: object) -> None:
         """Show what another screen has asked for."""
@@ -41,6 +45,6 @@ class Screen(QWidget):
         super().showEvent(event)
         self.refresh()
 
-    def _refresh_if_shown(self) -> None:
+    def catch_up_if_shown(self) -> None:
         if self.isVisible():
-            self.refresh()
+            self.catch_up()

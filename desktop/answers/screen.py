@@ -50,7 +50,7 @@ class AnswersScreen(Screen):
 
         self.list.moved.connect(self._show_chosen)
         self.tabs.currentChanged.connect(lambda: self._show_chosen())
-        context.boards.changed.connect(self._refresh_if_shown)
+        context.boards.changed.connect(self.catch_up_if_shown)
         shortcut(self, "Ctrl+N", self.open_asking)
         shortcut(self, "Ctrl+L", self.list.setFocus)
         shortcut(self, "Ctrl+PgDown", lambda: self._step_tab(1))

@@ -61,7 +61,7 @@ class BoardsScreen(Screen):
         past = button("Past imports…", lambda: self.editing.open("past_imports"), "quiet")
         self.lay_out((self._stack, 1), tools=(self._progress, past, bring_in, new))
 
-        context.boards.changed.connect(self._refresh_if_shown)
+        context.boards.changed.connect(self.catch_up_if_shown)
         context.boards.progressed.connect(self._show_progress)
         context.boards.gave_up.connect(self._give_up)
         self.survey.changed.connect(self._surveyed)

@@ -141,7 +141,7 @@ class PublishingScreen(Screen):
 
     def _rescored(self) -> None:
         self._scorings += 1
-        self._refresh_if_shown()
+        self.catch_up_if_shown()
 
     def _start(self, doing: str) -> None:
         self._is_working = True
@@ -153,7 +153,7 @@ class PublishingScreen(Screen):
     def _finish(self, text: str, *, well: bool) -> None:
         self._is_working, self._asked = False, None
         self.outcome.show_text(text, "good" if well else "bad")
-        self._refresh_if_shown()
+        self.catch_up_if_shown()
 
     def _published(self, done: Preview) -> None:
         self._finish(

@@ -26,11 +26,13 @@ from desktop.widgets.empty import OrEmpty
 from desktop.widgets.layout import Card, split
 from ledger.pages.listing import current_capture
 from ledger.review.hints import Hints
-from ledger.review.queue import VIEW_WORDS, Filter, View, count_views, pages_to_check
+from ledger.review.queue import VIEW_WORDS, Filter, View, count_views
+from ledger.review.queue_reader import QueueReader
 from ledger.store.trouble import StoreTrouble
 from ledger.text import counted
 
 _QUIET_MS = 30  # extras wait this long, so that they never delay the next proposal
+_RETRY_MS = 500
 _ARROWS = {Qt.Key.Key_Down: (1, 0), Qt.Key.Key_Up: (-1, 0), Qt.Key.Key_Right: (0, 1), Qt.Key.Key_Left: (0, -1)}
 _NOTHING: dict[View, tuple[str, str]] = {
     "open": ("Nothing to check", "Add pages, and have them read. Their proposals appear here as they come."),
@@ -50,9 +52,10 @@ class ReviewScreen(Screen):
         self.actions_ = Actions(self)  # `actions` is Qt's
         self.surroundings = Surroundings()
         self._hints = Hints(self.workspace)
+        self._reader = QueueReader(self.workspace)
         self._shown: tuple[int, int | None] | None = None  # capture and proposal
 
-        self.search = search_box("Search  /", self.find_pages)
+        self.search = search_box("Search  /", lambda: self._list_pages(self._reader.read))
         self.search.setFixedWidth(em(13))
         self.view = Choice(VIEW_WORDS, "View", self.refresh)
         self.view.setMinimumWidth(em(14))
@@ -81,6 +84,9 @@ class ReviewScreen(Screen):
         self._keys = bind_keys(self)
         self._quiet = QTimer(self, singleShot=True, interval=_QUIET_MS)
         self._quiet.timeout.connect(self._use_quiet_moment)
+        self._retry = QTimer(self, singleShot=True, interval=_RETRY_MS)
+        self._retry.timeout.connect(self.catch_up_if_shown)
+        self.view.opening.connect(self._recount_views)
         self.search.returnPressed.connect(self.setFocus)
         self.view.activated.connect(lambda: self.setFocus())
         self.page.view.mark_chosen.connect(self._open_proposal)
@@ -90,24 +96,20 @@ class ReviewScreen(Screen):
         self.editor.cancelled.connect(self._stop_editing)
         context.boards.changed.connect(self._quiet.start)
         if self.workspace.database.is_shared:
-            Presence(context, self, self.desk, self.refresh)
+            Presence(context, self, self.desk, self.catch_up)
 
     @property
     def is_editing(self) -> bool:
         return self._cards.currentWidget() is self.editor
 
     def refresh(self) -> None:
-        self.find_pages()
-        checker = self.context.checker
-        self.context.background.run(lambda: count_views(self.workspace, checker), self._count_views, replaces="views")
+        self._list_pages(self._reader.read)
+        self._recount_views()
 
-    def find_pages(self) -> None:
-        if self.is_editing:  # nothing may move under what is being typed
-            return
-        wanted = Filter(self.context.checker, self.view.value(), self.search.text(), self.riskiest_first.isChecked())
-        self.desk.expect_pages()
-        run = self.context.background.run
-        run(lambda: pages_to_check(self.workspace, wanted), lambda pages: self._take(wanted, pages), replaces="queue")
+    def catch_up(self) -> None:
+        self._list_pages(self._reader.catch_up)
+        if not self.workspace.database.is_shared:  # on a server, not for every decision: when the list is opened
+            self._recount_views()
 
     def reveal(self, subject: object) -> None:
         """A page's id, or the name of a view."""
@@ -187,7 +189,20 @@ class ReviewScreen(Screen):
         except StoreTrouble as trouble:
             self.context.warned.emit(str(trouble))
 
+    def _list_pages(self, read: Callable[[Filter], dict[int, int]]) -> None:
+        if self.is_editing:  # nothing may move under what is being typed
+            return
+        wanted = Filter(self.context.checker, self.view.value(), self.search.text(), self.riskiest_first.isChecked())
+        self.desk.expect_pages()
+        self.context.background.run(lambda: read(wanted), lambda pages: self._take(wanted, pages), replaces="queue")
+
+    def _recount_views(self) -> None:
+        checker = self.context.checker
+        self.context.background.run(lambda: count_views(self.workspace, checker), self._count_views, replaces="views")
+
     def _take(self, wanted: Filter, pages: dict[int, int]) -> None:
+        if self._reader.is_behind:
+            self._retry.start()
         if not self.is_editing:
             self.desk.take_pages(wanted, pages)
             self.queue.forget_titles()

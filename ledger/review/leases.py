@@ -6,6 +6,7 @@ A lease only steers the queue. That two decisions never both stand is seen to by
 from collections.abc import Iterable
 from datetime import timedelta
 
+from sqlalchemy import bindparam, func
 from sqlmodel import Session, col, delete, select
 
 from ledger.store.sessions import common_time, is_shared, station_of
@@ -13,6 +14,9 @@ from ledger.store.tables import PageLease
 from ledger.workspace.workspace import Workspace
 
 LEASE = timedelta(seconds=60)
+_HELD_BY_OTHERS = select(PageLease.page_id, PageLease.checker).where(
+    PageLease.station != bindparam("station"), col(PageLease.until) >= func.clock_timestamp()
+)
 
 
 def lease_first_free(workspace: Workspace, page_ids: Iterable[int], checker: str) -> int | None:
@@ -39,6 +43,5 @@ def held_by_colleagues(session: Session) -> dict[int, str]:
     """Who holds which page."""
     if not is_shared(session):
         return {}
-    others = select(PageLease.page_id, PageLease.checker).where(PageLease.station != station_of(session))
-    held = session.exec(others.where(PageLease.until >= common_time(session)))
+    held = session.connection().execute(_HELD_BY_OTHERS, {"station": station_of(session)})
     return {page_id: checker or "A colleague" for page_id, checker in held}

@@ -1,5 +1,6 @@
 """Which pages have work for a checker. No query here opens a capture or a proposal's evidence."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Literal
 
@@ -7,7 +8,6 @@ from sqlalchemy import ColumnElement, func, literal
 from sqlmodel import Session, col, select
 
 from ledger.pages.listing import page_mentions
-from ledger.review.leases import held_by_colleagues
 from ledger.store.many import joined, numbers_in
 from ledger.store.tables import Page, Proposal, SecondCheck
 from ledger.workspace.workspace import Workspace
@@ -23,6 +23,8 @@ VIEW_WORDS: dict[View, str] = {
     "disagreements": "Disagreements",
     "signed_off": "Signed-off pages",
 }
+_READ = ("extracted", "incomplete")
+_NO_QUESTION = (0, -1)
 
 
 @dataclass(frozen=True)
@@ -37,24 +39,23 @@ class Filter:
         return self.search.casefold().split()
 
 
-def pages_to_check(workspace: Workspace, wanted: Filter) -> dict[int, int]:
-    """Page ids in working order, each with its number of questions. One with none waits to be signed off.
+Standing = tuple[int, int]  # a page's number of questions, and their greatest risk if that decides the order
 
-    Pages that colleagues have open are left out.
-    """
-    with workspace.database.read() as session:
-        if wanted.view == "signed_off":
-            return dict.fromkeys(reversed(_pages(session, wanted, col(Page.signed_off_by).is_not(None))), 0)
-        risk = func.max(Proposal.risk) if wanted.riskiest_first else literal(0)
-        query = select(Proposal.page_id, func.count(), risk).where(*questions(wanted)).group_by(col(Proposal.page_id))
-        found = sorted(session.connection().execute(query).all(), key=lambda page: (-page[2], page[0]))
-        held = held_by_colleagues(session)
-        counts = {page_id: count for page_id, count, _ in found if page_id not in held}
-        if wanted.view != "open":
-            return counts
-        unsigned = _pages(session, wanted, col(Page.signed_off_by).is_(None), col(Page.status).in_(_READ))
-    pages = counts | {page_id: 0 for page_id in unsigned if page_id not in counts and page_id not in held}
-    return pages if wanted.riskiest_first else dict(sorted(pages.items()))
+
+def standings(session: Session, wanted: Filter, among: Collection[int] | None = None) -> dict[int, Standing]:
+    """The pages in this view, of all or of some. One with no question waits to be signed off."""
+    pages = [] if among is None else [col(Page.id).in_(among)]
+    if wanted.view == "signed_off":
+        return dict.fromkeys(_pages(session, wanted, col(Page.signed_off_by).is_not(None), *pages), _NO_QUESTION)
+    risk = func.max(Proposal.risk) if wanted.riskiest_first else literal(0)
+    query = select(Proposal.page_id, func.count(), risk).where(*questions(wanted)).group_by(col(Proposal.page_id))
+    if among is not None:
+        query = query.where(col(Proposal.page_id).in_(among))
+    asking = {page_id: (count, risk) for page_id, count, risk in session.connection().execute(query).all()}
+    if wanted.view != "open":
+        return asking
+    unsigned = _pages(session, wanted, col(Page.signed_off_by).is_(None), col(Page.status).in_(_READ), *pages)
+    return dict.fromkeys(unsigned, _NO_QUESTION) | asking
 
 
 def count_views(workspace: Workspace, checker: str) -> dict[View, int]:
@@ -93,9 +94,6 @@ def questions(wanted: Filter) -> list[ColumnElement[bool]]:
     return conditions
 
 
-_READ = ("extracted", "incomplete")
-
-
 def _pages(session: Session, wanted: Filter, *conditions: ColumnElement[bool]) -> list[int]:
     query = select(joined(Page.id)).where(*conditions, *map(page_mentions, wanted.words))
-    return sorted(numbers_in(session.exec(query).one()))
+    return numbers_in(session.exec(query).one())

@@ -1,10 +1,12 @@
 """Ten checker processes on one PostgreSQL server that commits durably, against one checker on SQLite.
 
-Each is the window's own desk without the painting: it leases, decides, moves on, and reads the queue again
-in a second thread when others have written.
+Each is the window's own desk without the painting: it leases, decides and moves on, at a random moment of
+each half second. When others have written, a second thread makes the queries that the window then makes.
 """
 
+import gc
 import multiprocessing
+import random
 import statistics
 import threading
 import time
@@ -14,11 +16,16 @@ from sqlalchemy import text
 from sqlmodel import select
 
 from desktop.review.desk import Desk
+from ledger import jobs
 from ledger.errors import Refusal
+from ledger.llm.spend import spent_today
 from ledger.review import decide
-from ledger.review.queue import Filter, count_views, pages_to_check
+from ledger.review.queue import Filter
+from ledger.review.queue_reader import QueueReader
+from ledger.review.sheet import open_sheet
 from ledger.store import log
 from ledger.store.tables import Decision, Proposal
+from ledger.upkeep.cautions import storage_cautions
 from ledger.workspace.workspace import Workspace
 from tests.benchmarks.desks import PER_PAGE, fill
 from tests.benchmarks.timing import milliseconds, new_workspace, p95, scratch
@@ -56,18 +63,18 @@ def measure():
 def _together(desks, interval, seconds):
     context = multiprocessing.get_context("spawn")
     ready, results = context.Barrier(len(desks)), context.Queue()
-    for place, (name, root) in enumerate(desks.items()):
-        offset = interval * place / len(desks)
-        context.Process(target=_check, args=(root, name, interval, offset, seconds, ready, results)).start()
+    for name, root in desks.items():
+        context.Process(target=_check, args=(root, name, interval, seconds, ready, results)).start()
     each = [results.get(timeout=300) for _ in desks]
     return [taken for times, _ in each for taken in times], [number for _, told in each for number in told]
 
 
-def _check(root, name, interval, offset, seconds, ready, results):
+def _check(root, name, interval, seconds, ready, results):
     times, told, wanted, ended = [], [], Filter(name), threading.Event()
     with Workspace(root) as workspace:
-        desk = Desk(workspace)
-        desk.take_pages(wanted, pages_to_check(workspace, wanted))
+        desk, reader, chance = Desk(workspace), QueueReader(workspace), random.Random(name)
+        desk.take_pages(wanted, reader.read(wanted))
+        gc.freeze()  # as the application does once it has started
 
         def decide_and_next():
             try:
@@ -81,23 +88,25 @@ def _check(root, name, interval, offset, seconds, ready, results):
                 desk.turn(1)
 
         ready.wait()
-        watcher = threading.Thread(target=_watch, args=(workspace, wanted, desk, ended))
+        watcher = threading.Thread(target=_watch, args=(workspace, reader, desk, ended, chance.random()))
         watcher.start()
-        start = time.monotonic() + offset
+        start = time.monotonic()
         while time.monotonic() < start + seconds:
-            time.sleep(max(0, start + len(times) * interval - time.monotonic()))
+            time.sleep(max(0, start + (len(times) + chance.random()) * interval - time.monotonic()))
             times.append(milliseconds(decide_and_next))
         ended.set()
         watcher.join()
     results.put((times, told))
 
 
-def _watch(workspace, wanted, desk, ended):
+def _watch(workspace, reader, desk, ended, phase):
     database, seen = workspace.database, None
+    ended.wait(phase)
     while not ended.wait(0.6):
         earlier, seen = seen, database.revision() - database.own_revisions
         if earlier not in (None, seen):
-            pages_to_check(workspace, wanted), count_views(workspace, wanted.checker)
+            reader.catch_up(desk.wanted), open_sheet(workspace, desk.sheet.page.id, desk.wanted)
+            jobs.outstanding(database), spent_today(database), storage_cautions(workspace)
 
 
 def _audit(workspace, told):

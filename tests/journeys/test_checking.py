@@ -249,7 +249,7 @@ def test_a_broken_file_is_shown_and_stops_nothing_else(person, workspace):
     proposed(workspace)
     (workspace.root / "allowlist.toml").write_text("[[sites]\n", encoding="utf-8")
     at_the_desk(person, workspace)
-    assert "allowlist.toml, line 1" in person.window.faults.text()
+    person.waits_until(lambda: "allowlist.toml, line 1" in person.window.faults.text())
     person.presses("a")
     assert list(rows(workspace)) == ["Aster Boil 2"]
     (workspace.root / "allowlist.toml").unlink()

@@ -12,16 +12,19 @@ from ledger.errors import Refusal
 from ledger.review import browse, decide, merges
 from ledger.review.journal import undo
 from ledger.review.listing import queue_json
+from ledger.review.queue import Filter
+from ledger.review.queue_reader import QueueReader
 from ledger.review.rows import withdraw_row
 from ledger.store import log
 from ledger.store.copying import copy_contents
 from ledger.store.database import Database
 from ledger.workspace.manifest import create_workspace, set_second_check_share
 from ledger.workspace.workspace import Workspace
-from tests.support.pages import KETTLES, add_saved, proposed, queue, round_up, rows
+from tests.support.pages import KETTLES, add_saved, pages_to_check, proposed, queue, round_up, rows
 
 PRODUCTS = list(KETTLES)
 LAST = PRODUCTS[-1]
+VIEWS = (Filter("Ada"), Filter("Ada", "parked"))
 products = st.sampled_from(PRODUCTS)
 
 
@@ -36,6 +39,7 @@ class Desk(RuleBasedStateMachine):
         self.main = {product: product for product in PRODUCTS}
         self.earlier = []
         self.visits = itertools.count()
+        self.readers = {wanted: QueueReader(workspace) for wanted in VIEWS}
 
     def attempt(self, allowed, action):
         if allowed:
@@ -116,6 +120,12 @@ class Desk(RuleBasedStateMachine):
         assert sorted(rows(self.workspace)) == in_force
         grouped = [group.name for group in browse.groups(self.workspace, "product") for _ in range(group.rows)]
         assert sorted(grouped) == sorted(self.main[name] for name in in_force)
+
+    @invariant()
+    def a_list_that_catches_up_is_as_good_as_a_new_one(self):
+        for wanted, reader in self.readers.items():
+            pages = reader.catch_up(wanted)
+            assert reader.is_behind or pages == pages_to_check(self.workspace, wanted)
 
     def teardown(self):
         with self.workspace.database.read() as session:

@@ -10,13 +10,13 @@ from ledger.review import browse, decide, merges
 from ledger.review.journal import undo
 from ledger.review.listing import queue_json, rows_json
 from ledger.review.notes import add_note
-from ledger.review.queue import Filter, count_views, pages_to_check
+from ledger.review.queue import Filter, count_views
 from ledger.review.rows import correct_page, correct_row, withdraw_row
 from ledger.review.sheet import open_sheet
 from ledger.store.log import first_broken_link
 from ledger.workspace.sites import update_source
 from ledger.workspace.workspace import Workspace
-from tests.support.pages import KETTLES, article, extract, proposed, queue, round_up, rows
+from tests.support.pages import KETTLES, article, extract, pages_to_check, proposed, queue, round_up, rows
 
 ASIDE = "<p>For a hotel room, the little Elsby Mini never leaves our suitcase.</p>"
 

@@ -7,12 +7,12 @@ from ledger.review.decide import accept, reject, sign_off
 from ledger.review.journal import undo
 from ledger.review.notes import add_note
 from ledger.review.quality import measure_quality
-from ledger.review.queue import Filter, pages_to_check
+from ledger.review.queue import Filter
 from ledger.review.second_checks import answer
 from ledger.review.sheet import give_verdict, open_sheet
 from ledger.workspace.manifest import set_second_check_share
 from tests.ledger.test_review import ASIDE, add_elsby, edited
-from tests.support.pages import proposed, queue, round_up, rows
+from tests.support.pages import pages_to_check, proposed, queue, round_up, rows
 
 
 @pytest.fixture

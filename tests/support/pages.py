@@ -8,6 +8,7 @@ from ledger.pages.add import add_pages
 from ledger.pages.listing import list_pages
 from ledger.pages.lists import Wanted
 from ledger.review.listing import queue_json, rows_json
+from ledger.review.queue_reader import QueueReader
 from ledger.worker.runner import Worker
 from ledger.workspace.sites import Allowance, allow_all
 
@@ -70,3 +71,7 @@ def queue(workspace):
 
 def rows(workspace):
     return {row["product"]: row for row in rows_json(workspace)}
+
+
+def pages_to_check(workspace, wanted):
+    return QueueReader(workspace).read(wanted)

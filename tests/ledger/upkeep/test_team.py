@@ -16,7 +16,8 @@ from ledger.pages.polite import fetch_politely
 from ledger.review.decide import accept, reject
 from ledger.review.journal import undo
 from ledger.review.leases import lease_first_free, release
-from ledger.review.queue import Filter, pages_to_check
+from ledger.review.queue import Filter
+from ledger.review.queue_reader import QueueReader
 from ledger.store import log, schema
 from ledger.store.database import Database
 from ledger.store.server import set_up
@@ -29,7 +30,7 @@ from ledger.workspace.workspace import Workspace
 from tests.support.cluster import ADMIN_PASSWORD
 from tests.support.commands import recledger
 from tests.support.models import ScriptedModel, naming
-from tests.support.pages import KETTLES, add_saved, allow, extract, proposed, round_up, rows
+from tests.support.pages import KETTLES, add_saved, allow, extract, pages_to_check, proposed, round_up, rows
 
 
 @pytest.fixture
@@ -101,6 +102,18 @@ def test_a_page_is_leased_to_one_checker_and_comes_back(ada, ben):
     assert (list(pages_to_check(ben, Filter())), lease_first_free(ben, [1], "Ben")) == ([1, 2], 1)
     release(ben)
     assert list(pages_to_check(ada, Filter())) == [1, 2]
+
+
+def test_a_list_shows_decisions_at_once_and_new_pages_after_a_rest(ada, ben):
+    first = next(iter(proposed(ada, path="one").values()))
+    reader = QueueReader(ben)
+    assert reader.read(Filter()) == {1: 3}
+    proposed(ada, path="two")
+    accept(ada, first, "Ada")
+    assert reader.catch_up(Filter())[1] == 2
+    while (pages := reader.catch_up(Filter())) and reader.is_behind:
+        time.sleep(0.05)
+    assert pages == {1: 2, 2: 3}
 
 
 def test_workers_share_fetches_and_each_hosts_gap(ada, ben, web):
