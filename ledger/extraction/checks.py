@@ -8,6 +8,7 @@ from itertools import takewhile
 from ledger.catalogue.names import LONGEST_NAME, LONGEST_PHRASE, find_name, is_short_for, name_key
 from ledger.extraction.cautions import Caution, gives_orders, lacks_advice, wording_cautions
 from ledger.extraction.claims import Claim, Reason
+from ledger.extraction.copied_lines import is_copied_line
 from ledger.extraction.evidence import quote, quote_name, quote_sentence, quote_support, sentences
 from ledger.reading.document import Block, Document
 from ledger.store.tables import Quote
@@ -46,6 +47,8 @@ def check(claim: Claim, document: Document) -> Finding:
     if not name_key(name) or len(name) > LONGEST_NAME:
         raise Dropped("this is not a product's name")
     spellings = _spellings(name)
+    if is_copied_line(spellings[0], document.article):
+        raise Dropped("this is a line of the page, not a product's name")
     cited = [b for number in dict.fromkeys(claim.blocks) if (b := document.block(number)) and b.in_article]
     cautions = []
     named = _quote_any(cited, spellings)

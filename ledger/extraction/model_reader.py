@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 
 from ledger.extraction.chunks import chunks, halves
 from ledger.extraction.claims import Claim
+from ledger.extraction.copied_lines import is_copied_line
 from ledger.extraction.prompt import PROMPT_VERSION, Recommendations, instructions, messages_for, with_room_for
 from ledger.extraction.rules.reader import read_claims
 from ledger.extraction.second_pass import left_out, passages_about
@@ -43,7 +44,7 @@ def read_with_model(document: Document, asker: Asker) -> Reading:
     reading.claims = {run_id: answer.claims() for run_id, answer in answers.items()}
     if reading.trouble is None:
         try:
-            _read_again(document, leads, asker, budget, reading, _names_in(answers))
+            _read_again(document, leads, asker, budget, reading, _names_in(answers, document))
         except ModelTrouble as trouble:
             # The whole page has been read, so only what will stop other pages too is worth reporting.
             reading.trouble = trouble if trouble.general else None
@@ -64,7 +65,7 @@ def _read_again(
             for run_id, answer in answers.items():
                 new = [claim for claim in answer.claims() if _answers(claim, missing, leads)]
                 reading.claims.setdefault(run_id, [replace(claim, is_afterthought=True) for claim in new])
-            named = [*named, *_names_in(answers)]
+            named = [*named, *_names_in(answers, document)]
         missing, before = left_out(leads, named), missing
         if missing == before:
             return
@@ -76,9 +77,10 @@ def _answers(claim: Claim, missing: list[Claim], leads: list[Claim]) -> bool:
     return any(lead not in untouched for lead in missing)
 
 
-def _names_in(answers: dict[int, Recommendations]) -> list[str]:
+def _names_in(answers: dict[int, Recommendations], document: Document) -> list[str]:
     """The products that the model has made up its mind about, those that it found only mentioned included."""
-    return [pointed.product for answer in answers.values() for pointed in answer.recommendations]
+    given = (pointed.product for answer in answers.values() for pointed in answer.recommendations)
+    return [name for name in given if not is_copied_line(name, document.article)]
 
 
 def _read_chunk(
@@ -102,6 +104,6 @@ def _ask(chunk: list[Block], leads: list[Claim], asker: Asker, *, divisible: boo
     if provider_of(asker.client.model) == "ollama" and not asker.instructions:
         room = sum(not numbers.isdisjoint(lead.blocks) for lead in leads) + _SPARE_ENTRIES
         answer = asker.ask(messages, with_room_for(room), f"{PROMPT_VERSION}-bounded", divisible=divisible)
-        if not answer.value.was_stopped_at(room):
+        if not answer.value.was_stopped_at(room) or is_copied_line(answer.value.recommendations[-1].product, chunk):
             return answer
     return asker.ask(messages, Recommendations, PROMPT_VERSION, divisible=divisible)

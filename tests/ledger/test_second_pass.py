@@ -57,6 +57,11 @@ def test_only_what_was_left_out_is_shown_again_for_as_long_as_that_helps():
     assert products(reading) == [("Aster K1 Pro", False), ("Aster K1", True), ("Birch Two", True)]
 
 
+def test_a_copied_sentence_does_not_pass_for_a_verdict_on_the_product_in_it():
+    asker = ScriptedAsker([*ALL[:2], "The Birch Two folds."], ["Birch Two"])
+    assert ("Birch Two", True) in products(read_with_model(GUIDE, asker))
+
+
 def test_what_the_model_declines_again_is_not_proposed():
     asker = ScriptedAsker(ALL[:2], [])
     assert products(read_with_model(GUIDE, asker)) == [("Aster K1 Pro", False), ("Aster K1", False)]

@@ -1,0 +1,39 @@
+import pytest
+
+from ledger.extraction.checks import Dropped, check
+from ledger.extraction.claims import Claim
+from tests.ledger.reading.pages import document_of
+
+GUIDE = document_of(
+    "# 4 quiet kettles for a small kitchen",
+    "When it comes to tea, a kettle matters. Two readers like this.",
+    "Photograph by: the editors",
+    "## Which one should you buy?",
+    "## Aster gooseneck pouring kettle",
+    "It pours slowly.",
+    "## How to Brew What You Grow",
+    "A fine book. We also recommend the Birch travel size kettle for trains.",
+    "Cedar Boil 3",
+)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "4 quiet kettles for a small kitchen",
+        "When it comes to tea, a kettle matters.",
+        "Two readers like this.",
+        "Photograph by: the editors",
+        "Which one should you buy?",
+    ],
+)
+def test_a_line_of_the_page_is_not_a_product(line):
+    with pytest.raises(Dropped, match="a line of the page"):
+        check(Claim(line, "", "pick", (1,), ()), GUIDE)
+
+
+@pytest.mark.parametrize(
+    "name", ["Aster gooseneck pouring kettle", "How to Brew What You Grow", "Birch travel size kettle", "Cedar Boil 3"]
+)
+def test_a_name_may_be_written_like_ordinary_words(name):
+    assert check(Claim(name, "", "pick", (1,), ()), GUIDE).product == name
