@@ -70,8 +70,9 @@ class Manual(QDialog):
         text = self._texts[page] if page else "No page has those words."
         document.setMarkdown(text, QTextDocument.MarkdownFeature.MarkdownDialectGitHub)
         for name in re.findall(r"!\[[^\]]*\]\(([^)]+)\)", text) if page else ():
-            picture = QImage(str(page.parent / name)) if page else QImage()
-            picture.setDevicePixelRatio(max(1.0, picture.width() / em(56)))
+            whole, ratio = QImage(str(page.parent / name)) if page else QImage(), self.devicePixelRatioF()
+            picture = whole.scaledToWidth(round(em(56) * ratio), Qt.TransformationMode.SmoothTransformation)
+            picture.setDevicePixelRatio(ratio)
             document.addResource(QTextDocument.ResourceType.ImageResource, QUrl(name), picture)
         _space_out(document)
         self.text.moveCursor(QTextCursor.MoveOperation.Start)
