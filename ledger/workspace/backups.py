@@ -7,7 +7,7 @@ import tempfile
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -136,10 +136,12 @@ def opened_backup(root: Path, file: Path) -> Iterator[tuple[About, Path]]:
 @contextmanager
 def scratch_folder(root: Path) -> Iterator[Path]:
     """On the database's own disk, so that a file made here can take the database's place by a rename."""
-    for left in private_folder(root).glob("scratch-*"):  # by a crash
-        if left.stat().st_mtime < now().timestamp() - _A_DAY:
-            shutil.rmtree(left, ignore_errors=True)
     with tempfile.TemporaryDirectory(prefix="scratch-", dir=private_folder(root), ignore_cleanup_errors=True) as name:
+        disk_time = Path(name).stat().st_mtime  # a share's clock need not be this computer's
+        for left in private_folder(root).glob("scratch-*"):  # by a crash
+            with suppress(FileNotFoundError):
+                if left.stat().st_mtime < disk_time - _A_DAY:
+                    shutil.rmtree(left, ignore_errors=True)
         yield Path(name)
 
 

@@ -1,3 +1,4 @@
+import os
 import zipfile
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -14,7 +15,7 @@ from ledger.store.database import Database
 from ledger.store.trouble import Damaged
 from ledger.upkeep.daily import back_up_if_due, backup_problem, surplus
 from ledger.upkeep.restoring import describe_restore, last_good_backup, restore, start_empty
-from ledger.workspace.backups import Backup, list_backups, make_backup
+from ledger.workspace.backups import Backup, list_backups, make_backup, scratch_folder
 from ledger.workspace.folders import DATABASE
 from ledger.workspace.manifest import create_workspace
 from ledger.workspace.settings import save_settings
@@ -154,3 +155,11 @@ def test_two_years_of_daily_backups_thin_to_days_weeks_months_and_years():
 def test_thinning_spares_the_latest_week_of_backups_and_every_other_kind(ages):
     gone = surplus([*map(dated, ages), dated(9000, "upgrade")])
     assert not {*map(dated, sorted(ages)[:7]), dated(9000, "upgrade")} & set(gone)
+
+
+def test_only_scratch_folders_that_a_crash_left_are_cleared_whatever_the_clock_says(workspace, monkeypatch):
+    monkeypatch.setattr("ledger.workspace.backups.now", lambda: datetime.now(UTC) + timedelta(days=5))
+    (left := workspace.local / "scratch-left").mkdir()
+    os.utime(left, (0, 0))
+    with scratch_folder(workspace.root) as in_use, scratch_folder(workspace.root):
+        assert (in_use.exists(), left.exists()) == (True, False)
