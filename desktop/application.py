@@ -144,6 +144,7 @@ def run_window(folder: Path | None) -> None:
     application.setApplicationName("recledger")
     application.setDesktopFileName("recledger")
     theme.follow_system(application)
+    application.setWindowIcon(theme.icon("recledger"))
     # Between a window that closes and the one that takes its place, there is a moment with none.
     application.setQuitOnLastWindowClosed(False)
     application.lastWindowClosed.connect(lambda: QTimer.singleShot(0, _quit_if_no_window))

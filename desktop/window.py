@@ -78,7 +78,6 @@ class Window(QWidget):
         self._screens: dict[str, Screen] = {}
         body = row(self.sidebar, (column(self._notices, (self._stack, 1), gap=0), 1), gap=0)
         self.setLayout(column((body, 1), self.status, gap=0))
-        self.setWindowIcon(theme.icon("recledger"))
         self.setAcceptDrops(True)
         self.resize(QSize(em(102), em(54)).boundedTo(self.screen().availableSize()))
         recall_geometry(self)

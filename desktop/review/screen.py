@@ -19,14 +19,15 @@ from desktop.review.page_pane import PagePane
 from desktop.review.presence import Presence
 from desktop.review.queue_pane import QueuePane
 from desktop.review.surroundings import Surroundings, look_around
+from desktop.review.views import ViewChoice
 from desktop.screen import Screen
 from desktop.theme import em
-from desktop.widgets.controls import Choice, button, check_box, search_box
+from desktop.widgets.controls import button, check_box, search_box
 from desktop.widgets.empty import OrEmpty
 from desktop.widgets.layout import Card, split
 from ledger.pages.listing import current_capture
 from ledger.review.hints import Hints
-from ledger.review.queue import VIEW_WORDS, Filter, View, count_views
+from ledger.review.queue import VIEW_WORDS, Filter
 from ledger.review.queue_reader import QueueReader
 from ledger.store.trouble import StoreTrouble
 from ledger.text import counted
@@ -34,15 +35,6 @@ from ledger.text import counted
 _QUIET_MS = 30  # extras wait this long, so that they never delay the next proposal
 _RETRY_MS = 500
 _ARROWS = {Qt.Key.Key_Down: (1, 0), Qt.Key.Key_Up: (-1, 0), Qt.Key.Key_Right: (0, 1), Qt.Key.Key_Left: (0, -1)}
-_NOTHING: dict[View, tuple[str, str]] = {
-    "open": ("Nothing to check", "Add pages, and have them read. Their proposals appear here as they come."),
-    "warned": ("No warnings", "No undecided proposal has a warning."),
-    "changed": ("No changed rows", "When a refresh finds a row reworded or gone, it waits here."),
-    "parked": ("Nothing is parked", "Press P on a proposal to set it aside for later."),
-    "second_checks": ("No second checks for you", "A random share of your colleagues' decisions comes here, unmarked."),
-    "disagreements": ("No disagreements", "Where a second checker decides differently, it is settled here."),
-    "signed_off": ("No page is signed off", "Pages come here once someone has read them for missed rows."),
-}
 
 
 class ReviewScreen(Screen):
@@ -57,8 +49,7 @@ class ReviewScreen(Screen):
 
         self.search = search_box("Search  /", lambda: self._list_pages(self._reader.read))
         self.search.setFixedWidth(em(13))
-        self.view = Choice(VIEW_WORDS, "View", self.refresh)
-        self.view.setMinimumWidth(em(14))
+        self.view = ViewChoice(context, self.refresh)
         self.riskiest_first = check_box("Riskiest first", toggled=self.refresh)
         self.queue = QueuePane(self.workspace, self.desk, self.show_desk)
         self.page = PagePane(self.workspace, self.setFocus)
@@ -86,7 +77,7 @@ class ReviewScreen(Screen):
         self._quiet.timeout.connect(self._use_quiet_moment)
         self._retry = QTimer(self, singleShot=True, interval=_RETRY_MS)
         self._retry.timeout.connect(self.catch_up_if_shown)
-        self.view.opening.connect(self._recount_views)
+        self.view.recounted.connect(lambda: None if self.desk.sheet else self._show_nothing())
         self.search.returnPressed.connect(self.setFocus)
         self.view.activated.connect(lambda: self.setFocus())
         self.page.view.mark_chosen.connect(self._open_proposal)
@@ -104,12 +95,12 @@ class ReviewScreen(Screen):
 
     def refresh(self) -> None:
         self._list_pages(self._reader.read)
-        self._recount_views()
+        self.view.recount()
 
     def catch_up(self) -> None:
         self._list_pages(self._reader.catch_up)
         if not self.workspace.database.is_shared:  # on a server, not for every decision: when the list is opened
-            self._recount_views()
+            self.view.recount()
 
     def reveal(self, subject: object) -> None:
         """A page's id, or the name of a view."""
@@ -196,10 +187,6 @@ class ReviewScreen(Screen):
         self.desk.expect_pages()
         self.context.background.run(lambda: read(wanted), lambda pages: self._take(wanted, pages), replaces="queue")
 
-    def _recount_views(self) -> None:
-        checker = self.context.checker
-        self.context.background.run(lambda: count_views(self.workspace, checker), self._count_views, replaces="views")
-
     def _take(self, wanted: Filter, pages: dict[int, int]) -> None:
         if self._reader.is_behind:
             self._retry.start()
@@ -266,19 +253,14 @@ class ReviewScreen(Screen):
             pages if view == "signed_off" else f"{total:,} to check on {pages}" if self.desk.order else ""
         )
         if not self.desk.wanted.search:
-            self._count_views({view: total})
-
-    def _count_views(self, counts: dict[View, int]) -> None:
-        for view, count in counts.items():
-            words = VIEW_WORDS[view]
-            self.view.setItemText(list(VIEW_WORDS).index(view), f"{words} ({count:,})" if count else words)
+            self.view.show_counts({view: total})
 
     def _show_nothing(self) -> None:
+        if self._shown:
+            self.view.recount()
         wanted, self._shown = self.desk.wanted, None
         had_focus = self.body.isAncestorOf(self.focusWidget() or self)
-        self.body.show_empty(
-            *(("No match", "Try fewer words, or another view.") if wanted.search else _NOTHING[wanted.view])
-        )
+        self.body.show_empty(*self.view.why_empty(wanted))
         self._add_pages.setVisible(wanted.view == "open" and not wanted.search)
         if had_focus:
             self.setFocus()

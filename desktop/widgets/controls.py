@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Generic, Literal, TypeVar
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QKeySequence, QShortcut, QWheelEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QPushButton, QWidget
 
@@ -62,8 +62,6 @@ def search_box(name: str, search: Callable[[], object]) -> QLineEdit:
 class Choice(QComboBox, Generic[K]):
     """One of several codes, shown in words."""
 
-    opening = Signal()
-
     def __init__(self, options: Mapping[K, str], name: str = "", chosen: Callable[[], object] | None = None) -> None:
         super().__init__()
         self.setAccessibleName(name)
@@ -74,10 +72,6 @@ class Choice(QComboBox, Generic[K]):
         self.set_options(options)
         if chosen:
             self.activated.connect(lambda: chosen())
-
-    def showPopup(self) -> None:
-        self.opening.emit()
-        super().showPopup()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         """The wheel scrolls the form. Qt would change whichever choice passed under the pointer."""

@@ -295,3 +295,12 @@ def test_the_36_real_pages_from_dropped_copies_to_an_export(person, workspace, t
     with (tmp_path / "rows.csv").open(encoding="utf-8-sig", newline="") as file:
         assert [row["product"] for row in csv.DictReader(file)] == accepted
     assert len(accepted) > 100
+
+
+def test_an_empty_queue_says_what_waits_in_other_views(person, workspace):
+    set_second_check_share(workspace.root, 0)
+    proposed(workspace)
+    review = at_the_desk(person, workspace)
+    for key in "PAAS":
+        person.presses(key)
+    person.waits_until(lambda: review.body.advice.text().startswith("Still waiting: Parked (1)."))

@@ -4,12 +4,12 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QSizePolicy, QWidget
 
 from desktop.editing.parts import Pick, captioned, clear, order_tabs, text_box
 from desktop.theme import Tone, em
 from desktop.widgets.controls import button, check_box
-from desktop.widgets.layout import STRETCH, Card, column, row, scrolling
+from desktop.widgets.layout import STRETCH, Card, column, panel, row, scrolling
 from desktop.widgets.tables import Column, Table
 from desktop.widgets.text import Chip, Label, Notice, set_tooltip
 from ledger.editing.imports.actions import Fate, Outcome, Preview
@@ -80,19 +80,13 @@ class OutcomeStep(QWidget):
         self._version_box = captioned("Version, where no test gives one", self.version)
         self._verdicts, self._products, self._notes = column(gap=6), column(gap=3), column(gap=6)
         self._products.setContentsMargins(em(1.5), 0, 0, 0)
-        side = scrolling(
-            column(
-                self._verdicts,
-                self._notes,
-                self.corrections,
-                self.none_ticked,
-                self.add_all,
-                self._version_box,
-                self._products,
-                STRETCH,
-                gap=10,
-            )
-        )
+        effects = scrolling(column(self._verdicts, self._notes, self.corrections, STRETCH, gap=10))
+        # In a pane of its own, so that a tick, which changes the verdicts, does not move the list under the pointer.
+        products = scrolling(column(self._products, STRETCH))
+        self._offer = panel(column(self.add_all, self._version_box, (products, 1), self.none_ticked))
+        for pane in (effects, self._offer):
+            pane.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
+        side = panel(column((effects, 2), (self._offer, 3), gap=10))
         side.setFixedWidth(em(26))
         top = row(*self.chips.values(), STRETCH, Label("As of", tone="muted"), self.as_of, self.filter)
         self.setLayout(row((column(top, (self.table, 1), self.why), 1), side, gap=16))
@@ -166,7 +160,7 @@ class OutcomeStep(QWidget):
         first = "the first " if len(versions) > _MOST_CANDIDATES else ""
         self.add_all.setText(f"Add {first}{counted(len(self.products), 'new product')} to the board")
         self.add_all.setChecked(False)
-        self.add_all.setVisible(bool(versions))
+        self._offer.setVisible(bool(versions))
         self._version_box.setVisible(None in versions.values())
 
     def _tick_all(self) -> None:
