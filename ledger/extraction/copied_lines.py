@@ -13,8 +13,8 @@ _FEWEST_WORDS = 3
 
 def is_copied_line(given: str, blocks: Sequence[Block]) -> bool:
     """Whether a supposed name is a sentence or headline that the page has once. In doubt, it is a name."""
-    words = given.split()
-    if len(words) < _FEWEST_WORDS or as_name(given) == given:
+    words, name = given.split(), as_name(given)
+    if len(words) < _FEWEST_WORDS or name == given or (name and not given.endswith((".", "!"))):
         return False
     holding = [block for block in blocks if find_name(block.text, given)]
     if len(holding) != 1:
@@ -27,4 +27,4 @@ def is_copied_line(given: str, blocks: Sequence[Block]) -> bool:
         return True
     # Headings and lists are where names stand alone, also those that are written like ordinary words.
     is_phrase = given.endswith("?") or any(len(word) > 2 and word in FUNCTION_WORDS for word in words)
-    return is_phrase and as_name(given) is None
+    return is_phrase and name is None

@@ -37,3 +37,9 @@ def test_a_line_of_the_page_is_not_a_product(line):
 )
 def test_a_name_may_be_written_like_ordinary_words(name):
     assert check(Claim(name, "", "pick", (1,), ()), GUIDE).product == name
+
+
+@pytest.mark.parametrize("line", ["Aster K1 electric kettle", "# Aster K1 electric kettle"])
+def test_a_name_with_its_kind_may_stand_alone_as_a_line_or_headline(line):
+    page = document_of(line, "We recommend it for most kitchens.")
+    assert check(Claim("Aster K1 electric kettle", "", "pick", (1,), ()), page).product == "Aster K1 electric kettle"
