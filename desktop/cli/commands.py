@@ -8,7 +8,6 @@ import typer
 
 from desktop.cli import answers, boards, importing, pages, processes, publishing, review, upkeep, workspace
 from desktop.cli.display import open_window
-from ledger.workspace.machine import apply_network_defaults
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
@@ -41,7 +40,6 @@ def recledger(
 ) -> None:
     """Who recommends what, beside what measurements support. With no command, opens the window."""
     context.obj = folder
-    apply_network_defaults()
     if version:
         from ledger.version import application_version
 

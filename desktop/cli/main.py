@@ -29,12 +29,12 @@ def main() -> None:
 
 
 def _run() -> None:
+    apply_network_defaults()
     if sys.argv[1:]:
         from desktop.cli.commands import app
 
         app(prog_name="recledger")
     else:  # as from the menu: the window need not wait for the commands to load
-        apply_network_defaults()
         open_window(None)
 
 

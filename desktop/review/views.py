@@ -36,7 +36,8 @@ class ViewChoice(Choice[View]):
 
     def show_counts(self, counts: dict[View, int]) -> None:
         self._counts |= counts
-        self.set_options({view: self._words(view) for view in VIEW_WORDS})
+        for view in counts:
+            self.setItemText(list(VIEW_WORDS).index(view), self._words(view))
 
     def why_empty(self, wanted: Filter) -> tuple[str, str]:
         """A heading, and advice."""

@@ -27,7 +27,6 @@ class QueueReader:
         self._database = workspace.database
         self._wanted: Filter | None = None
         self._pages: dict[int, Standing] = {}
-        self._counts: dict[int, int] = {}  # in working order
         self._last_decision = 0
         self._other_writes = 0
         self._rested_at = 0.0
@@ -39,7 +38,6 @@ class QueueReader:
             marks = _marks(session)  # first, so that whatever is written meanwhile is caught up with later
             self._pages = standings(session, wanted)
             self._wanted, (self._last_decision, self._other_writes), self.is_behind = wanted, marks, False
-            self._put_in_order(wanted)
             if self._database.is_shared:
                 self._rested_at = time.monotonic() + min(_REST * (time.monotonic() - started), _LONGEST_REST_SECONDS)
             return self._free_pages(session, wanted)
@@ -61,22 +59,14 @@ class QueueReader:
         found = standings(session, wanted, page_ids) if page_ids else {}
         for page_id in page_ids - found.keys():
             self._pages.pop(page_id, None)
-            self._counts.pop(page_id, None)
-        are_new = any(page_id not in self._pages for page_id in found)
         self._pages |= found
-        self._counts |= {page_id: count for page_id, (count, _) in found.items()}
-        if are_new or wanted.riskiest_first:
-            self._put_in_order(wanted)
 
-    def _put_in_order(self, wanted: Filter) -> None:
+    def _free_pages(self, session: Session, wanted: Filter) -> dict[int, int]:
         pages = self._pages
         order = sorted(pages, reverse=wanted.view == "signed_off")
         if wanted.riskiest_first:
             order.sort(key=lambda page_id: -pages[page_id][1])
-        self._counts = {page_id: pages[page_id][0] for page_id in order}
-
-    def _free_pages(self, session: Session, wanted: Filter) -> dict[int, int]:
-        counts = self._counts.copy()
+        counts = {page_id: pages[page_id][0] for page_id in order}
         for page_id in () if wanted.view == "signed_off" else held_by_colleagues(session):
             counts.pop(page_id, None)
         return counts
