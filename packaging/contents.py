@@ -10,9 +10,12 @@ from common import files_in
 from release import APPLICATION
 
 # These load parts of themselves by name. Of litellm's proxy server, only what its client imports is taken.
-_TAKEN_WHOLE = ("litellm", "openai", "tiktoken_ext", "feedparser", "defusedxml", "psycopg", "psycopg_binary")
+_TAKEN_WHOLE = (
+    *("litellm", "openai", "tiktoken_ext", "feedparser", "defusedxml"),
+    *("psycopg", "psycopg_binary", "chardet", "dateparser"),
+)
 _NOT_SEARCHED = ("litellm.proxy.",)
-_WITH_DATA = ("litellm", "trafilatura")
+_WITH_DATA = ("litellm", "trafilatura", "chardet")
 _WITH_METADATA = ("litellm", "openai", "trafilatura", "httpx", "httpx2", "tiktoken", "tokenizers")
 _NOT_DATA = re.compile(r"\.(py[cid]?|so|md|typed)$|^litellm/proxy/.+/|/grafana_dashboards/")
 
@@ -45,7 +48,7 @@ _SYSTEM_LIBRARIES_BUNDLED = re.compile(r"lib(python3|bz2|mpdec|xcb-(cursor|icccm
 
 
 def hidden_imports() -> list[str]:
-    """Screens and pickled calls are imported by name, so every module of our own is listed."""
+    """Pickled calls are imported by name, so every module of our own is listed."""
     own = [name for package in _own_packages() for name in _modules_in(package)]
     taken = [name for library in _TAKEN_WHOLE for name in _modules_in(_folder_of(library))]
     return [*own, *(name for name in taken if not name.startswith(_NOT_SEARCHED))]

@@ -10,7 +10,7 @@ from xml.sax.saxutils import escape
 
 from common import CACHE, DIST, HERE, emptied, files_in, run
 from icons import LINUX_SIZES
-from linux_tree import copy_program, pack, write
+from linux_tree import copy_program, pack_package, write
 from release import ICONS, Release, filled
 
 # Qt goes without these plugins where their libraries are missing, so those are not demanded.
@@ -45,10 +45,7 @@ def make(release: Release, licences: Path) -> None:
         homepage=f"\nHomepage: {release.publisher.homepage}" if release.publisher.homepage else "",
     )
     write(root / "DEBIAN/control", control)
-    pack((root / "DEBIAN").rename(staging / "control"), ".", staging / "control.tar.xz", release)
-    pack(root, ".", staging / "data.tar.xz", release, program / "recledger")
-    write(staging / "debian-binary", "2.0\n")
-    run("ar", "qcDS", package_file(release), "debian-binary", "control.tar.xz", "data.tar.xz", cwd=staging)
+    pack_package(root, package_file(release), release, program / "recledger")
     shutil.rmtree(staging)
 
 

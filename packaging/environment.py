@@ -3,12 +3,14 @@
 import hashlib
 import shutil
 import sys
+import tomllib
 import venv
 from pathlib import Path
 
 from common import CACHE, CHECKOUT, HERE, run, step
 
 LOCK = HERE / "requirements.lock"
+DEVELOPMENT_LOCK = HERE / "development.lock"  # apart, so that no tool of ours is frozen into an installer
 _OLDEST_PYTHON = "3.11"
 
 
@@ -25,14 +27,19 @@ def build_python() -> Path:
 
 
 def renew_lock() -> None:
-    """Resolves the newest releases that pyproject.toml allows, for all three systems at once."""
+    """For all three systems at once. A pin that pyproject.toml still allows stays; the rest are the newest."""
     folder = CACHE / "resolver"
     python = _new_environment(folder)
     pip_install(python, "uv")
+    project = tomllib.loads((CHECKOUT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    tools = "\n".join(project["optional-dependencies"]["dev"]).encode()
     options = ("--universal", "--generate-hashes", "--no-header", "--only-binary=:all:", "--no-config", "--quiet")
-    inputs = ("pyproject.toml", "packaging/tools.in", f"--python-version={_OLDEST_PYTHON}")
-    pins = run(python, "-m", "uv", "pip", "compile", *options, *inputs, cwd=CHECKOUT)
-    LOCK.write_text(f"# Written by ./run package --lock\n{pins}\n", encoding="utf-8", newline="\n")
+    resolve = (python, "-m", "uv", "pip", "compile", *options, f"--python-version={_OLDEST_PYTHON}")
+    run(*resolve, "pyproject.toml", "packaging/tools.in", "-o", LOCK, cwd=CHECKOUT)
+    run(*resolve, "-", "--constraint=packaging/requirements.lock", "-o", DEVELOPMENT_LOCK, cwd=CHECKOUT, given=tools)
+    for lock in (LOCK, DEVELOPMENT_LOCK):
+        pins = lock.read_text(encoding="utf-8")
+        lock.write_text(f"# Written by ./run package --lock\n{pins}", encoding="utf-8", newline="\n")
     shutil.rmtree(folder)
 
 

@@ -1,10 +1,10 @@
 """What the Debian package and the portable archive share."""
 
+import os
 import shutil
 from pathlib import Path
 
-import tar_xz
-from common import CACHE
+from common import run
 from release import FROZEN, Release
 
 
@@ -18,6 +18,22 @@ def write(file: Path, content: str | bytes) -> None:
     file.write_bytes(content.encode() if isinstance(content, str) else content)
 
 
-def pack(folder: Path, prefix: str, target: Path, release: Release, *programs: Path) -> None:
-    mtime = int(release.made.timestamp())
-    tar_xz.write(folder, prefix, target, mtime=mtime, programs=programs, cache=CACHE / "compressed")
+def pack_archive(folder: Path, target: Path, release: Release, *programs: Path) -> None:
+    _settle(folder, release, programs)
+    alike_anywhere = ("--format=gnu", "--sort=name", "--owner=root:0", "--group=root:0")
+    run("tar", "-c", *alike_anywhere, "--use-compress-program=xz -6 -T0", "-f", target, folder.name, cwd=folder.parent)
+
+
+def pack_package(folder: Path, target: Path, release: Release, *programs: Path) -> None:
+    _settle(folder, release, programs)
+    dated = os.environ | {"SOURCE_DATE_EPOCH": str(int(release.made.timestamp()))}
+    run("dpkg-deb", "--root-owner-group", "-Zxz", "--build", folder, target, env=dated)
+
+
+def _settle(folder: Path, release: Release, programs: tuple[Path, ...]) -> None:
+    """Modes and dates are the same whoever builds; only `programs` are executable."""
+    made = release.made.timestamp()
+    for path in (folder, *folder.rglob("*")):
+        if not path.is_symlink():
+            path.chmod(0o755 if path.is_dir() or path in programs else 0o644)
+        os.utime(path, (made, made), follow_symlinks=False)

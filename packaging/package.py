@@ -18,7 +18,7 @@ def main() -> None:
     options = _options()
     expect(sys.version_info >= (3, 11), "Building needs Python 3.11 or later.")
     if options.lock:
-        with step("Renewing packaging/requirements.lock"):
+        with step("Renewing the locks in packaging/"):
             renew_lock()
         return
     with _alone_in_the_cache():

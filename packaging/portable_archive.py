@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 
 from common import CACHE, HERE, emptied
-from linux_tree import copy_program, pack, write
+from linux_tree import copy_program, pack_archive, write
 from release import ICONS, Release, filled
 
 
@@ -16,5 +16,5 @@ def make(release: Release, licences: Path) -> None:
     shutil.copy(ICONS / "recledger.svg", folder)
     write(folder / "_internal/recledger.desktop", (HERE / "linux/recledger.desktop").read_bytes())
     write(folder / "README.txt", filled("linux/README.txt", version=release.version))
-    pack(folder, folder.name, release.file(".tar.xz"), release, folder / "recledger", folder / "add-to-menu")
+    pack_archive(folder, release.file(".tar.xz"), release, folder / "recledger", folder / "add-to-menu")
     shutil.rmtree(staging)

@@ -11,7 +11,7 @@ def probe(imports: list[str]) -> None:
     assert getattr(sys, "frozen", False)
     assert "PySide6" not in sys.modules, "a command has loaded Qt"
     assert "_internal" not in os.environ.get("LD_LIBRARY_PATH", ""), "a browser would load the bundled libraries"
-    importlib.import_module("ledger.llm.client")  # first, since it tells litellm to stay offline
+    importlib.import_module("ledger.models.client")  # first, since it tells litellm to stay offline
     for name in imports:
         importlib.import_module(name)
     _databases()
@@ -19,6 +19,7 @@ def probe(imports: list[str]) -> None:
     _models()
     _numbers()
     _pages()
+    _peoples_files()
 
 
 def _databases() -> None:
@@ -75,3 +76,11 @@ def _pages() -> None:
     date = dateparser.parse("3 février 2025")
     assert date is not None
     assert date.month == 2
+
+
+def _peoples_files() -> None:
+    import chardet
+
+    text = "Этот чайник кипятит литр воды за три минуты, и он достаточно тихий."
+    saved = text.encode("cp1251")
+    assert saved.decode(chardet.detect(saved)["encoding"]) == text

@@ -2,6 +2,7 @@ import shlex
 import shutil
 import subprocess
 import sys
+import tarfile
 from configparser import RawConfigParser
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
@@ -11,6 +12,7 @@ from xml.etree import ElementTree
 import pytest
 from common import HERE
 from debian_package import appstream_data, package_version
+from linux_tree import pack_archive, pack_package, write
 from release import Publisher, Release
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="these are Linux's installers")
@@ -24,6 +26,28 @@ def test_apt_takes_each_later_build_for_an_upgrade():
     builds = [replace(RELEASE, version="1.2.0rc1", made=tomorrow), RELEASE, replace(RELEASE, made=tomorrow)]
     for earlier, later in pairwise(map(package_version, [*builds, replace(RELEASE, version="1.10.0")])):
         assert subprocess.run(["dpkg", "--compare-versions", earlier, "lt", later]).returncode == 0
+
+
+@pytest.mark.skipif(not shutil.which("dpkg-deb"), reason="dpkg packs it")
+@pytest.mark.parametrize("pack", [pack_archive, pack_package])
+def test_an_installer_is_the_same_whoever_packs_it(tmp_path, pack):
+    def packed(builder, mode):
+        folder, target = tmp_path / builder / "top", tmp_path / builder / "out"
+        control = "Package: p\nVersion: 1\nArchitecture: all\nMaintainer: m\nDescription: d\n"
+        for name, content in {"DEBIAN/control": control, "é/program": "1", "é/notes": "2"}.items():
+            write(folder / name, content)
+            (folder / name).chmod(mode)
+        (folder / "a link").symlink_to("é/notes")
+        pack(folder, target, RELEASE, folder / "é/program")
+        return target
+
+    file = packed("ada", 0o600)
+    assert file.read_bytes() == packed("ben", 0o777).read_bytes()
+    if pack is pack_package:
+        file.write_bytes(subprocess.check_output(["dpkg-deb", "--fsys-tarfile", file]))
+    with tarfile.open(file) as archive:
+        assert [each.name.partition("/")[2] for each in archive if each.isfile() and each.mode & 0o111] == ["é/program"]
+        assert {(each.uid, each.mtime) for each in archive} == {(0, RELEASE.made.timestamp())}
 
 
 def test_appstream_data_states_only_what_the_publisher_has_set():
