@@ -13,6 +13,10 @@ class FetchError(Exception):
         self.retry_after = retry_after
 
 
+class Gone(FetchError):
+    """The site says that there is no such page."""
+
+
 class Refused(FetchError):
     """A rule stopped the request before it was made: the policy, robots.txt, the address or a malformed URL."""
 

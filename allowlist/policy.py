@@ -25,7 +25,7 @@ class Policy:
 
     def __init__(self, sites: Iterable[Site], forbidden_sources: Iterable[str] = ()) -> None:
         forbidden = frozenset(forbidden_sources)
-        entries = [_Entry(site) for site in sites]
+        entries = [_SiteMatcher(site) for site in sites]
         self._allowed = [entry for entry in entries if entry.site.source not in forbidden]
         self._forbidden = [entry for entry in entries if entry.site.source in forbidden]
 
@@ -56,7 +56,7 @@ class Policy:
             raise
 
 
-class _Entry:
+class _SiteMatcher:
     """A site, ready for matching. Doubt counts against a URL: allowing is strict and forbidding is loose."""
 
     def __init__(self, site: Site) -> None:
@@ -82,7 +82,7 @@ class _Entry:
             and (_starts_with(_segments(url.path), self._prefix) or self._leniently_contains(url))
         )
 
-    def is_narrower_than(self, other: "_Entry") -> bool:
+    def is_narrower_than(self, other: "_SiteMatcher") -> bool:
         """Of two entries that share a URL: is this one more specific in some respect, and less so in none?"""
         pairs = zip(self.specificity, other.specificity, strict=True)
         return self.specificity != other.specificity and all(mine >= theirs for mine, theirs in pairs)

@@ -7,7 +7,7 @@ from urllib.parse import quote, urljoin
 
 import httpx2
 
-from allowlist.errors import FetchError, Refused
+from allowlist.errors import FetchError, Gone, Refused
 from allowlist.pacing import retry_after_seconds
 from allowlist.urls import Url, parse
 
@@ -72,7 +72,7 @@ class Reply:
     def status_error(self) -> FetchError:
         """Why this reply is not a page. The server's own wording is left out: it could say anything."""
         general = "has a fault on its server" if 500 <= self.status < 600 else "did not send the page"
-        return FetchError(
+        return (Gone if self.status in (404, 410) else FetchError)(
             f"{self.url.host} {_STATUS_CAUSES.get(self.status, general)} (HTTP {self.status}).",
             transient=self.status in _TRANSIENT_STATUSES,
             retry_after=self.retry_after,

@@ -5,7 +5,6 @@ With no httpx client there are also no cookies, no .netrc and no redirects follo
 """
 
 import socket
-import ssl
 import threading
 import time
 from collections.abc import Iterator, Mapping, Sequence
@@ -16,6 +15,7 @@ from typing import Any
 import httpx2
 
 from allowlist.addresses import Address
+from allowlist.certificates import tls_context
 from allowlist.errors import FetchError
 from allowlist.failures import explain, is_unreachable, out_of_time
 from allowlist.limits import TimeBudget
@@ -43,7 +43,6 @@ class Transport:
         }
         self._closed = closed
         self._open_lines: set[_Line] = set()
-        self._per_thread = threading.local()
 
     def get(self, url: Url, route: Route, headers: Mapping[str, str], *, max_bytes: int, budget: TimeBudget) -> Reply:
         with budget.spending() as seconds, self._line(seconds) as line:
@@ -82,7 +81,7 @@ class Transport:
     ) -> Reply:
         hosts = [url.host] if route.proxy else [str(address) for address in route.addresses]
         fields = httpx2.Headers({"Host": url.authority, **self._headers, **headers}, encoding="latin-1")
-        with httpx2.HTTPTransport(verify=self._tls_context(url), proxy=route.proxy) as transport:
+        with httpx2.HTTPTransport(verify=tls_context(url.scheme), proxy=route.proxy) as transport:
             while True:
                 seconds = line.seconds_left()
                 # An address that never answers must leave time for the others.
@@ -96,18 +95,6 @@ class Transport:
                 except httpx2.HTTPError as error:
                     if not (hosts and is_unreachable(error)):
                         raise
-
-    def _tls_context(self, url: Url) -> ssl.SSLContext:
-        if url.scheme == "http":
-            return ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)  # Unused, but httpx would load every certificate for it.
-        # On Windows and macOS a context is locked for a whole handshake: shared, one slow host would stall the rest.
-        context: ssl.SSLContext | None = getattr(self._per_thread, "context", None)
-        if context is None:
-            try:
-                context = self._per_thread.context = httpx2.create_ssl_context()
-            except OSError as error:
-                raise FetchError("This computer's trusted certificates cannot be read; check SSL_CERT_FILE.") from error
-        return context
 
 
 class _Line:
