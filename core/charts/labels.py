@@ -1,4 +1,4 @@
-"""A place for each point's name that covers no marker and no other name."""
+"""A place for each point's name where it covers nothing, and cannot be taken for another point's."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -9,30 +9,67 @@ from core.charts.shapes import MARKER_RADIUS, Box, Font, Point
 NEAR = MARKER_RADIUS + 4
 
 # Beside the point is best, as its bounds run above and below it. Degrees, clockwise from the right.
-_DIRECTIONS = (0, 180, -35, 35, -145, 145, -65, 65, -115, 115, -90, 90)
+_DIRECTIONS = (0, 180, -35, 35, -145, 145, -65, 65, -115, 115, -90, 90, -15, 15, -165, 165)
 _RINGS = 7
+_CLEARANCE = NEAR + 3  # from any other point, so that a name is nearest to its own
 _TRAIL_STEP = 7
-_RINGS_TO_CLEAR_LINES = 5
 
 
-def place_label(
-    font: Font, text: str, point: Point, area: Box, taken: Sequence[Box], avoid: Sequence[Box]
-) -> Box | None:
-    """The nearest place in `area` that is not `taken`, clear of `avoid` too if that costs little; None if none is."""
-    width, fallback = font.width(text), None
-    for ring in range(_RINGS):
-        distance = NEAR + ring * font.line_height
-        reach = Box.around(*point, distance).grown(width + 3, font.line_height)
-        names_near = reach.among(taken)
-        free = list(_free_places(point, distance, width, font.line_height, area, names_near))
-        lines_near = reach.among(avoid) if free else []
-        for box in free:
-            if not box.among(lines_near) and not _hides(names_near, trail(point, box)):
-                return box
-            fallback = fallback or box
-        if fallback and ring >= _RINGS_TO_CLEAR_LINES:
-            break
-    return fallback
+class Placer:
+    """Places one name after another. No pointer crosses another, a name or a marker."""
+
+    def __init__(
+        self, font: Font, area: Box, points: Sequence[Point], taken: Sequence[Box], lines: Sequence[Box]
+    ) -> None:
+        """`lines` are avoided where an equally near place does so."""
+        self._font, self._area, self._points, self._lines = font, area, points, lines
+        self._taken, self._markers = list(taken), [Box.around(*point, MARKER_RADIUS + 1) for point in points]
+        self.pointers: list[tuple[Point, Point]] = []
+
+    def place(self, text: str, point: Point) -> Box | None:
+        """The nearest place that is free; None if none is."""
+        if box := self._find(text, point):
+            self._taken.append(box)
+            if _needs_pointer(point, box):
+                self.pointers.append((point, box.nearest(*point)))
+                self._taken += trail(point, box)
+        return box
+
+    def _find(self, text: str, point: Point) -> Box | None:
+        width, height = self._font.width(text), self._font.line_height
+        others = list(self._points)
+        others.remove(point)
+        for ring in range(_RINGS):
+            distance = NEAR + ring * height
+            reach = Box.around(*point, distance + _CLEARANCE).grown(width + 3, height)
+            near = reach.among([*self._taken, *self._markers])
+            rivals = [each for each in others if reach.nearest(*each) == each]
+            free = [
+                box
+                for box in _free_places(point, distance, width, height, self._area, near, rivals)
+                if not _needs_pointer(point, box) or self._can_point(point, box, near)
+            ]
+            if free:
+                lines_near = reach.among(self._lines)
+                return next((box for box in free if not box.among(lines_near)), free[0])
+        return None
+
+    def _can_point(self, point: Point, box: Box, near: Sequence[Box]) -> bool:
+        pointer = point, box.nearest(*point)
+        return not (any(crosses(pointer, each) for each in self.pointers) or _hides(near, trail(point, box)))
+
+
+def crosses(one: tuple[Point, Point], other: tuple[Point, Point]) -> bool:
+    def straddles(line: tuple[Point, Point], ends: tuple[Point, Point]) -> bool:
+        (x, y), (to_x, to_y) = line
+        first, second = ((to_x - x) * (end_y - y) - (to_y - y) * (end_x - x) for end_x, end_y in ends)
+        return first * second < 0
+
+    return straddles(one, other) and straddles(other, one)
+
+
+def _needs_pointer(point: Point, box: Box) -> bool:
+    return math.dist(point, box.nearest(*point)) > NEAR + 1
 
 
 def trail(point: Point, box: Box) -> list[Box]:
@@ -48,7 +85,7 @@ def _hides(taken: Sequence[Box], dots: Sequence[Box]) -> bool:
 
 
 def _free_places(
-    point: Point, distance: float, width: float, height: float, area: Box, taken: Sequence[Box]
+    point: Point, distance: float, width: float, height: float, area: Box, taken: Sequence[Box], rivals: Sequence[Point]
 ) -> Iterator[Box]:
     """On bare numbers: a crowded map turns down nearly every place, and making a box of each would be most of it."""
     right, bottom = area.right, area.bottom
@@ -61,7 +98,9 @@ def _free_places(
             if top < foot and y < top + depth and left < end and start < left + breadth:
                 break
         else:
-            yield Box(x, y, width, height)
+            box = Box(x, y, width, height)
+            if all(math.dist(each, box.nearest(*each)) >= _CLEARANCE for each in rivals):
+                yield box
 
 
 @cache

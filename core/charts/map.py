@@ -1,19 +1,20 @@
-"""The map: cost against Q, with bounds, the budget and the frontier."""
+"""The map: cost against score, with bounds, the budget and the frontier."""
 
-import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from core.charts.axes import Axis, cost_axis, score_axis, tick_text
-from core.charts.labels import NEAR, place_label, trail
+from core.charts.labels import NEAR, Placer
 from core.charts.products import LEGEND, Charted, ChartedProduct, describe, standing_of
-from core.charts.shapes import MARKER_RADIUS, Box, Chart, Font, Label, Line, Marker, Point, Target, text_box
+from core.charts.shapes import Box, Chart, Font, Label, Line, Marker, Point, Standing, Target, text_box
+from core.engine.names import Names
 
 _CAP = 3.0
 _GAP = 8.0
 _MOST_NAMES = 80  # more would hide the markers, and take long to place
+_ATTEMPTS, _FEW = 3, 3  # it is worth trying another order only if few names are left over
 
 
 class _Plot(NamedTuple):
@@ -28,8 +29,11 @@ class _Plot(NamedTuple):
         return self.scores.position(score, self.area.bottom, self.area.y)
 
 
-def map_chart(result: Charted, width: float, height: float, font: Font) -> Chart:
-    """Larger than asked only if nothing legible would fit. With nothing to draw, it holds only `omitted`."""
+def map_chart(result: Charted, width: float, height: float, font: Font, tags: Mapping[str, str] | None = None) -> Chart:
+    """Larger than asked only if nothing legible would fit. With nothing to draw, it holds only `omitted`.
+
+    `tags`, by product, stand in for names where there is little room.
+    """
     shown = [(p, float(p.cost), p.q) for p in result.products if p.cost is not None and p.q is not None]
     omitted = tuple(p.product for p in result.products if p.cost is None or p.q is None)
     if not shown:
@@ -43,16 +47,16 @@ def map_chart(result: Charted, width: float, height: float, font: Font) -> Chart
 
     points = [(product, (plot.x(cost), plot.y(q))) for product, cost, q in shown]
     lines += _frontier([point for product, point in points if product.on_frontier])
-    markers, targets = [], []
+    markers, targets, names = [], [], Names(result.board)
     for product, (x, y) in points:
         standing, ends = standing_of(result, product), (plot.y(product.high), plot.y(product.low))
         lines.append(Line(((x, ends[0]), (x, ends[1])), standing))
         lines += (Line(((x - _CAP, end), (x + _CAP, end)), standing) for end in ends)
         markers.append(Marker(x, y, standing))
-        targets.append(Target(Box.around(x, y, NEAR), product.product, describe(result, product)))
+        targets.append(Target(Box.around(x, y, NEAR), product.product, describe(result, product, names)))
     chart = Chart(width, height, tuple(lines), tuple(markers), tuple(labels), tuple(targets), omitted=omitted)
     chart = _with_key(chart, font)
-    return _with_names(chart, result, points, plot.area, font)
+    return _with_names(chart, result, points, plot.area, font, tags or {})
 
 
 def _plot(width: float, height: float, font: Font, costs: Sequence[float], scores: Sequence[float]) -> _Plot:
@@ -79,7 +83,7 @@ def _frame(result: Charted, plot: _Plot, font: Font) -> tuple[list[Line], list[L
     scale = ", logarithmic" if plot.costs.logarithmic else ""
     title = font.elide(f"Cost over {board.horizon_months} months ({board.currency}{scale})", area.width)
     labels.append(Label(title, text_box(font, title, area.x + area.width / 2, area.bottom + 2.2 * line, 0.5), "title"))
-    labels.append(Label("Score Q", text_box(font, "Score Q", 0, line / 2), "title"))
+    labels.append(Label("Score", text_box(font, "Score", 0, line / 2), "title"))
     if plot.costs.spans(float(board.budget)):
         x = plot.x(float(board.budget))
         lines.append(Line(((x, area.y - line / 2), (x, area.bottom)), "threshold"))
@@ -94,17 +98,21 @@ def _with_key(chart: Chart, font: Font) -> Chart:
     entries = [(standing, words) for standing, words in LEGEND.items() if standing in drawn]
     frontier = [(None, "Frontier")] if any(line.role == "frontier" for line in chart.lines) else []
     x, key, labels, lines = chart.width, [], [], []
-    for standing, words in reversed([*entries, *frontier]):
+    for standing, words in reversed(_fitting([*entries, *frontier], chart.width - font.width("Score"), font)):
         box = text_box(font, words, x, y, 1)
         x = box.x - (4 if standing else 5) * _GAP
-        if x < font.width("Score Q"):
-            break
         labels.append(Label(words, box, "tick"))
         if standing:
             key.append(Marker(box.x - _GAP - 2, y, standing))
         else:
             lines.append(Line(((box.x - 3.3 * _GAP, y), (box.x - 4, y)), "key"))
     return replace(chart, key=tuple(key), labels=(*chart.labels, *labels), lines=(*chart.lines, *lines))
+
+
+def _fitting(entries: list[tuple[Standing | None, str]], room: float, font: Font) -> list[tuple[Standing | None, str]]:
+    """The first ones matter most."""
+    ends = accumulate(font.width(words) + (4 if standing else 5) * _GAP for standing, words in entries)
+    return [entry for entry, end in zip(entries, ends, strict=True) if end <= room]
 
 
 def _frontier(points: Sequence[Point]) -> list[Line]:
@@ -115,35 +123,42 @@ def _frontier(points: Sequence[Point]) -> list[Line]:
 
 
 def _with_names(
-    chart: Chart, result: Charted, points: Sequence[tuple[ChartedProduct, Point]], area: Box, font: Font
+    chart: Chart,
+    result: Charted,
+    points: Sequence[tuple[ChartedProduct, Point]],
+    area: Box,
+    font: Font,
+    tags: Mapping[str, str],
 ) -> Chart:
-    taken = [Box.around(marker.x, marker.y, MARKER_RADIUS) for marker in chart.markers]
-    taken += (label.box for label in chart.labels)
     strokes = [
         _stroke(start, end)
         for line in chart.lines
         if line.role not in ("grid", "axis")
         for start, end in pairwise(line.points)
     ]
-    labels, pointers, targets, unlabelled = list[Label](), [], [], list[str]()
+    names, shortlist = Names(result.board), result.verdict.shortlist
+    spots = {each.product: point for each, point in points}
+    texts = {name: tags.get(name) or font.elide(names.product(name), area.width / 2) for name in spots}
     # Where room runs out, it has gone to the products that matter most.
-    shortlist = result.verdict.shortlist
-    for product, point in sorted(points, key=lambda pair: (pair[0].product not in shortlist, not pair[0].on_frontier)):
-        name = font.elide(product.product, area.width / 3)
-        has_turn = len(labels) + len(unlabelled) < _MOST_NAMES
-        box = place_label(font, name, point, area, taken, strokes) if has_turn else None
-        if box is None:
-            unlabelled.append(product.product)
-            continue
-        taken.append(box)
-        labels.append(Label(name, box, standing_of(result, product)))
-        targets.append(Target(box, product.product, describe(result, product)))
-        if math.dist(point, box.nearest(*point)) > NEAR + 1:
-            pointers.append(Line((point, box.nearest(*point)), "pointer"))
-            strokes += trail(point, box)
+    ordered = sorted(
+        (each for each, _ in points), key=lambda each: (each.product not in shortlist, not each.on_frontier)
+    )
+    turns, attempts = [each.product for each in ordered[:_MOST_NAMES]], []
+    for _ in range(_ATTEMPTS):
+        placer = Placer(font, area, [*spots.values()], [label.box for label in chart.labels], strokes)
+        boxes = {name: box for name in turns if (box := placer.place(texts[name], spots[name]))}
+        attempts.append((boxes, placer.pointers))
+        if not 0 < len(turns) - len(boxes) <= _FEW:
+            break
+        turns.sort(key=boxes.__contains__)  # those that were crowded out go first
+    boxes, pointers = max(attempts, key=lambda attempt: len(attempt[0]))
+    named = [(each, boxes[each.product]) for each in ordered if each.product in boxes]
+    labels = [Label(texts[each.product], box, standing_of(result, each)) for each, box in named]
+    targets = [Target(box, each.product, describe(result, each, names)) for each, box in named]
+    unlabelled = [each.product for each in ordered if each.product not in boxes]
     return replace(
         chart,
-        lines=(*chart.lines, *pointers),
+        lines=(*chart.lines, *(Line(pointer, "pointer") for pointer in pointers)),
         labels=(*chart.labels, *labels),
         targets=(*chart.targets, *targets),
         unlabelled=tuple(unlabelled),

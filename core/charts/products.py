@@ -5,6 +5,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from core.charts.shapes import Standing
+from core.engine.names import Names
 from core.engine.results import BoardResult, Decision, ProductResult
 from core.engine.words import Eligibility, money, points
 from core.records.board import Board
@@ -50,12 +51,12 @@ def standing_of(result: Charted, product: ChartedProduct) -> Standing:
 
 
 def figures(product: ChartedProduct) -> str:
-    score = "no Q" if product.q is None else points(product.q)
+    score = "no score" if product.q is None else points(product.q)
     return f"{score} ({points(product.low)} to {points(product.high)})"
 
 
-def describe(result: Charted, product: ChartedProduct) -> str:
+def describe(result: Charted, product: ChartedProduct, names: Names) -> str:
     cost = "" if product.cost is None else f", {money(product.cost, result.board.currency)}"
-    summary = f"{product.product}: {figures(product)}{cost}. {LEGEND[standing_of(result, product)]}."
+    summary = f"{names.product(product.product)}: {figures(product)}{cost}. {LEGEND[standing_of(result, product)]}."
     frontier = "On the frontier." if product.on_frontier else None
-    return " ".join(filter(None, (summary, frontier, product.unranked_because)))
+    return " ".join(filter(None, (summary, frontier, names.within(product.unranked_because or ""))))

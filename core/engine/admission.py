@@ -6,7 +6,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from core.engine.inputs import Inputs
-from core.engine.results import LeftOutRow
+from core.engine.results import CountedRow, LeftOutRow
 from core.engine.words import Reason, fact
 from core.records.board import Metric
 from core.records.evidence import Evidence
@@ -43,7 +43,7 @@ def admit(
         tried.append(entry := _try(inputs, metric, version, row, today, half_life))
         if type(entry) is Admitted:
             holder = strongest.get(row.origin_group)
-            if holder is None or _outweighs(entry, holder):
+            if holder is None or outweighs(entry, holder):
                 strongest[row.origin_group] = entry
 
     admitted, left_out = [], []
@@ -120,7 +120,7 @@ def objections(
         yield "expired", f"It is {age} days old; this board counts up to {2 * board.half_life}."
 
 
-def _outweighs(one: Admitted, other: Admitted) -> bool:
+def outweighs(one: Admitted | CountedRow, other: Admitted | CountedRow) -> bool:
     if abs(one.weight - other.weight) > EPSILON:
         return one.weight > other.weight
-    return (one.tested_at, one.row.id) > (other.tested_at, other.row.id)
+    return (one.row.tested_at, one.row.id) > (other.row.tested_at, other.row.id)

@@ -1,12 +1,29 @@
 """A board's result as JSON. Other programs rely on every key here: add rarely, and never rename."""
 
+from dataclasses import asdict
+from datetime import datetime
 from typing import Any
 
+from core.engine.comparisons import origin_records, pairs
 from core.engine.instants import iso
-from core.engine.results import BoardResult, MetricResult, Outlook, Pricing, ProductResult, Robustness
+from core.engine.planning.wording import advice
+from core.engine.results import (
+    BoardResult,
+    Lead,
+    MetricResult,
+    Outlook,
+    Plan,
+    Pricing,
+    ProductResult,
+    Robustness,
+    StoppedBoard,
+)
+from core.engine.words import SAMPLE
 
 
-def board_json(result: BoardResult, outlook: Outlook, robustness: Robustness) -> dict[str, Any]:
+def board_json(
+    result: BoardResult, outlook: Outlook, robustness: Robustness, plan: Plan | None = None
+) -> dict[str, Any]:
     verdict = result.verdict
     return {
         "board": result.board_id,
@@ -17,7 +34,7 @@ def board_json(result: BoardResult, outlook: Outlook, robustness: Robustness) ->
         "best": verdict.best,
         "shortlist": list(verdict.shortlist),
         "explanation": verdict.explanation,
-        "notes": [*verdict.notes, *filter(None, [robustness.note])],
+        "notes": [robustness.note] if robustness.note else [],
         "valid_until": iso(outlook.valid_until) if outlook.valid_until else None,
         "to_settle": [
             {"kind": task.kind, "product": task.product, "metric": task.metric, "text": task.text}
@@ -25,7 +42,40 @@ def board_json(result: BoardResult, outlook: Outlook, robustness: Robustness) ->
         ],
         "currency": result.board.currency,
         "products": [_product(product) for product in result.products],
+        "plan": plan and _plan(plan),
+        "method": result.board.method,
+        "head_to_head": [_lead(lead, result) for lead in pairs(result)],
+        "origins": [record._asdict() | {"text": record.text} for record in origin_records(result)],
     }
+
+
+def stopped_json(stopped: StoppedBoard, as_of: datetime) -> dict[str, Any]:
+    """With the keys of a scored board, so that a program can read the two alike."""
+    return {
+        "board": stopped.board_id,
+        "title": stopped.title,
+        "as_of": iso(as_of),
+        "publishable": False,
+        "status": "stopped",
+        "best": None,
+        "shortlist": [],
+        "explanation": "It is not scored until its faults are mended.",
+        "notes": [],
+        "valid_until": None,
+        "to_settle": [],
+        "currency": None,
+        "products": [],
+        "plan": None,
+        "method": None,
+        "head_to_head": [],
+        "origins": [],
+        "faults": [asdict(fault) for fault in stopped.faults],
+    }
+
+
+def marked(board: dict[str, Any], *, sample: bool) -> dict[str, Any]:
+    """For a board that stands alone. A snapshot says around its result whether it is a sample."""
+    return board | {"sample": sample, "notes": [*board["notes"], SAMPLE] if sample else board["notes"]}
 
 
 def _product(product: ProductResult) -> dict[str, Any]:
@@ -34,6 +84,7 @@ def _product(product: ProductResult) -> dict[str, Any]:
         "version": product.version,
         "eligibility": product.eligibility,
         "rank": product.rank,
+        "rank_range": product.rank_range and list(product.rank_range),
         "q": product.q,
         "low": product.low,
         "high": product.high,
@@ -41,6 +92,24 @@ def _product(product: ProductResult) -> dict[str, Any]:
         "cost": _cost(product.pricing),
         "metrics": {result.metric.id: _metric(result) for result in product.metrics},
     }
+
+
+def _plan(plan: Plan) -> dict[str, Any]:
+    return {
+        "products": list(plan.products),
+        "basis": list(plan.basis),
+        "tie": plan.tie,
+        "obstacle": plan.obstacle,
+        "steps": [
+            step._asdict() | {"metrics": list(step.metrics), "amounts": dict(step.amounts)} for step in plan.steps
+        ],
+        "text": advice(plan, {}),
+    }
+
+
+def _lead(lead: Lead, result: BoardResult) -> dict[str, Any]:
+    by_metric = {metric.id: part._asdict() for metric, part in zip(result.board.metrics, lead.metrics, strict=True)}
+    return lead._asdict() | {"metrics": by_metric}
 
 
 def _cost(pricing: Pricing) -> dict[str, Any] | None:

@@ -28,7 +28,7 @@ class Backtest(NamedTuple):
         if self.compared is None:
             return f"{self.choice} The anchors or weights have changed since, so its scores cannot be compared."
         if not self.compared:
-            return f"{self.choice} No product has a Q both then and now."
+            return f"{self.choice} No product has a score both then and now."
         within = f"{self.compared - len(self.strays)} of {counted(self.compared, 'score')} within the bounds it gave."
         strays = (
             f"{s.product} now has {points(s.q)}, outside {points(s.low)} to {points(s.high)}." for s in self.strays

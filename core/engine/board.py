@@ -7,11 +7,13 @@ from operator import is_
 from core.engine.cost import price_product
 from core.engine.explain import explain
 from core.engine.inputs import Inputs
-from core.engine.results import BoardResult, MetricResult, ProductResult, Subject
+from core.engine.results import BoardResult, MetricResult, Pricing, ProductResult, Subject
 from core.engine.scores import score_metric, score_product
 from core.engine.views import arrange
 from core.records.board import Candidate, Metric
 from core.records.fields import to_instant
+
+_WITHHELD = Pricing("excluded", "Only a private source knows of it, so no publication names it.", (), None, None)
 
 
 def score_board(
@@ -19,7 +21,8 @@ def score_board(
 ) -> BoardResult:
     """`known` comes from `still_true`, and only saves time."""
     as_of = to_instant(as_of)
-    products = arrange([_score_candidate(inputs, each, as_of, known or {}) for each in inputs.board.candidates])
+    scored = [_score_candidate(inputs, each, as_of, known or {}) for each in inputs.board.candidates]
+    products = arrange(scored, inputs.board.method)
     return BoardResult(
         board_id=board_id,
         board=inputs.board,
@@ -27,6 +30,7 @@ def score_board(
         include_private=inputs.include_private,
         verdict=explain(inputs.board, products),
         products=products,
+        rules=inputs.rules,
     )
 
 
@@ -66,4 +70,7 @@ def _score_candidate(
         or score_metric(inputs, metric, version, inputs.evidence.get((name, metric.id), ()), as_of.date())
         for metric in inputs.board.metrics
     )
-    return score_product(name, version, metrics, price_product(inputs, candidate, inputs.prices.get(name, ()), as_of))
+    pricing = (
+        _WITHHELD if name in inputs.withheld else price_product(inputs, candidate, inputs.prices.get(name, ()), as_of)
+    )
+    return score_product(name, version, metrics, pricing)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime, timedelta
 from decimal import ROUND_HALF_UP, Decimal, localcontext
-from typing import Any
+from typing import Any, NamedTuple
 
 from core.engine.admission import alike, may_use
 from core.engine.inputs import Inputs
@@ -21,13 +21,34 @@ _ZERO, _CENT = Decimal(0), Decimal("0.01")
 Problem = tuple[Outcome, str]
 
 
+class Meter(NamedTuple):
+    unit: str
+    included: Decimal
+    price: Decimal | None  # None: nothing is sold beyond what is included
+
+
+def meters_of(price: Price) -> list[Meter]:
+    first = [Meter(price.unit, price.included_units or _ZERO, price.unit_price)] if price.unit is not None else []
+    return first + [Meter(unit, _ZERO, each) for unit, each in sorted(price.unit_prices.items())]
+
+
+def monthly_uses(board: Board, workload: Decimal) -> dict[str, Decimal]:
+    """By unit, when this many of the workload's own unit are used."""
+    if board.workload is None:
+        return {}
+    further = board.workload.meters
+    with localcontext(prec=120):
+        uses = {unit: workload * further[unit] for unit in sorted(further)}
+    return uses | {board.workload.unit: workload}
+
+
 def price_product(inputs: Inputs, candidate: Candidate, prices: Sequence[Price], as_of: datetime) -> Pricing:
     board = inputs.board
     in_force = _in_force(inputs, prices, as_of)
     base, low = (board.workload.base, board.workload.low) if board.workload else (_ZERO, _ZERO)
     offers = tuple(_try_offer(board, candidate, price, base, as_of) for price in in_force)
     chosen = _choose(offers)
-    metered = low != base and any(price.unit is not None for price in in_force)
+    metered = low != base and any(price.unit is not None or price.unit_prices for price in in_force)
     chosen_for_low = _choose([_try_offer(board, candidate, p, low, as_of) for p in in_force]) if metered else chosen
     eligibility, reason = _eligibility(board, candidate, offers, chosen)
     return Pricing(eligibility, reason, offers, chosen, chosen_for_low)
@@ -136,14 +157,17 @@ def _asked(wanted: object) -> str:
 
 
 def _term_problems(board: Board, price: Price, workload: Decimal) -> Iterator[Problem]:
-    if price.unit is not None:
-        included = price.included_units or _ZERO
-        if board.workload is None:
-            yield "unknown", f"it is metered in {price.unit}, and the board has no workload"
-        elif price.unit != board.workload.unit:
-            yield "unknown", f"it is metered in {price.unit}, not {board.workload.unit}"
-        elif price.unit_price is None and workload > included:
-            yield "fails", f"it stops at {included} {price.unit} a month, and {workload} are needed"
+    uses, meters = monthly_uses(board, workload), meters_of(price)
+    for unit, included, unit_price in meters:
+        if not uses:
+            yield "unknown", f"it is metered in {unit}, and the board has no workload"
+        elif unit not in uses:
+            yield "unknown", f"it is metered in {unit}, not {' or '.join(uses)}"
+        elif unit_price is None and uses[unit] > included:
+            yield "fails", f"it stops at {included} {unit} a month, and {uses[unit]} are needed"
+    named = {meter.unit for meter in meters}
+    if named and named < uses.keys():  # a blank is not free
+        yield "unknown", f"it has no price for {' or '.join(unit for unit in uses if unit not in named)}"
     if price.currency != board.currency and price.currency not in board.exchange_rates:
         yield "unknown", f"the board has no exchange rate for {price.currency}"
 
@@ -152,11 +176,12 @@ def _cost(board: Board, price: Price, workload: Decimal) -> Decimal:
     months = Decimal(board.horizon_months)
     rate = 1 if price.currency == board.currency else board.exchange_rates[price.currency].rate
     with localcontext(prec=120):
-        overage = max(_ZERO, workload - (price.included_units or _ZERO))
+        uses = monthly_uses(board, workload)
+        metered = sum(max(_ZERO, uses[unit] - included) * (each or _ZERO) for unit, included, each in meters_of(price))
         without_upkeep = (
             (price.delivered_price or _ZERO)
             + (price.monthly_fee or _ZERO) * max(months, price.min_months or _ZERO)
-            + overage * (price.unit_price or _ZERO) * months
+            + metered * months
             - (price.residual_value or _ZERO)
         )
         # The one inexact step, dividing by 12, comes last, where it cannot tip an exact half cent.

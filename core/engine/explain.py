@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 
-from core.engine.results import Check, Decision, ProductResult, Verdict
+from core.engine.names import Names
+from core.engine.results import Check, Decision, Figures, ProductResult, Verdict
+from core.engine.sentence import Entrant, sentence
 from core.engine.settle import to_settle
 from core.engine.verdict import (
     MARGIN,
@@ -10,31 +12,36 @@ from core.engine.verdict import (
     beats,
     competitors,
     decide,
+    edge,
     has_fresh_price,
     leader_of,
     uncorroborated,
 )
-from core.engine.words import STATUS, listed, moment, money, points
+from core.engine.words import STATUS, UNBOUNDED, listed, moment, money, points
 from core.records.board import Board
+from core.records.fields import EPSILON
 
 
 def explain(board: Board, products: Sequence[ProductResult]) -> Verdict:
-    decision, field = decide(products), competitors(products)
-    leader = leader_of(field) if field else None
+    decision, field = decide(products, board.method), competitors(products)
+    leader = leader_of(field, decision, board.method)
     checks: tuple[Check, ...] = ()
     if leader:
         rivals = [product for product in field if product is not leader]
-        checks = (_margin(leader, rivals), _evidence(leader), _price(board, leader), _floor(leader))
+        checks = (_margin(leader, rivals, board.method), _evidence(leader), _price(board, leader), _floor(leader))
+    unmet = [check.condition for check in checks if not check.met]
+    names = Names(board)
+    shortlist, entrants = [*map(names.product, decision.shortlist)], [_entrant(each, names) for each in products]
     return Verdict(
         status=decision.status,
         best=decision.best,
         shortlist=decision.shortlist,
         leader=leader.product if leader else None,
         headline=headline(decision),
+        sentence=sentence(decision.status, shortlist, unmet, entrants),
         explanation=_explanation(decision, checks) if checks else _nobody_left(board, products),
         checks=checks,
-        notes=_notes(field),
-        to_settle=to_settle(board, products, decision),
+        to_settle=to_settle(board, products, decision, leader),
     )
 
 
@@ -47,11 +54,22 @@ def difference(before: Decision, after: Decision) -> str:
     if after.same_as(before):
         return "The verdict holds."
     if (before.status, before.best) != (after.status, after.best):
-        return f"The verdict becomes {headline(after)}."
+        return f"The verdict becomes “{headline(after)}”."
     gained = [name for name in after.shortlist if name not in before.shortlist]
     lost = [name for name in before.shortlist if name not in after.shortlist]
     moves = [f"{verb} {listed(names)}" for verb, names in (("gains", gained), ("loses", lost)) if names]
     return f"The shortlist {' and '.join(moves)}."
+
+
+def _entrant(product: ProductResult, names: Names) -> Entrant:
+    is_open = any(result.bounds in UNBOUNDED for result in product.metrics)
+    return Entrant(
+        names.product(product.product),
+        product.eligibility != "excluded",
+        product.eligibility == "eligible",
+        is_open,
+        product.is_measured,
+    )
 
 
 def _explanation(decision: Decision, checks: Sequence[Check]) -> str:
@@ -75,20 +93,31 @@ def _nobody_left(board: Board, products: Sequence[ProductResult]) -> str:
     return f"Nothing suitable fits the budget of {budget}. The cheapest, {name}, costs {money(cost, board.currency)}."
 
 
-def _margin(leader: ProductResult, rivals: Sequence[ProductResult]) -> Check:
+def _margin(leader: ProductResult, rivals: Sequence[ProductResult], method: int) -> Check:
     name, eligible = leader.product, leader.eligibility == "eligible"
     if not rivals:
         return Check("margin", True, f"{name} is the only {'eligible product' if eligible else 'competitor'}.")
     if not eligible:
         return Check("margin", False, "No competitor is confirmed as eligible, so none can beat another.")
-    rival = max(rivals, key=lambda product: product.high)
-    gap = leader.low - rival.high
-    distance = f"{points(gap, unlike=MARGIN)} above" if gap >= 0 else f"{points(-gap)} below"
-    text = (
-        f"{name}'s lower bound {points(leader.low)} is {distance} {rival.product}'s upper bound {points(rival.high)}; "
-        f"a lead of {MARGIN} is needed."
-    )
-    return Check("margin", beats(leader, rival), text, (("lead", gap),))
+    found, rival = min([(edge(leader, each, method), each) for each in rivals], key=lambda pair: pair[0].clear)
+    gap, needed = found.least, MARGIN + found.caution
+    if found.is_head_to_head:
+        lead = f"leads {rival.product} by at least {points(gap, unlike=needed)}"
+        text = f"Head to head, {name} {lead if gap >= 0 else f'may trail {rival.product} by {points(-gap)}'}"
+    else:
+        distance = f"{points(gap, unlike=needed)} above" if gap >= 0 else f"{points(-gap)} below"
+        text = (
+            f"{name}'s lower bound {points(leader.low)} is {distance} "
+            f"{rival.product}'s upper bound {points(rival.high)}"
+        )
+    figures: Figures = (("lead", gap),)
+    if found.caution > EPSILON:
+        why = "too few origins measured both" if found.is_head_to_head else "origins disagree or stand alone"
+        text += f"; a lead of {points(needed)} is needed, because {why}."
+        figures += (("needed", needed),)
+    else:
+        text += f"; a lead of {MARGIN} is needed."
+    return Check("margin", beats(leader, rival, method), text, figures, rival.product)
 
 
 def _evidence(leader: ProductResult) -> Check:
@@ -124,17 +153,3 @@ def _floor(leader: ProductResult) -> Check:
         text = f"{leader.product}'s lower bound on {listed(doubtful)} is 0, so it may be unacceptable."
         return Check("floor", False, text)
     return Check("floor", True, f"{leader.product}'s lower bound is above 0 on every critical metric.")
-
-
-def _notes(field: Sequence[ProductResult]) -> tuple[str, ...]:
-    bare = [
-        f"{product.product} ({', '.join(metrics)})"
-        for product in field
-        if (metrics := [result.metric.id for result in product.metrics if result.bare_envelope])
-    ]
-    if not bare:
-        return ()
-    return (
-        f"This verdict rests on an envelope of bare values for {listed(bare)}. "
-        "Such bounds show only how far the origins differ, and may be too narrow.",
-    )

@@ -1,11 +1,12 @@
 """All that a board is scored from, and changes to try on it."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from core.records.board import Board
 from core.records.evidence import Evidence
 from core.records.price import Price
+from core.records.rules import RULES
 from core.records.source import Source
 from core.stats.sample import Sample
 
@@ -23,6 +24,10 @@ class Inputs:
     bootstrap: Bootstrap
     include_private: bool = False
     foresight: bool = False  # rows dated after the instant exist too, so that time can be tried apart from news
+    # Equal for two rows whose observations hold the same numbers; None where they cannot be read.
+    observed: Callable[[Evidence], Hashable] = lambda row: None
+    withheld: Collection[str] = ()  # candidates that only a private source knows of
+    rules: int = RULES
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,10 +48,14 @@ class Changes:
         prices: dict[str, list[Price]] = {}
         for price in self.prices:
             prices.setdefault(price.product, list(inputs.prices.get(price.product, ()))).append(price)
+        sources = {**inputs.sources, **{source.id: source for source in self.sources}}
+        unused = {key for key, source in sources.items() if source.status in ("private", "forbidden")}
+        named = {row.product for rows in (self.evidence, self.prices) for row in rows if row.source_id not in unused}
         return replace(
             inputs,
             board=self.board or inputs.board,
-            sources={**inputs.sources, **{source.id: source for source in self.sources}},
+            sources=sources,
+            withheld=set(inputs.withheld) - named,
             evidence={**inputs.evidence, **evidence} if evidence else inputs.evidence,
             prices={**inputs.prices, **prices} if prices else inputs.prices,
         )

@@ -15,6 +15,7 @@ from core.engine.results import (
     Figures,
     Offer,
     Outlook,
+    Plan,
     ProductResult,
     Robustness,
     Variation,
@@ -23,23 +24,30 @@ from core.engine.value import value_ratios
 from core.engine.workings import written_out
 from core.records.board import Board
 from core.records.evidence import Evidence
+from core.records.rules import FIRST_RULES
 
 Json = dict[str, Any]
 
 DECIMALS = 9
 
 
-def published_json(result: BoardResult, outlook: Outlook, robustness: Robustness) -> Json:
-    whole, verdict, board = board_json(result, outlook, robustness), result.verdict, result.board
+def published_json(result: BoardResult, outlook: Outlook, robustness: Robustness, plan: Plan | None) -> Json:
+    whole, verdict, board = board_json(result, outlook, robustness, plan), result.verdict, result.board
     for entry, task in zip(whole["to_settle"], verdict.to_settle, strict=True):
         entry |= {"rival": task.rival, "figures": _figures(task.figures)}
     for entry, product in zip(whole["products"], result.products, strict=True):
         _complete(entry, product, board)
-    return whole | {
+    for lead in whole["head_to_head"]:
+        for part in (lead, *lead["metrics"].values()):
+            part |= _rounded(**{name: part[name] for name in ("estimate", "low", "high", "caution")})
+    for record in whole["origins"]:
+        record |= _rounded(**{name: record[name] for name in ("offset", "low", "high", "scatter")})
+    whole |= {
         "headline": verdict.headline,
         "leader": verdict.leader,
         "checks": [
             {"condition": check.condition, "met": check.met, "text": check.text, "figures": _figures(check.figures)}
+            | {"rival": check.rival}
             for check in verdict.checks
         ],
         "value": [
@@ -60,6 +68,16 @@ def published_json(result: BoardResult, outlook: Outlook, robustness: Robustness
         ],
         "evidence": [row for product in result.products for row in _rows(product)],
     }
+    return _as_first_sealed(whole) if result.rules == FIRST_RULES else whole
+
+
+def _as_first_sealed(whole: Json) -> Json:
+    """Snapshots of the first edition hold none of these, and are compared key by key."""
+    for product in whole["products"]:
+        del product["rank_range"]
+    for check in whole["checks"]:
+        del check["rival"]
+    return {name: part for name, part in whole.items() if name not in ("plan", "method", "head_to_head", "origins")}
 
 
 def _complete(entry: Json, product: ProductResult, board: Board) -> None:
@@ -114,6 +132,7 @@ def _row(row: Evidence, counted: Json | None, detail: str | None) -> Json:
         "value": row.value,
         "unit": row.unit,
         "sample_units": row.sample_units,
+        **({"grounds": row.grounds} if row.grounds else {}),
         "protocol": row.protocol,
         "tested_at": row.tested_at and row.tested_at.isoformat(),
         "retrieved_at": row.retrieved_at.isoformat(),
@@ -137,6 +156,11 @@ def _counted(each: CountedRow) -> Json:
             "kind": span.kind,
             "basis": span.basis,
         },
+        **(
+            {"respondents": each.row.sample_units, "effective_sample_size": each.row.effective_sample_size}
+            if each.row.is_a_panel
+            else {}
+        ),
         "score": round(each.score, DECIMALS),
         "weight": round(each.weight, DECIMALS),
         "age_days": each.age_days,

@@ -14,11 +14,14 @@ if TYPE_CHECKING:
         Condition,
         Eligibility,
         IntervalBasis,
+        Obstacle,
         Outcome,
         Reason,
         Remedy,
         Status,
+        StepKind,
         TaskKind,
+        Unit,
     )
     from core.files.faults import Fault
     from core.records.board import Board, Metric
@@ -70,12 +73,12 @@ class MetricResult:
     counted: tuple[CountedRow, ...]  # one for each origin
     left_out: tuple[LeftOutRow, ...]
     corroborated: bool  # by a second origin, or by a safeguarded own test
-    bare_envelope: bool  # an end of the sensitivity range is a value that has no interval
+    caution: float = 0.0  # points added to the margin, because its origins disagree or it has only one
 
     def under(self, metric: Metric) -> MetricResult:
         """With another weight. Spelt out, since robustness does this very often and `replace` is slow."""
         figures = self.score, self.low, self.high, self.bounds
-        return MetricResult(metric, *figures, self.counted, self.left_out, self.corroborated, self.bare_envelope)
+        return MetricResult(metric, *figures, self.counted, self.left_out, self.corroborated, self.caution)
 
 
 @dataclass(frozen=True, slots=True)
@@ -114,6 +117,7 @@ class ProductResult:
     metrics: tuple[MetricResult, ...]  # in the board's order
     pricing: Pricing
     rank: int | None = None
+    rank_range: tuple[int, int] | None = None  # the best and worst place that the evidence allows
     on_frontier: bool = False
 
     @property
@@ -136,6 +140,29 @@ class ProductResult:
         return " ".join(filter(None, (self.pricing.reason, no_score))) or None
 
 
+class MetricLead(NamedTuple):
+    """One product's score less another's, on one metric."""
+
+    origins: int  # that measured both
+    ahead: int  # of those, how many put it ahead
+    behind: int
+    pooled: bool  # from those origins' differences; else the range of two of them, or the difference of the bounds
+    estimate: float | None
+    low: float
+    high: float
+    caution: float
+
+
+class Lead(NamedTuple):
+    product: str
+    rival: str
+    estimate: float | None
+    low: float
+    high: float
+    caution: float
+    metrics: tuple[MetricLead, ...]  # in the board's order
+
+
 @dataclass(frozen=True, slots=True)
 class Decision:
     """A verdict without its explanation."""
@@ -154,10 +181,11 @@ class Check:
     met: bool
     text: str
     figures: Figures = ()
+    rival: str | None = None  # the nearest, of a margin
 
 
 @dataclass(frozen=True, slots=True)
-class Task:
+class NextStep:
     kind: TaskKind
     product: str | None
     metric: str | None
@@ -168,17 +196,38 @@ class Task:
     figures: Figures = ()
 
 
+class Step(NamedTuple):
+    """A further test of a plan's products."""
+
+    kind: StepKind
+    metrics: tuple[str, ...]
+    size: float  # times the present sample, or how many new origins
+    method: int  # by which the board is then decided
+    amounts: tuple[tuple[Unit, int], ...]  # what has to be paid for
+    chance: float  # that the board then has a Best
+    text: str
+
+
+class Plan(NamedTuple):
+    products: tuple[str, ...]  # to test
+    basis: tuple[str, ...]  # whose rows the chances are drawn from
+    tie: float  # the chance that none of the products truly leads by the margin
+    obstacle: Obstacle | None  # why more samples cannot help
+    steps: tuple[Step, ...]
+    text: str | None  # the obstacle
+
+
 @dataclass(frozen=True, slots=True)
 class Verdict:
     status: Status
     best: str | None
     shortlist: tuple[str, ...]
     leader: str | None  # the Best, or the competitor nearest to it
-    headline: str  # "Unresolved: Aster and Birch"
+    headline: str  # for lists: "No winner yet: Aster and Birch"
+    sentence: str
     explanation: str
     checks: tuple[Check, ...]  # the four conditions, for the leader; empty without one
-    notes: tuple[str, ...]  # caveats that must stand beside the verdict
-    to_settle: tuple[Task, ...]
+    to_settle: tuple[NextStep, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -245,6 +294,7 @@ class BoardResult:
     include_private: bool
     verdict: Verdict
     products: tuple[ProductResult, ...]  # the ranking, then the rest
+    rules: int
 
     @property
     def title(self) -> str:

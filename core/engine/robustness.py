@@ -6,7 +6,7 @@ from typing import Literal
 from core.engine.explain import difference
 from core.engine.results import BoardResult, MetricResult, ProductResult, Reliability, Subject, Variation
 from core.engine.scores import combine, score_product
-from core.engine.verdict import competitors, decide, leader_of
+from core.engine.verdict import decide, leader_of
 from core.engine.views import in_order
 from core.engine.words import counted, listed, quantity, share
 from core.records.board import Metric
@@ -19,7 +19,8 @@ WEIGHT_MOVE = 0.2
 
 
 def variations(result: BoardResult) -> Iterator[Variation]:
-    before = decide(result.products)
+    method = result.board.method
+    before = decide(result.products, method)
 
     def varied(
         kind: Literal["origin", "weight"],
@@ -30,8 +31,8 @@ def variations(result: BoardResult) -> Iterator[Variation]:
         weight: float | None = None,
     ) -> Variation:
         ordered = in_order(products)
-        decision, field = decide(ordered), competitors(ordered)
-        leader = leader_of(field) if field else None
+        decision = decide(ordered, method)
+        leader = leader_of(ordered, decision, method)
         return Variation(
             kind,
             name,
@@ -45,7 +46,7 @@ def variations(result: BoardResult) -> Iterator[Variation]:
         )
 
     for origin, subjects in sorted(_subjects_by_origin(result).items()):
-        products = [_without(product, origin, subjects) for product in result.products]
+        products = [_without(product, origin, subjects, result.rules) for product in result.products]
         yield varied("origin", origin, f"Without {origin}", list(subjects), products)
     metrics = result.board.metrics
     for position, metric in enumerate(metrics):
@@ -84,6 +85,13 @@ def fragility(found: Sequence[Variation]) -> str | None:
     return f"The verdict changes {', or '.join(causes)}." if causes else None
 
 
+def real_doubt(best: str | None, found: Sequence[Variation]) -> str | None:
+    """Any Best on the fewest origins that will do lapses without one of them, so that alone tells nothing."""
+    if best is None:
+        return None
+    return fragility([each for each in found if each.kind == "weight" or each.leader not in (best, None)])
+
+
 def reliability(result: BoardResult, ratings_of: Callable[[Evidence], Sample | None]) -> Iterator[Reliability]:
     """For each origin and metric whose counted observations repeat a listener and item, over all its products."""
     for position, metric in enumerate(result.board.metrics):
@@ -114,10 +122,10 @@ def _subjects_by_origin(result: BoardResult) -> dict[str, dict[Subject, None]]:
     return found
 
 
-def _without(product: ProductResult, origin: str, subjects: dict[Subject, None]) -> ProductResult:
-    # Only rows of the same origin ever wait in reserve, so none takes the place of those that go.
+def _without(product: ProductResult, origin: str, subjects: dict[Subject, None], rules: int) -> ProductResult:
+    # Only rows of the same origin, twins among them, ever wait in reserve, so none takes the place of those that go.
     def lessened(scored: MetricResult) -> MetricResult:
-        return combine(scored.metric, tuple([c for c in scored.counted if c.row.origin_group != origin]), ())
+        return combine(scored.metric, tuple([c for c in scored.counted if c.row.origin_group != origin]), (), rules)
 
     touched = [(product.product, scored.metric.id) in subjects for scored in product.metrics]
     if not any(touched):

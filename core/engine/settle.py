@@ -3,27 +3,29 @@
 from collections.abc import Iterator, Sequence
 
 from core.engine.cost import offer_name, rules_out
-from core.engine.results import Decision, MetricResult, ProductResult, Task
-from core.engine.verdict import MARGIN, at_the_floor, clears, leader_of, uncorroborated
-from core.engine.words import listed, money, points, quantity
+from core.engine.results import Decision, MetricResult, NextStep, ProductResult
+from core.engine.verdict import MARGIN, at_the_floor, beats, clears, competitors, edge, uncorroborated
+from core.engine.words import UNBOUNDED, listed, money, points, quantity
 from core.records.board import Board
 from core.records.fields import EPSILON
 
-_UNBOUNDED = ("missing", "unknown")
 
-
-def to_settle(board: Board, products: Sequence[ProductResult], decision: Decision) -> tuple[Task, ...]:
+def to_settle(
+    board: Board, products: Sequence[ProductResult], decision: Decision, leader: ProductResult | None
+) -> tuple[NextStep, ...]:
     if decision.status == "best":
         return ()
-    if decision.status == "no_eligible_product":
+    if leader is None:
         return tuple(_to_find_a_competitor(board, products))
-    shortlist = [product for product in products if product.product in decision.shortlist]
     # A task that is wanted for two reasons keeps its earlier, more useful place.
-    return tuple(dict.fromkeys(_to_find_a_best(board, shortlist)))
+    return tuple(dict.fromkeys(_to_find_a_best(board, leader, unbeaten_by(leader, products, board.method))))
 
 
-def _to_find_a_best(board: Board, shortlist: Sequence[ProductResult]) -> Iterator[Task]:
-    leader = leader_of(shortlist)
+def unbeaten_by(leader: ProductResult, products: Sequence[ProductResult], method: int) -> list[ProductResult]:
+    return [each for each in competitors(products) if not beats(leader, each, method)]
+
+
+def _to_find_a_best(board: Board, leader: ProductResult, shortlist: Sequence[ProductResult]) -> Iterator[NextStep]:
     rivals = sorted((product for product in shortlist if product is not leader), key=lambda product: -product.high)
     sufficient = [product.product for product in shortlist if product.q is not None and product.q >= 100 - EPSILON]
     if len(sufficient) > 1:  # first, because it makes any further testing pointless
@@ -31,11 +33,11 @@ def _to_find_a_best(board: Board, shortlist: Sequence[ProductResult]) -> Iterato
             f"No evidence can separate {listed(sufficient)}: they reach sufficient on every metric. "
             "Choose on price, or revise the anchors."
         )
-        yield Task("inseparable", sufficient[0], None, text, "edit_board")
+        yield NextStep("inseparable", sufficient[0], None, text, "edit_board")
 
     yield from (_origin(leader, result) for result in uncorroborated(leader))
     yield from _prices(board, leader)
-    yield from (_floor(leader, result) for result in at_the_floor(leader) if result.bounds not in _UNBOUNDED)
+    yield from (_floor(leader, result) for result in at_the_floor(leader) if result.bounds not in UNBOUNDED)
     for rival in rivals:
         if rival.eligibility == "unconfirmed":
             yield from _prices(board, rival)
@@ -43,39 +45,41 @@ def _to_find_a_best(board: Board, shortlist: Sequence[ProductResult]) -> Iterato
     # Bounds of 0 to 100 cost a metric's whole weight, so nothing else narrows the field as much.
     unbounded = [(product, result) for product in (leader, *rivals) for result in product.metrics]
     for product, result in sorted(unbounded, key=lambda pair: -pair[1].metric.weight):
-        if rivals and result.bounds in _UNBOUNDED and result.metric.weight > 0:
+        if rivals and result.bounds in UNBOUNDED and result.metric.weight > 0:
             yield _origin(product, result)
     for result in at_the_floor(leader):
-        if result.bounds in _UNBOUNDED:
+        if result.bounds in UNBOUNDED:
             yield _origin(leader, result)
 
     for rival in rivals:
-        if not clears(leader, rival) and not {leader.product, rival.product} <= set(sufficient):
-            yield _margin(leader, rival)
+        if not clears(leader, rival, board.method) and not {leader.product, rival.product} <= set(sufficient):
+            yield _margin(leader, rival, board.method)
     for rival in rivals:
         yield from (_origin(rival, result) for result in uncorroborated(rival))
         yield from _prices(board, rival)
 
 
-def _origin(product: ProductResult, result: MetricResult) -> Task:
+def _origin(product: ProductResult, result: MetricResult) -> NextStep:
     name, metric = product.product, result.metric
     if not result.counted:
         wanted = "two independent measurements" if metric.critical else "a measurement, with its interval,"
         text = f"Find {wanted} of {metric.id} for {name} (version {product.version}): none counts."
+    elif len(result.counted) > 1:
+        text = f"Find an interval for {name}'s {metric.id}: its origins all give one value, and no uncertainty."
     else:
         text = f"Find a second origin for {name}'s {metric.id}: only {result.counted[0].row.origin_group} counts"
         text += ", and it gives no interval." if result.bounds == "unknown" else "."
     figures = {}
-    if result.bounds in _UNBOUNDED:
+    if result.bounds in UNBOUNDED:
         figures["open_points"] = 100 * metric.weight
         text += f" That leaves {points(figures['open_points'])} points open."
-    return Task("origin", name, metric.id, text, "add_measurement", figures=tuple(figures.items()))
+    return NextStep("origin", name, metric.id, text, "add_measurement", figures=tuple(figures.items()))
 
 
-def _prices(board: Board, product: ProductResult) -> Iterator[Task]:
+def _prices(board: Board, product: ProductResult) -> Iterator[NextStep]:
     name, pricing = product.product, product.pricing
     if not pricing.offers:
-        yield Task(
+        yield NextStep(
             "price", name, None, f"Find a price for {name} in {board.region}: it has none that we may use.", "add_price"
         )
     deciding = [pricing.chosen] if pricing.eligibility == "eligible" and pricing.chosen else pricing.offers
@@ -85,60 +89,50 @@ def _prices(board: Board, product: ProductResult) -> Iterator[Task]:
             # A feature or an exchange rate can be given on the board; a unit only in the price.
             unit = offer.price.unit
             other_unit = unit is not None and board.workload is not None and unit != board.workload.unit
-            yield Task("eligibility", name, None, text, "correct_price" if other_unit else "edit_board", offer.price.id)
+            yield NextStep(
+                "eligibility", name, None, text, "correct_price" if other_unit else "edit_board", offer.price.id
+            )
         elif not offer.fresh and not rules_out(offer):
             verified = offer.price.verified_at.date()
             text = f"Verify {name}'s price ({offer_name(offer.price)}): it was last verified on {verified}."
-            yield Task("price", name, None, text, "verify_prices")
+            yield NextStep("price", name, None, text, "verify_prices")
 
 
-def _floor(leader: ProductResult, result: MetricResult) -> Task:
+def _floor(leader: ProductResult, result: MetricResult) -> NextStep:
     metric = result.metric
     text = (
         f"Show that {leader.product}'s {metric.id} is surely better than {quantity(metric.unacceptable, metric.unit)}, "
         "or add a better candidate: its lower bound there is 0."
     )
-    return Task("floor", leader.product, metric.id, text, "add_measurement")
+    return NextStep("floor", leader.product, metric.id, text, "add_measurement")
 
 
-def _margin(leader: ProductResult, rival: ProductResult) -> Task:
-    shortfall = MARGIN - (leader.low - rival.high)
-    figures = {"shortfall": shortfall}
+def _margin(leader: ProductResult, rival: ProductResult, method: int) -> NextStep:
+    shortfall = MARGIN - edge(leader, rival, method).clear
     slack = {
         ours.metric.id: ours.metric.weight * (_centre(ours) - ours.low + theirs.high - _centre(theirs))
         for ours, theirs in zip(leader.metrics, rival.metrics, strict=True)
     }
     metric = max((result.metric for result in leader.metrics), key=lambda metric: (slack[metric.id], metric.weight))
     text = (
-        f"Raise {leader.product}'s lower bound ({points(leader.low)}) or lower {rival.product}'s upper bound "
-        f"({points(rival.high)}) by {points(shortfall, unlike=0)} points in all."
+        f"Test {leader.product} against {rival.product} further, on {metric.id} first: "
+        f"the evidence is {points(shortfall, unlike=0)} points short of a clear lead."
     )
-    if leader.q is not None and rival.q is not None and leader.q - rival.q < MARGIN - EPSILON:
-        text += (
-            f" They score {points(leader.q)} and {points(rival.q)}, "
-            f"so narrower bounds alone cannot give {leader.product} a lead of {MARGIN} points."
-        )
-    elif shortfall <= slack[metric.id]:
-        figures["narrowing"] = in_unit = shortfall / metric.weight / 100 * abs(metric.sufficient - metric.unacceptable)
-        text += f" Narrowing their bounds on {metric.id} by {quantity(in_unit, metric.unit)} would do it."
-    else:
-        text += f" Most can be gained on {metric.id}."
-    return Task(
-        "margin", leader.product, metric.id, text, "add_measurement", None, rival.product, tuple(figures.items())
-    )
+    figures = (("shortfall", shortfall),)
+    return NextStep("margin", leader.product, metric.id, text, "add_measurement", None, rival.product, figures)
 
 
 def _centre(result: MetricResult) -> float:
     return 50.0 if result.score is None else result.score
 
 
-def _to_find_a_competitor(board: Board, products: Sequence[ProductResult]) -> Iterator[Task]:
+def _to_find_a_competitor(board: Board, products: Sequence[ProductResult]) -> Iterator[NextStep]:
     for cost, name in sorted((product.cost, product.product) for product in products if product.cost is not None):
         excess = cost - board.budget
         text = f"Find {name} for {money(excess, board.currency)} less, or raise the budget by as much."
-        yield Task("price", name, None, text, "add_price", figures=(("excess", float(excess)),))
+        yield NextStep("price", name, None, text, "add_price", figures=(("excess", float(excess)),))
     budget = money(board.budget, board.currency)
-    yield Task(
+    yield NextStep(
         "candidates",
         None,
         None,

@@ -12,6 +12,9 @@ IntervalBasis = Literal["observations", "stated", "source_tolerance"]
 Outcome = Literal["qualifies", "unknown", "fails"]
 Condition = Literal["margin", "evidence", "price", "floor"]
 TaskKind = Literal["origin", "price", "eligibility", "margin", "floor", "inseparable", "candidates"]
+StepKind = Literal["samples", "gaps", "origins"]
+Unit = Literal["sample", "rater", "item", "test", "origin"]
+Obstacle = Literal["equal", "origins", "no_samples", "one_origin"]
 Remedy = Literal["add_measurement", "add_price", "verify_prices", "correct_price", "edit_board"]
 Reason = Literal[
     "superseded",
@@ -25,11 +28,13 @@ Reason = Literal[
     "same_origin",
 ]
 
+UNBOUNDED = ("missing", "unknown")
+
 STATUS: dict[Status, str] = {
     "best": "Best",
-    "unresolved": "Unresolved",
-    "insufficient_evidence": "Insufficient evidence",
-    "no_eligible_product": "No eligible product",
+    "unresolved": "No winner yet",
+    "insufficient_evidence": "Too little evidence",
+    "no_eligible_product": "Nothing fits",
 }
 ELIGIBILITY: dict[Eligibility, str] = {"eligible": "Eligible", "unconfirmed": "Unconfirmed", "excluded": "Excluded"}
 BOUNDS: dict[BoundsKind, str] = {
@@ -81,6 +86,7 @@ SETTINGS = {
     "budget": "budget",
     "horizon_months": "horizon",
     "seed": "seed",
+    "method": "method",
     "workload": "workload",
     "requirements": "requirements",
     "conditions": "conditions",
@@ -123,6 +129,15 @@ def points(score: float, unlike: float | None = None) -> str:
     while unlike is not None and decimals < 9 and round(score, decimals) == unlike != round(score, 9):
         decimals += 1
     return f"{round(score, decimals) + 0.0:.{decimals}f}"
+
+
+def places(rank_range: Sequence[int]) -> str:
+    best, worst = rank_range
+    return str(best) if best == worst else f"{best} to {worst}"
+
+
+def agreement(metric: str, ahead: int, origins: int) -> str:
+    return f"{ahead} of {origins} on {metric}" if origins else f"none measured both on {metric}"
 
 
 def figure(value: float | None) -> str:

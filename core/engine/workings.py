@@ -3,6 +3,7 @@
 from decimal import Decimal, localcontext
 from typing import NamedTuple
 
+from core.engine.cost import meters_of, monthly_uses
 from core.engine.results import Offer
 from core.engine.words import amount, counted, money
 from core.records.board import Board
@@ -36,11 +37,12 @@ def workings(board: Board, price: Price, workload: Decimal) -> list[Term]:
             binding = price.min_months if price.min_months and price.min_months > months else None
             term = f"{amount(binding)} months (the minimum term)" if binding else horizon
             terms.append(Term(f"{amount(price.monthly_fee)} fee × {term}", price.monthly_fee * (binding or months)))
-        if price.unit_price is not None:
-            included = min(workload, price.included_units or Decimal(0))
-            used = f"({amount(workload)} − {amount(included)} included)" if included else amount(workload)
-            written = f"{used} {price.unit} × {amount(price.unit_price)} × {horizon}"
-            terms.append(Term(written, (workload - included) * price.unit_price * months))
+        for unit, allowance, each in meters_of(price):
+            if each is not None:
+                use = monthly_uses(board, workload)[unit]
+                included = min(use, allowance)
+                used = f"({amount(use)} − {amount(included)} included)" if included else amount(use)
+                terms.append(Term(f"{used} {unit} × {amount(each)} × {horizon}", (use - included) * each * months))
         if price.maintenance_per_year is not None:
             written = f"{amount(price.maintenance_per_year)} upkeep a year × {horizon} ÷ 12"
             terms.append(Term(written, price.maintenance_per_year * months / 12))

@@ -7,6 +7,7 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
+from core.files.held import patiently
 from core.files.rows import MAX_FILE_BYTES, MAX_LINES
 from core.files.text import decode, read_bytes, write_atomically
 
@@ -33,7 +34,7 @@ def undone_on_failure(paths: Iterable[Path]) -> Iterator[None]:
     except BaseException:
         for path, content in before.items():
             if content is None:
-                path.unlink(missing_ok=True)
+                patiently(path.unlink, missing_ok=True)
             elif path.read_bytes() != content:
                 write_atomically(path, content)
         raise

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from copy import copy
+from datetime import UTC, datetime, time
 from operator import is_not
 from pathlib import Path, PurePosixPath
 
@@ -12,6 +13,7 @@ from core.files.intervals import ObservationFiles
 from core.files.rows import NO_BOARD, BrokenLine, Row, RowFile, Subject, read_evidence_file, read_price_file
 from core.files.rowset import RowSet
 from core.files.sources import REGISTER, Register, read_register
+from core.files.strays import is_in_place, only_rows, stray_faults
 from core.files.toml import read_toml
 from core.records.board import Board
 from core.records.evidence import Evidence, by_subject
@@ -28,8 +30,8 @@ class BoardFiles:
     def __init__(self, root: Path) -> None:
         self._root = root
         self._board_folder = Folder(root, "boards", ".toml", _read_board)
-        self._evidence_folder = Folder(root, "evidence", ".jsonl", read_evidence_file)
-        self._price_folder = Folder(root, "prices", ".jsonl", read_price_file)
+        self._evidence_folder = Folder(root, "evidence", "", only_rows(read_evidence_file), nested=True)
+        self._price_folder = Folder(root, "prices", "", only_rows(read_price_file), nested=True)
         self._register_stamp: object = None
         self.register = Register()
         self.boards: dict[str, ReadBoard] = {}
@@ -39,6 +41,8 @@ class BoardFiles:
         self.prices_by_product: dict[str, list[Price]] = {}
         self.observations = ObservationFiles(root)
         self.edition = 0
+        self._public_view: BoardFiles | None = None
+        self._private_spells: dict[str, tuple[datetime, datetime]] = {}  # by product, from and until when
 
     def changed(self) -> bool:
         """Whether `refresh` has anything to do. Opens no file."""
@@ -56,7 +60,10 @@ class BoardFiles:
         if self._price_folder.refresh():
             self._hold_prices(_row_set(self._price_folder, "prices"))
         self.observations.refresh()
-        self.edition += any(map(is_not, before, self._readings()))
+        if any(map(is_not, before, self._readings())):
+            self.edition += 1
+            if (spells := self._find_private_spells()) != self._private_spells:
+                self._private_spells = spells
 
     def for_publication(self) -> "BoardFiles":
         """As last read, without the rows of private and forbidden sources, whatever ids they take or supersede.
@@ -69,9 +76,25 @@ class BoardFiles:
             public._hold_prices(self.prices.without(dropped))
         return public
 
+    def in_view(self, include_private: bool) -> "BoardFiles":
+        """The public view is scored as a publication is. It keeps private rows only to show that they are left out."""
+        if include_private or not (self.evidence.faults or self.prices.faults):
+            return self  # without a fault, no private row takes or supersedes a public one's id
+        if self._public_view is None or self._public_view.edition != self.edition:
+            self._public_view = None  # or each copy would hold on to the one before
+            view = self.for_publication()
+            view.evidence_by_subject = by_subject(_rows_beside(view.evidence, self.evidence))
+            view.prices_by_product = by_product(_rows_beside(view.prices, self.prices))
+            self._public_view = view
+        return self._public_view
+
+    def known_only_privately(self, as_of: datetime) -> frozenset[str]:
+        """The products that a private source has rows for, and no source that may be named has any yet."""
+        return frozenset(name for name, (start, end) in self._private_spells.items() if start <= as_of < end)
+
     def parts_of(self, board: Board) -> list[object]:
         """All that this board is scored from. A part stays the same object for as long as it is unchanged."""
-        parts: list[object] = [board, self.register, self.observations.edition]
+        parts: list[object] = [board, self.register, self.observations.edition, self._private_spells]
         for candidate in board.candidates:
             parts += self.prices_by_product.get(candidate.product, ())
             for metric in board.metrics:
@@ -111,6 +134,25 @@ class BoardFiles:
     def _hold_prices(self, rows: RowSet[Price]) -> None:
         self.prices, self.prices_by_product = rows, by_product(line.row for line in rows.lines.values())
 
+    def _find_private_spells(self) -> dict[str, tuple[datetime, datetime]]:
+        if not (private := self._sources_marked("private")):
+            return {}
+        rows: list[Evidence | Price] = [*self.evidence.every_row(), *self.prices.every_row()]
+        names = {row.product for row in rows if row.source_id in private}
+        names |= {about.product for about, _ in self._row_faults() if about.product and about.source_id in private}
+        forbidden = self._sources_marked("forbidden")
+        first: dict[tuple[str, bool], datetime] = {}
+        for row in rows:
+            if row.product in names and row.source_id not in forbidden:
+                known = row.verified_at if isinstance(row, Price) else datetime.combine(row.retrieved_at, time(), UTC)
+                key = row.product, row.source_id in private
+                first[key] = min(known, first.get(key, known))
+        always = datetime.min.replace(tzinfo=UTC), datetime.max.replace(tzinfo=UTC)
+        return {
+            name: (first.get((name, True), always[1]), first[name, False]) if (name, False) in first else always
+            for name in names
+        }
+
     def _sources_marked(self, *statuses: str) -> set[str]:
         return {source.id for source in self.register.sources.values() if source.status in statuses}
 
@@ -139,6 +181,13 @@ def in_file_order(faults: Iterable[Fault]) -> list[Fault]:
     return sorted(dict.fromkeys(faults), key=lambda fault: (fault.file, fault.line or 0))
 
 
+def _rows_beside(public: RowSet[Row], whole: RowSet[Row]) -> list[Row]:
+    """The public rows, and the others that leave them alone."""
+    rows = [line.row for line in public.lines.values()]
+    others = (line.row for line in whole.lines.values())
+    return rows + [row for row in others if row.id not in public.lines and row.supersedes not in public.lines]
+
+
 def _read_board(root: Path, name: str, _earlier: object) -> ReadBoard:
     return read_toml(root, name, Board)
 
@@ -159,9 +208,14 @@ def _row_set(folder: Folder[RowFile[Row]], name: str) -> RowSet[Row]:
     # A copy's rows count, so that nobody's work goes missing. It is read last: a shared row belongs to the original.
     originals: list[RowFile[Row]] = []
     copies: list[RowFile[Row]] = []
+    strays = {name: file for name, file in folder.files.items() if not is_in_place(name)}
     for file_name, file in folder.files.items():
+        if file_name in strays:
+            continue
         if found := copied_from(file_name, folder.files):
             copies += file, RowFile(broken=[BrokenLine((copy_fault(file_name, *found, _MOVE_ROWS),), NO_BOARD)])
         else:
             originals.append(file)
-    return RowSet(originals + copies)
+    files = originals + copies
+    files.append(stray_faults(strays, files))
+    return RowSet(files)

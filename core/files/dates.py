@@ -1,8 +1,9 @@
 """Dates as people and spreadsheets write them, turned into the year-month-day form that the files hold."""
 
 import re
-from datetime import date, time, timedelta
-from typing import Literal
+from datetime import UTC, date, datetime, time, timedelta
+from functools import cache, lru_cache
+from typing import Any, Literal
 
 from core.engine.instants import iso
 from core.files.numbers import plain_digits
@@ -10,31 +11,15 @@ from core.records.fields import to_instant
 
 DateOrder = Literal["dmy", "mdy", "serial"]
 
-_MONTHS = (
-    "january januar janvier enero",
-    "february februar février febrero",
-    "march märz mars marzo",
-    "april avril abril",
-    "may mai mayo",
-    "june juni juin junio",
-    "july juli juillet julio",
-    "august août agosto",
-    "september septembre septiembre",
-    "october oktober octobre octubre",
-    "november novembre noviembre",
-    "december dezember décembre diciembre",
-)
+LANGUAGES = ("en", "de", "fr", "es", "it", "nl", "pt", "pl", "sv", "da", "nb")
+
 _TIME = re.compile(
     r"(?:t|,? (?:at )?)(\d{1,2}):(\d\d)(?::(\d\d)(?:[.,]\d+)?)? ?([ap]m)? ?(?:z|utc|gmt)?([+-]\d\d(?::?\d\d)?)?$"
 )
 _YEAR_FIRST = re.compile(r"(\d{4})(?:[-/.年] ?(\d{1,2})[-/.月] ?(\d{1,2})[.日]?|(\d\d)(\d\d))")
 _YEAR_LAST = re.compile(r"(\d{1,2})([-/.]) ?(\d{1,2})\2 ?(\d{4}|\d\d)")
 _WEEKDAY = re.compile(r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*,? ")
-_DAY, _MONTH = r"(?P<day>\d{1,2})(?:st|nd|rd|th)?", r"(?P<month>[^\W\d]{3,})"
-_NAMED = [
-    re.compile(rf"{_DAY}[-. /]*{_MONTH}[-., /]*(?P<year>\d{{4}}|\d\d)"),
-    re.compile(rf"{_MONTH}[-. /]*{_DAY}[-, /]+(?P<year>\d{{4}})"),
-]
+_IN_DIGITS = re.compile(r"(\d+)([-/.])(\d+)\2(\d+)")
 _SERIAL = re.compile(r"([2-7]\d{4})(?:[.,](\d+))?")
 _SERIAL_ZERO = date(1899, 12, 30)
 _LONGEST = 60
@@ -47,9 +32,9 @@ class UnclearDate(ValueError):
         self.readings = readings
 
 
-def read_date(cell: str, order: DateOrder | None = None) -> str:
+def read_date(cell: str, order: DateOrder | None = None, languages: tuple[str, ...] = LANGUAGES) -> str:
     """A day, or an instant in UTC if the cell has a time. Raises UnclearDate where `order` is needed, or ValueError."""
-    readings = _readings(cell)
+    readings = _readings(cell, languages)
     if None in readings:
         return readings[None]
     if order in readings:
@@ -66,13 +51,13 @@ def read_date(cell: str, order: DateOrder | None = None) -> str:
 def order_proven_by(cell: str) -> DateOrder | None:
     """31/01/2026 shows how the 01/06/2026 beside it is meant."""
     try:
-        orders = list(_readings(cell))
+        orders = list(_readings(cell, LANGUAGES))
     except ValueError:
         return None
     return orders[0] if orders in (["dmy"], ["mdy"]) else None
 
 
-def _readings(cell: str) -> dict[DateOrder | None, str]:
+def _readings(cell: str, languages: tuple[str, ...]) -> dict[DateOrder | None, str]:
     """Never empty. A spelling that needs no order is keyed by None."""
     text = plain_digits(cell).lower()
     if len(text) > _LONGEST:
@@ -88,6 +73,8 @@ def _readings(cell: str) -> dict[DateOrder | None, str]:
             readings[order] = _at(day, clock) if clock else str(day)
         except ValueError:
             continue
+    if not readings and re.search(r"[^\W\d]", text) and len(re.findall(r"\d+", text)) > 1:
+        readings = _in_words(plain_digits(cell), languages)
     if not readings:
         raise ValueError(_NOT_A_DATE)
     return readings
@@ -99,11 +86,33 @@ def _days(text: str) -> dict[DateOrder | None, tuple[int, int, int]]:
     if (found := _YEAR_LAST.fullmatch(text)) and (len(found[4]) == 4 or found[2] != "-"):  # 26-07-01 could be any way
         first, second, year = int(found[1]), int(found[3]), _year(found[4])
         return {"dmy": (year, second, first), "mdy": (year, first, second)}
-    for found in filter(None, (pattern.fullmatch(text) for pattern in _NAMED)):
-        months = [number for number, names in enumerate(_MONTHS, start=1) if f" {found['month']}" in f" {names}"]
-        if len(months) == 1:
-            return {None: (_year(found["year"]), months[0], int(found["day"]))}
     return {}
+
+
+@lru_cache(maxsize=4096)
+def _in_words(text: str, languages: tuple[str, ...]) -> dict[DateOrder | None, str]:
+    """The library reads names of months, weekdays and zones. It is never left to choose between day and month."""
+    digits = _IN_DIGITS.search(text)
+    orders: dict[DateOrder | None, str] = {None: "DMY"}
+    if digits and len(digits[1]) == 4:
+        orders = {None: "YMD"}
+    elif digits:
+        orders = {"dmy": "DMY", "mdy": "MDY"} if len(digits[4]) == 4 else {}
+    readings = {}
+    for order, layout in orders.items():
+        moment: datetime | None = _parser(languages, layout).get_date_data(text).date_obj
+        # It swaps day and month where the order given is impossible.
+        if moment and (not digits or moment.month == int(digits[1 if order == "mdy" else 3])):
+            readings[order] = iso(to_instant(moment.replace(tzinfo=moment.tzinfo or UTC))).removesuffix("T00:00:00Z")
+    return readings
+
+
+@cache
+def _parser(languages: tuple[str, ...], layout: str) -> Any:
+    from dateparser.date import DateDataParser
+
+    settings = {"STRICT_PARSING": True, "PARSERS": ["absolute-time"], "DATE_ORDER": layout}
+    return DateDataParser(list(languages), try_previous_locales=False, use_given_order=True, settings=settings)
 
 
 def _year(digits: str) -> int:

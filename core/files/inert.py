@@ -10,12 +10,16 @@ _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _LONGEST_CELL = 32_767
 
 
+def inert(cell: str) -> str:
+    return f"'{cell}" if _FORMULA_START.match(cell) else cell
+
+
 def inert_csv(rows: Iterable[Sequence[str]]) -> str:
     text = io.StringIO()
     text.write("\ufeff")  # without it Excel reads UTF-8 as Windows-1252
     # Every cell in quotes, or a spreadsheet that splits on semicolons could find a formula inside one.
     writer = csv.writer(text, quoting=csv.QUOTE_ALL)
-    writer.writerows([f"'{cell}" if _FORMULA_START.match(cell) else cell for cell in cells] for cells in rows)
+    writer.writerows(map(inert, cells) for cells in rows)
     return text.getvalue()
 
 

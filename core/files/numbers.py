@@ -9,17 +9,19 @@ from core.records.fields import as_typed
 
 DecimalMark = Literal["point", "comma"]
 
+CURRENCY_CODES = "USD|EUR|GBP|JPY|CHF|CAD|AUD|NZD|CNY|INR|SEK|NOK|DKK|PLN|CZK|HUF|BRL|MXN|KRW|HKD|SGD|ZAR"
+
 _LONGEST = 80
 _CURRENCY = r"(?:[A-Z]{1,2})?\$|[€£¥₹₩₽₺₪]"
-_LETTERS = r"(?:[^\W\d_]|[%‰°℃℉/·㎀-㏿])"
+_LETTERS = r"(?:[^\W\d_]|[%‰°℃℉/·¢㎀-㏿])"
 _CELL = re.compile(
     rf"""(?P<sign>[+-]?)
-    (?:(?P<currency>{_CURRENCY}|(?:USD|EUR|GBP|JPY|CHF|CAD|AUD|CNY|INR|SEK|NOK|DKK|PLN)(?![^\W\d]))\ ?
+    (?:(?P<currency>{_CURRENCY}|(?:{CURRENCY_CODES}|[Kk]r\.?|Fr\.)(?![^\W\d]))\ ?
       |(?P<prefix>[^\W\d_]+\.\ |[^\W\d_]+\ ?|[~≈]\ ?))?
     (?P<inner_sign>(?<![^\W\d_])[+-])?
     (?P<digits>[0-9](?:[0-9.,'’]|\ (?=[0-9]))*|[.,][0-9]+)
     (?P<exponent>[eE][+-]?[0-9]{{1,3}})?
-    \ ?(?P<unit>{_CURRENCY}|{_LETTERS}+(?:[ .]{_LETTERS}+)*[23.]?)?""",
+    \ ?(?P<unit>(?:{_CURRENCY})(?:\ ?/\ ?{_LETTERS}+)?|{_LETTERS}+(?:[ .]{_LETTERS}+)*[23.]?)?""",
     re.VERBOSE,
 )
 _PART = r"([0-9]+(?:[.,][0-9]+)?)"
@@ -42,7 +44,7 @@ class UnclearNumber(ValueError):
 
 def read_number(cell: str, mark: DecimalMark | None = None) -> Quantity:
     """`mark` settles only what could be read both ways. Raises UnclearNumber without it, or else ValueError."""
-    text = plain_digits(cell)
+    text = re.sub(r"(?<=\d)[,.:]--?(?= |$)", "", plain_digits(cell))  # 499,- is a price without cents
     if len(text) > _LONGEST:
         raise ValueError("is not a number")
     if duration := _duration(text):
@@ -52,7 +54,7 @@ def read_number(cell: str, mark: DecimalMark | None = None) -> Quantity:
         raise ValueError("is not a number")
     digits, proven = _ungrouped(found["digits"], mark, scientific=bool(found["exponent"]))
     value = Decimal(f"{found['sign'] or found['inner_sign'] or ''}{digits}{found['exponent'] or ''}")
-    unit = "".join(filter(None, (found["currency"], found["unit"]))) or None
+    unit = " ".join(filter(None, (found["currency"], found["unit"]))) or None
     return Quantity(value, unit, found["prefix"] and found["prefix"].strip(), proven)
 
 

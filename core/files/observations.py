@@ -5,20 +5,25 @@ import hashlib
 import io
 import re
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 
 from core.files.faults import Fault, quoted
+from core.files.pasted import without_pasted
 from core.files.text import MEGABYTE, decode, read_bytes
 from core.records.evidence import Observations
 from core.records.fields import LARGEST_NUMBER, as_typed
+from core.records.rules import FIRST_RULES, RULES
 from core.stats.sample import Sample
+from core.stats.votes import Poll
 
 MAX_FILE_BYTES = 64 * MEGABYTE
 MAX_LINES = 1_000_000
 MAX_COLUMNS = 200
 DEFAULT_CLUSTERS = ("listener", "item", "unit")
+RETEST_COLUMNS = ("listener", "item")
+SIDES = ("left", "right")  # of a vote
 
 _LINES_ABOVE_HEADER = 20
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?", re.IGNORECASE)
@@ -32,7 +37,7 @@ class BadCells(Exception):
         self.faults = tuple(faults)
 
 
-class Table:
+class ObservationTable:
     """Raises ValueError for a file that cannot be read, and BadCells for one with faulty lines."""
 
     def __init__(self, path: Path, name: str) -> None:
@@ -45,6 +50,7 @@ class Table:
         self._columns: dict[str, list[str]] = {}
         self._groups: dict[tuple[str, ...], dict[tuple[str, ...], list[int]]] = {}
         self._decimal_commas: dict[str, bool] = {}
+        self._polls: dict[object, Poll] = {}
         self._parse(text)
         self.sha256 = hashlib.sha256(data).hexdigest()
         self._hashes = {self.sha256, *_hashes_of_other_savings(text)}
@@ -52,25 +58,56 @@ class Table:
     def has_hash(self, sha256: str) -> bool:
         return sha256.lower() in self._hashes
 
-    def select(self, wanted: Observations) -> Sample:
-        """Raises ValueError if the row asks for what is not here, and BadCells for numbers that cannot be read."""
+    def select(self, wanted: Observations, rules: int = RULES, also: Sequence[str] = ()) -> Sample:
+        """Raises ValueError if the row asks for what is not here, and BadCells for numbers that cannot be read.
+
+        The columns in `also` are given as clusters too, if the file has them all.
+        """
         where = {_heading(name): as_typed(value) for name, value in wanted.where.items()}
         if wanted.clusters is None:
             clusters = [name for name in DEFAULT_CLUSTERS if name in self._columns]
         else:
             clusters = [_heading(name) for name in wanted.clusters]
-        if absent := [name for name in (*where, *clusters) if name not in self._columns]:
+        sides = SIDES if wanted.votes_for else ()
+        if absent := [name for name in (*where, *clusters, *sides) if name not in self._columns]:
             raise ValueError(f"it has no column {quoted(absent[0])}, only {', '.join(self._columns)}")
         lines = self._lines_where(where)
         if not lines:
             asked = " and ".join(f"{name} {quoted(value)}" for name, value in where.items())
             raise ValueError(f"it has no line with {asked}" if where else "it has no lines")
+        if wanted.votes_for and wanted.against:
+            key = tuple(sorted(where.items())), tuple(clusters), wanted.against
+            if key not in self._polls:
+                self._polls[key] = self._poll(self._unpasted(lines, [*clusters, *sides]), clusters, wanted.against)
+            return self._polls[key].sample_for(wanted.votes_for)
+        if rules > FIRST_RULES:
+            lines = self._unpasted(lines, clusters)
         faults: list[Fault] = []
         values = self._numbers("value", lines, faults)
         denominators = self._numbers("denominator", lines, faults) if "denominator" in self._columns else None
         if faults:
             raise BadCells(faults)
-        return Sample(values, denominators, {name: [self._columns[name][line] for line in lines] for name in clusters})
+        clusters += also if all(name in self._columns for name in also) else ()
+        return Sample(values, denominators, self._cells(clusters, lines))
+
+    def _cells(self, names: Iterable[str], lines: Sequence[int]) -> dict[str, list[str]]:
+        return {name: list(map(self._columns[name].__getitem__, lines)) for name in names}
+
+    def _unpasted(self, lines: Sequence[int], clusters: Sequence[str]) -> list[int]:
+        return [lines[place] for place in without_pasted(self._cells(self._columns, lines), clusters)]
+
+    def _poll(self, lines: Sequence[int], clusters: Sequence[str], reference: str) -> Poll:
+        faults: list[Fault] = []
+        shares, (left, right) = self._numbers("value", lines, faults), self._cells(SIDES, lines).values()
+        for line, share, one, other in zip(lines, shares, left, right, strict=False):
+            if share not in (0, 0.5, 1):
+                message = f"must be 1 if left won, 0 if right won, or 0.5 for a tie, not {share:g}"
+                faults.append(Fault(self._name, self._line_numbers[line], "value", message))
+            elif one == other or not (one and other):
+                faults.append(Fault(self._name, self._line_numbers[line], "right", "a vote needs two products"))
+        if faults:
+            raise BadCells(faults)
+        return Poll(left, right, shares, self._cells(clusters, lines), reference)
 
     def _parse(self, text: str) -> None:
         stream = io.StringIO(text)

@@ -5,6 +5,8 @@ import os
 import sys
 from pathlib import Path
 
+from core.files.held import patiently
+
 _CURRENT_FOLDER, _EXCHANGE = -100, 2
 
 
@@ -14,20 +16,20 @@ def replace_folder(new: Path, target: Path, aside: Path) -> None:
     Where the system cannot exchange two folders there is an instant with no `target`: see `put_back`.
     """
     if not target.exists():
-        new.rename(target)
+        patiently(new.rename, target)
     elif not _exchange(new, target):
-        target.rename(aside)
+        patiently(target.rename, aside)
         try:
-            new.rename(target)
+            patiently(new.rename, target)
         except BaseException:
-            aside.rename(target)
+            patiently(aside.rename, target)
             raise
 
 
 def put_back(target: Path, aside: Path) -> None:
     """Mends a replacement that was killed between its two steps."""
     if aside.is_dir() and not target.exists():
-        aside.rename(target)
+        patiently(aside.rename, target)
 
 
 def _exchange(one: Path, other: Path) -> bool:

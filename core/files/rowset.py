@@ -1,6 +1,6 @@
 """All the evidence, or all the prices, of a workspace, with the faults that only show between rows."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import Generic
 
 from core.files.faults import Fault, quoted
@@ -24,6 +24,14 @@ class RowSet(Generic[Row]):
             self._blame(bad.faults, bad.subject, bad.id, bad.supersedes)
         self._check_corrections(unread={bad.id for bad in broken})
         self._check_cycles()
+
+    def every_row(self) -> Iterator[Row]:
+        """Also those whose id another row has taken."""
+        return (line.row for file in self._files for line in file.lines)
+
+    def ids(self) -> set[str | None]:
+        """Also of the lines that are faulty."""
+        return {*self.lines, *(bad.id for file in self._files for bad in file.broken)}
 
     def without(self, source_ids: Collection[str]) -> "RowSet[Row]":
         """As if no line of these sources, sound or faulty, had ever been written."""

@@ -102,7 +102,8 @@ def _laid_out(value: object, depth: int, indent: str) -> str:
 def declared(record: object) -> Any:
     """A record as JSON with sorted names, without the fields of people's own, which may be private notes."""
     if isinstance(record, BaseModel):
-        return {name: declared(getattr(record, name)) for name in type(record).model_fields}
+        fields = type(record).model_fields
+        return {name: declared(getattr(record, name)) for name in fields if not fields[name].exclude}
     if isinstance(record, dict):
         return {name: declared(record[name]) for name in sorted(record)}
     if isinstance(record, Decimal):

@@ -9,8 +9,9 @@ from pydantic import BaseModel, ValidationError
 
 from core.files.sealing import Json, read_sealed_file
 from core.files.text import MEGABYTE, decode, read_bytes
-from core.records.board import Board
+from core.records.board import BY_BOUNDS, SEALED, Board
 from core.records.fields import EPSILON, Count, Name, Number
+from core.records.rules import FIRST_RULES, RULES
 from core.records.snapshot import Snapshot
 
 MAX_SNAPSHOT_BYTES = 64 * MEGABYTE
@@ -29,6 +30,7 @@ class Definition(BaseModel):
     """The board file's fields, as they stood when it was published."""
 
     revision: Count = 1
+    method: int = BY_BOUNDS
     metrics: tuple[PublishedMetric, ...]
 
 
@@ -79,8 +81,10 @@ def read_snapshot(path: Path) -> Snapshot:
 def parse_snapshot(document: Json) -> Snapshot:
     if isinstance(stated := document.get("format"), int) and stated > 1:
         raise ValueError(f"it has format {stated}; update recledger to read it")
+    if isinstance(stated := document.get("rules"), int) and not FIRST_RULES <= stated <= RULES:
+        raise ValueError(f"it was sealed under edition {stated} of the rules; update recledger to read it")
     try:
-        return Snapshot.model_validate(document)
+        return Snapshot.model_validate(document, context=SEALED)
     except ValidationError as error:
         place = ".".join(map(str, error.errors()[0]["loc"]))
         raise ValueError(f"it is not a whole snapshot: {place} is missing or damaged") from None
@@ -99,7 +103,9 @@ def published_definition(root: Path, board_id: str) -> Definition | None:
 
 def frozen_changes(published: Definition, board: Board) -> list[str]:
     """What this board has changed that needs a higher revision than it has."""
-    return [] if board.revision > published.revision else list(_changes(published, board))
+    if board.revision > published.revision:
+        return []
+    return [*_changes(published, board), *(["the method has changed"] if board.method != published.method else [])]
 
 
 def _changes(published: Definition | Board, board: Board) -> Iterator[str]:

@@ -1,21 +1,36 @@
 """Text files as people really save them, and writes that survive a crash."""
 
 import codecs
+import json
 import os
 import shutil
 import stat
 import uuid
+from contextlib import suppress
 from pathlib import Path
+from typing import Any
+
+from core.files.held import patiently
+from core.files.system_errors import cause_of, naming
 
 MEGABYTE = 1024 * 1024
 
-# UTF-32 first: its little-endian mark begins with UTF-16's.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+OLDER_ENCODINGS = {
+    "cp1252": "Western (Windows)",
+    "mac_roman": "Western (Mac)",
+    "cp850": "Western (DOS)",
+    "cp1250": "Central European",
+    "cp1251": "Cyrillic",
+    "cp1253": "Greek",
+    "cp1254": "Turkish",
+    "cp1255": "Hebrew",
+    "cp1256": "Arabic",
+    "cp932": "Japanese",
+    "gb18030": "Simplified Chinese",
+    "big5": "Traditional Chinese",
+    "cp949": "Korean",
+}
+
 _SIGNATURES = (
     (b"%PDF-", "a PDF document"),
     (b"\xd0\xcf\x11\xe0", "an old Excel or Word file"),
@@ -27,11 +42,27 @@ _SIGNATURES = (
 )
 
 
-def decode(data: bytes) -> str:
+def _as_windows(error: Any) -> tuple[str, int]:
+    if error.encoding != "utf-8":
+        raise error
+    return error.object[error.start : error.end].decode("cp1252"), error.end
+
+
+# Stored files hold Windows-1252 beside UTF-8, where a Windows editor has appended to them. No one encoding reads those.
+codecs.register_error("windows-1252", _as_windows)
+
+
+def decode(data: bytes, encoding: str | None = None) -> str:
     """The text of a file, with \\n line ends. Raises ValueError, saying what the file is, if it is not text."""
     if kind := _binary_kind(data):
         raise ValueError(f"this is {kind}, not plain text")
-    text = _decode_characters(data)
+    try:
+        text = data.decode(encoding or json.detect_encoding(data), "windows-1252")
+    except LookupError:
+        raise ValueError(f'there is no encoding called "{encoding}"') from None
+    except UnicodeError:
+        expected = encoding or "UTF-8, UTF-16 or Windows-1252"
+        raise ValueError(f"the file is cut short, or is not text in {expected}; save it as UTF-8") from None
     if "\x00" in text:
         raise ValueError("this is a binary or damaged file, not plain text")
     if "\r" in text:
@@ -48,33 +79,36 @@ def read_bytes(path: Path, limit: int) -> bytes:
             raise ValueError("this is a folder or a device, not a file")
         if status.st_size > limit:
             raise ValueError(f"the file is {status.st_size / MEGABYTE:,.1f} MB; the limit is {limit // MEGABYTE} MB")
-        return path.read_bytes()
+        # Windows also refuses a reader in the instant in which the file is replaced.
+        return patiently(path.read_bytes) if os.name == "nt" else path.read_bytes()
     except FileNotFoundError:
         raise ValueError("the file does not exist") from None
     except OSError as error:
-        raise ValueError(f"the file cannot be read: {error.strerror}") from None
+        raise ValueError(f"the file cannot be read: {cause_of(error)}") from None
 
 
 def write_atomically(path: Path, content: str | bytes) -> None:
     """A reader, or a restart after a crash, finds the whole old file or the whole new one."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.{uuid.uuid4().hex}.tmp")
-    try:
-        with draft.open("xb") as file:
-            file.write(content.encode("utf-8") if isinstance(content, str) else content)
-            file.flush()
-            os.fsync(file.fileno())
-        if path.exists():
-            shutil.copymode(path, draft)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
-    if os.name == "posix":  # the rename is durable only once its folder is flushed, which Windows cannot do
-        folder = os.open(path.parent, os.O_RDONLY)
+    with naming(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        draft = path.with_name(f".{path.name[:50]}.{uuid.uuid4().hex}.tmp")
         try:
-            os.fsync(folder)
+            with draft.open("xb") as file:
+                file.write(content.encode("utf-8") if isinstance(content, str) else content)
+                file.flush()
+                os.fsync(file.fileno())
+            if os.name == "posix" and path.exists():  # on Windows a read-only draft could not be removed
+                shutil.copymode(path, draft)
+            patiently(draft.replace, path)
         finally:
-            os.close(folder)
+            with suppress(OSError):  # it must not hide why the write failed
+                draft.unlink(missing_ok=True)
+        if os.name == "posix":  # the rename is durable only once its folder is flushed, which Windows cannot do
+            folder = os.open(path.parent, os.O_RDONLY)
+            try:
+                os.fsync(folder)
+            finally:
+                os.close(folder)
 
 
 def _binary_kind(data: bytes) -> str | None:
@@ -83,40 +117,3 @@ def _binary_kind(data: bytes) -> str | None:
             return "an Excel workbook (XLSX)"
         return "a Word document (DOCX)" if b"word/document" in data else "a ZIP archive"
     return next((kind for signature, kind in _SIGNATURES if data.startswith(signature)), None)
-
-
-def _decode_characters(data: bytes) -> str:
-    if wide := _wide_encoding(data):
-        try:
-            return data.decode(wide)
-        except UnicodeDecodeError:
-            raise ValueError(f"this {wide.upper()} file is cut short or damaged") from None
-    try:
-        return data.decode("utf-8")
-    except UnicodeDecodeError:
-        pass
-    try:
-        # Line by line: a Windows editor that appends to a UTF-8 file must not garble the lines before.
-        return "".join(_decode_line(line) for line in data.splitlines(keepends=True))
-    except UnicodeDecodeError:
-        raise ValueError("the file is not text in UTF-8, UTF-16 or Windows-1252; save it as UTF-8") from None
-
-
-def _decode_line(line: bytes) -> str:
-    try:
-        return line.decode("utf-8")
-    except UnicodeDecodeError:
-        return line.removeprefix(codecs.BOM_UTF8).decode("cp1252")
-
-
-def _wide_encoding(data: bytes) -> str | None:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    # Without a mark, UTF-16 gives itself away by a zero in every other byte of Latin text.
-    even, odd = data[0:200:2], data[1:200:2]
-    if odd.count(0) > len(odd) / 2 and 0 not in even:
-        return "utf-16-le"
-    if even.count(0) > len(even) / 2 and 0 not in odd:
-        return "utf-16-be"
-    return None

@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field, ValidationInfo, field_validator, model_va
 
 from core.records.fields import (
     EPSILON,
+    LARGEST_NUMBER,
     RECORD,
     Amount,
     BrokenRule,
@@ -17,12 +18,18 @@ from core.records.fields import (
     Facts,
     Name,
     Number,
+    OptionalName,
     Text,
     refuse_all,
 )
 
 Category = Literal["ai_service", "hardware"]
 HALF_LIFE_DAYS: dict[Category, int] = {"ai_service": 30, "hardware": 365}
+BY_BOUNDS, HEAD_TO_HEAD = 1, 2  # the methods by which one product may beat another
+SEALED = object()  # the context in which a snapshot's definition is read: what was published must stay readable
+
+# As a share of their size. Any closer, and the rounding of a value shows in its score.
+_CLOSEST_ANCHORS = 1e-5
 
 
 class Workload(BaseModel):
@@ -33,6 +40,7 @@ class Workload(BaseModel):
     unit: Name
     low: Amount
     base: Amount
+    meters: dict[Name, Amount] = Field(default_factory=dict)  # further units, with how many go with one `unit`
 
 
 class ExchangeRate(BaseModel):
@@ -46,7 +54,9 @@ class Metric(BaseModel):
     model_config = RECORD
 
     id: Name
+    name: OptionalName = None  # for readers, as is unit_name
     unit: Name
+    unit_name: OptionalName = None
     unacceptable: Number
     sufficient: Number
     weight: Annotated[Number, Field(ge=0)]
@@ -61,6 +71,10 @@ class Metric(BaseModel):
     def _anchors_differ(cls, sufficient: float, known: ValidationInfo) -> float:
         if sufficient == known.data.get("unacceptable"):
             raise ValueError(f"the anchors must differ, but sufficient and unacceptable are both {sufficient:g}")
+        if (other := known.data.get("unacceptable")) is not None and known.context is not SEALED:
+            least = max(_CLOSEST_ANCHORS * max(abs(sufficient), abs(other)), 1 / LARGEST_NUMBER)
+            if abs(sufficient - other) < least:
+                raise ValueError(f"is too close to unacceptable to score by: set them at least {least:.2g} apart")
         return sufficient
 
     def factor_from(self, unit: str) -> float | None:
@@ -72,6 +86,7 @@ class Candidate(BaseModel):
     model_config = RECORD
 
     product: Name
+    name: OptionalName = None  # for readers
     version: Name
     features: Facts = Field(default_factory=dict)
 
@@ -81,6 +96,7 @@ class Board(BaseModel):
 
     title: Text
     job: Text
+    summary: str | None = None  # the editors' own words, published as such
     region: Text
     category: Category
     currency: Currency
@@ -88,6 +104,7 @@ class Board(BaseModel):
     horizon_months: Annotated[Count, Field(gt=0)]
     seed: int = 0
     revision: Count = 1
+    method: int = BY_BOUNDS
     draft: bool = False
     workload: Workload | None = Field(default=None, validate_default=True)
     requirements: Facts = Field(default_factory=dict)
@@ -113,6 +130,13 @@ class Board(BaseModel):
         if workload is None and known.data.get("category") == "ai_service":
             raise ValueError('is required for an ai_service, such as { unit = "audio_hour", low = 50, base = 200 }')
         return workload
+
+    @field_validator("method", mode="before")
+    @classmethod
+    def _method_is_known(cls, method: object) -> object:
+        if type(method) is not int or method not in (BY_BOUNDS, HEAD_TO_HEAD):
+            raise ValueError("must be 1, to compare products by their bounds, or 2, to compare them head to head too")
+        return method
 
     @field_validator("requirements")
     @classmethod
@@ -140,7 +164,7 @@ class Board(BaseModel):
             for table, entries in (("metrics", self.metrics), ("candidates", self.candidates))
             for position, entry in enumerate(entries)
             for name in entry.model_extra or ()
-            if name in ("requirements", "conditions", "exchange_rates", "workload", "draft", "budget")
+            if name in ("requirements", "conditions", "exchange_rates", "workload", "draft", "budget", "method")
         )
         return self
 

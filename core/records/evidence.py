@@ -24,6 +24,9 @@ from core.records.fields import (
 ClaimType = Literal["MEASURED", "STATED", "OPINION"]
 Conflict = Literal["vendor", "affiliate", "sponsored", "none", "unknown"]
 
+# Among the labels of a row's lines, the two products of each vote. Headings are read in lower case, so none clashes.
+LEFT, RIGHT = "Left", "Right"
+
 
 def _as_cell(value: object) -> object:
     return str(value).lower() if isinstance(value, int | float) else value
@@ -34,6 +37,7 @@ class Uncertainty:
     low: Number | None = None
     high: Number | None = None
     kind: Literal["ci95", "tolerance", "unknown"] | None = None
+    derived_from: dict[str, Number] | None = None  # what the source published, such as a standard error
 
     @model_validator(mode="after")
     def _ends_are_in_order(self) -> Self:
@@ -54,6 +58,19 @@ class Observations:
     where: Annotated[dict[str, Annotated[str, BeforeValidator(_as_cell)]], NullIsEmpty] = field(default_factory=dict)
     clusters: tuple[Text, ...] | None = None  # None asks for the default columns; () for none
     scale: Annotated[Number, Field(gt=0)] | None = None
+    votes_for: OptionalName = None  # the lines are pairwise votes, and the value is this product's chance
+    against: OptionalName = None  # of beating this one
+
+    @model_validator(mode="after")
+    def _votes_have_two_sides(self) -> Self:
+        if (self.votes_for is None) != (self.against is None):
+            raise BrokenRule("votes need both votes_for and against", "against" if self.votes_for else "votes_for")
+        return self
+
+    @property
+    def name(self) -> str:
+        """Of its file, with forward slashes."""
+        return self.file.replace("\\", "/")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, config=ROW)
@@ -66,6 +83,7 @@ class Evidence:
     value: Number | None = None
     uncertainty: Uncertainty | None = None
     sample_units: Count | None = None
+    effective_sample_size: Annotated[Number, Field(gt=0)] | None = None  # of a panel, whose units are respondents
     repeats: Count | None = None
     protocol: OptionalName = None
     conditions: Facts = field(default_factory=dict)
@@ -78,7 +96,29 @@ class Evidence:
     conflict: Conflict
     supersedes: OptionalName = None
     retracted: bool | None = None
+    separate_test: bool | None = None  # its value equals another origin's by chance
+    by_definition: bool | None = None  # a baseline that the others are measured against, so its value is exact
     observations: Observations | None = None
+
+    @property
+    def is_a_panel(self) -> bool:
+        """With its answers at hand. The first of their cluster columns is the respondent; with none, each line is."""
+        has_lines = self.observations is not None and self.observations.clusters is not None
+        return has_lines and self.effective_sample_size is not None
+
+    @property
+    def grounds(self) -> str:
+        """What its value and interval rest on, in words; empty for a plain measurement."""
+        if self.by_definition:
+            return "A baseline, fixed by definition"
+        if self.observations and self.observations.against:
+            votes = f"{self.sample_units:,} votes" if self.sample_units else "votes"
+            return f"Chance of beating {self.observations.against}, from {votes}"
+        if self.effective_sample_size and self.sample_units:
+            return f"{self.sample_units:,} respondents; effective sample size {self.effective_sample_size:,.1f}"
+        given = (self.uncertainty and self.uncertainty.derived_from) or {}
+        parts = [f"{name.replace('_', ' ')} {number:.6g}" for name, number in given.items()]
+        return f"Interval from {' and '.join(parts)}" if parts else ""
 
     @model_validator(mode="after")
     def _tested_before_retrieval(self) -> Self:

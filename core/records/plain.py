@@ -40,13 +40,16 @@ def _validator() -> SchemaValidator:
     flag, whole = schema.bool_schema(strict=True), schema.int_schema(strict=True)
     fact = schema.union_schema([name, flag, whole, number, schema.none_schema()], mode="left_to_right")
     kind = schema.literal_schema(["ci95", "tolerance", "unknown"])
-    uncertainty = _record(Uncertainty, low=_optional(number), high=_optional(number), kind=_optional(kind))
+    given = _optional(schema.dict_schema(name, number, strict=True))
+    end = _optional(number)
+    uncertainty = _record(Uncertainty, low=end, high=end, kind=_optional(kind), derived_from=given)
     evidence = _record(
         Evidence,
         **dict.fromkeys(("id", "product", "version", "metric", "unit", "source_id", "origin_group"), name),
         value=_optional(number),
         uncertainty=_optional(uncertainty),
         sample_units=_optional(count),
+        effective_sample_size=_optional(schema.none_schema()),
         repeats=_optional(count),
         protocol=_optional(name),
         conditions=schema.with_default_schema(schema.dict_schema(name, fact, strict=True), default_factory=dict),
@@ -57,6 +60,8 @@ def _validator() -> SchemaValidator:
         conflict=schema.literal_schema(list(get_args(Conflict))),
         supersedes=_optional(name),
         retracted=_optional(flag),
+        separate_test=_optional(flag),
+        by_definition=_optional(flag),
         observations=_optional(schema.none_schema()),
     )
     return SchemaValidator(evidence)

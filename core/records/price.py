@@ -16,6 +16,7 @@ from core.records.fields import (
     Facts,
     Instant,
     Name,
+    NullIsEmpty,
     OptionalName,
     refuse_all,
 )
@@ -46,6 +47,7 @@ class Price:
     unit: OptionalName = None  # None: unmetered
     included_units: Term = None
     unit_price: Term = None  # None: nothing is sold beyond the included units
+    unit_prices: Annotated[dict[Name, Amount], NullIsEmpty] = field(default_factory=dict)  # of further meters, by unit
 
     @model_validator(mode="after")
     def _terms_make_sense(self) -> Self:
@@ -57,8 +59,11 @@ class Price:
             yield BrokenRule("is required when unit_price or included_units is given", "unit")
         if (self.residual_value or 0) > (self.delivered_price or 0):
             yield BrokenRule(f"must not be above delivered_price ({self.delivered_price or 0})", "residual_value")
+        if self.unit in self.unit_prices:
+            yield BrokenRule(f"must not name {self.unit}, which is already the metered unit", "unit_prices")
+        amounts = self.delivered_price, self.monthly_fee, self.unit_price
         # A retraction withdraws a price and offers none of its own.
-        if not self.retracted and (self.delivered_price, self.monthly_fee, self.unit_price) == (None, None, None):
+        if not self.retracted and not self.unit_prices and amounts == (None, None, None):
             message = "one of delivered_price, monthly_fee and unit_price is required; write 0 for free"
             yield BrokenRule(message, "delivered_price")
 

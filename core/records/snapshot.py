@@ -6,6 +6,7 @@ from pydantic import BaseModel, ConfigDict
 
 from core.records.board import Board
 from core.records.fields import Instant
+from core.records.rules import FIRST_RULES
 from core.records.source import Source
 
 CauseKind = Literal["new_row", "correction", "expiry", "price", "definition", "source", "edit", "engine"]
@@ -47,7 +48,7 @@ class Move(_Part):
     causes: tuple[int, ...]  # positions among the events
 
 
-class Changes(_Part):
+class ChangesSince(_Part):
     since: str  # the folder of the snapshot before
     since_seal: str
     moves: tuple[Move, ...]
@@ -60,9 +61,10 @@ class Snapshot(_Part):
     as_of: Instant
     sample: bool
     code: Code
+    rules: int = FIRST_RULES
     definition: Board
     sources: dict[str, Source]
     inputs: Hashes
     result: dict[str, Any]
-    changes: Changes | None  # None for a first publication
+    changes: ChangesSince | None  # None for a first publication
     seal: str

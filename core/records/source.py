@@ -45,12 +45,15 @@ class Source(BaseModel):
     id: Name
     status: RightsStatus
     name: str | None = None
+    # The company behind it, whose sources are one voice in a consensus. No score rests on it, so no snapshot has it.
+    owner: str | None = Field(default=None, exclude=True)
     url: str | None = None
     licence: str | None = None
     attribution: str | None = None
     supplies: str | list[str] | None = None
     protocol_grade: ProtocolGrade = "unsupported"
     tolerances: dict[Name, Tolerance] = Field(default_factory=dict)
+    local_only: bool = False  # its pages' text goes to no model on another computer
     own_test: bool = False
     safeguards: Safeguards = Field(default_factory=Safeguards)
 

@@ -8,12 +8,22 @@ from fractions import Fraction
 from core.records.board import Board
 from core.records.evidence import Evidence
 from core.records.price import Price
+from core.records.rules import FIRST_RULES
 from core.records.source import Source
-from core.shadow import lines, offers
-from core.shadow.decision import MARGIN, Decision, Standing, decide, leaders
+from core.shadow import duels, lines, offers
+from core.shadow.decision import MARGIN, Decision, Judge, Standing
 from core.shadow.entrant import SECOND, Entrant
 from core.shadow.exact import TOLERANCE, written
-from core.shadow.products import Figures, product_figures, row_figures, stamp, value_figures
+from core.shadow.measurements import Method
+from core.shadow.products import (
+    Figures,
+    add_rank_ranges,
+    pair_figures,
+    product_figures,
+    row_figures,
+    stamp,
+    value_figures,
+)
 
 
 class Shadow:
@@ -25,6 +35,7 @@ class Shadow:
         sources: Mapping[str, Source],
         lines_of: Callable[[Evidence], lines.Lines],
         as_of: datetime,
+        rules: int,
     ) -> None:
         self._board, self._now, self._lines_of = board, as_of, lines_of
         rows: dict[str, list[Evidence]] = defaultdict(list)
@@ -41,22 +52,26 @@ class Shadow:
 
             return resampling.interval(row, lines_of(row), board.seed)
 
+        method = Method(rules, board.half_life, bootstrap, lines_of)
         self._entrants = {
-            each.product: Entrant(board, each, rows[each.product], sold[each.product], sources, bootstrap, as_of)
+            each.product: Entrant(board, each, rows[each.product], sold[each.product], sources, method, as_of)
             for each in board.candidates
         }
         self._standings = [entrant.standing for entrant in self._entrants.values()]
-        self._decision = decide(self._standings)
+        self._judge, self._rules = Judge(board), rules
+        self._decision = self._judge.decide(self._standings)
 
     def figures(self, claimed: Figures) -> Figures:
-        """Of `claimed` it reads only what the method leaves free: which of equals leads, and which tasks are set."""
+        """Of `claimed` it reads only what the method leaves free: which of equals leads, and what is listed."""
         entrants = list(self._entrants.values())
-        leader, outlook = _leader(leaders(self._standings), claimed["leader"]), list(self._outlook())
+        leader = _leader(self._judge.leaders(self._standings, self._decision), claimed["leader"])
+        outlook = list(self._outlook())
         named = {(each["kind"], each["name"], each["direction"]): each["leader"] for each in claimed["variations"]}
-        return _verdict(self._decision) | {
+        nearest = next((each.get("rival") for each in claimed["checks"] if each["condition"] == "margin"), None)
+        found: Figures = _verdict(self._decision) | {
             "as_of": stamp(self._now),
             "leader": leader and leader.product,
-            "checks": self._checks(leader) if leader else [],
+            "checks": self._checks(leader, nearest) if leader else [],
             "to_settle": [self._task(task) for task in claimed["to_settle"]],
             "valid_until": next((each["last_instant"] for each in outlook if each["changes_verdict"]), None),
             "products": product_figures(entrants),
@@ -66,19 +81,43 @@ class Shadow:
             "variations": [self._varied(*each, named) for each in self._variations()],
             "reliability": list(self._reliability()),
         }
+        if self._rules == FIRST_RULES:
+            return found
+        add_rank_ranges(found["products"], entrants, self._judge)
+        pairs = [(self._entrants[each["product"]], self._entrants[each["rival"]]) for each in claimed["head_to_head"]]
+        return found | {
+            "plan": claimed["plan"] and self._plan(claimed["plan"]),
+            "method": self._board.method,
+            "head_to_head": [pair_figures(*pair, self._judge) for pair in pairs],
+            "origins": [
+                record
+                for place, metric in enumerate(self._board.metrics)
+                for record in duels.record_figures(metric, [entrant.cells[place] for entrant in entrants])
+            ],
+        }
 
-    def _checks(self, leader: Standing) -> list[Figures]:
-        rivals = [each.high for each in self._standings if each is not leader and each.eligibility != "excluded"]
-        eligible = leader.eligibility == "eligible"
-        lead = leader.low - max(rivals) if rivals and eligible else None
+    def _checks(self, leader: Standing, nearest: str | None) -> list[Figures]:
+        rivals = [each for each in self._standings if each is not leader and each.eligibility != "excluded"]
+        eligible, is_clear, figures = leader.eligibility == "eligible", not rivals, {}
+        if rivals and eligible:
+            edges = {each.product: self._judge.edge(leader, each, self._judge.paired) for each in rivals}
+            least = min(gap - held for gap, held in edges.values())
+            equals = {name: edge for name, edge in edges.items() if edge[0] - edge[1] <= least + TOLERANCE}
+            gap, held = equals.get(nearest or "") or next(iter(equals.values()))
+            is_clear = least + TOLERANCE >= MARGIN
+            figures["margin"] = {"lead": float(gap)} | ({"needed": float(MARGIN + held)} if held > TOLERANCE else {})
         met = {
-            "margin": not rivals or (lead is not None and lead + TOLERANCE >= MARGIN),
+            "margin": is_clear,
             "evidence": leader.corroborated,
             "price": eligible and leader.fresh,
             "floor": leader.above_the_floor,
         }
-        figures = {} if lead is None else {"margin": {"lead": float(lead)}}
         return [{"condition": name, "met": met[name], "figures": figures.get(name, {})} for name in met]
+
+    def _plan(self, claimed: Figures) -> Figures:
+        from core.shadow.forecast import plan_figures  # numpy, which the window must not load
+
+        return plan_figures(claimed, self._board, self._entrants, self._lines_of)
 
     def _task(self, task: Figures) -> Figures:
         own, rival = self._entrants.get(task["product"]), self._entrants.get(task["rival"])
@@ -89,8 +128,8 @@ class Shadow:
         if own and (price := offers.chosen(own.quotes, self._now)) and price.cents is not None:
             known["excess"] = Fraction(price.cents, 100) - Fraction(self._board.budget)
         if own and rival:
-            known["shortfall"] = rival.standing.high + MARGIN - own.standing.low
-            if metric and metric.weight:
+            known["shortfall"] = MARGIN - self._judge.clear(own.standing, rival.standing)
+            if metric and metric.weight:  # which snapshots of the first edition state
                 scale = abs(written(metric.sufficient) - written(metric.unacceptable))
                 known["narrowing"] = scale * known["shortfall"] / known["open_points"]
         return {"figures": {name: float(known[name]) for name in task["figures"] if name in known}}
@@ -103,7 +142,7 @@ class Shadow:
         standings, before = {each.product: each for each in self._standings}, self._decision
         for instant in sorted(moves):
             standings.update((each.product, each) for each in moves[instant])
-            after = decide(list(standings.values()))
+            after = self._judge.decide(list(standings.values()))
             yield _verdict(after) | {"last_instant": stamp(instant - SECOND), "changes_verdict": after != before}
             before = after
 
@@ -128,8 +167,9 @@ class Shadow:
         standings: Sequence[Standing],
         named: Mapping[tuple[str, str, str | None], str | None],
     ) -> Figures:
-        decision = decide(standings)
-        leader = _leader([each for each in leaders(standings) if each.measured], named.get(test))
+        decision = self._judge.decide(standings)
+        equals = self._judge.leaders(standings, decision)
+        leader = _leader([each for each in equals if each.measured], named.get(test))
         return _verdict(decision) | {
             **dict(zip(("kind", "name", "direction"), test, strict=True)),
             "weight": None if weight is None else float(weight),

@@ -16,6 +16,8 @@ _NAMED_BY = {
     "outlook": ("last_instant",),
     "variations": ("kind", "name", "direction"),
     "reliability": ("origin", "metric"),
+    "head_to_head": ("product", "rival"),
+    "origins": ("origin", "metric"),
 }
 _NUMBERS = (int, float)
 _ABSENT: Any = object()
@@ -62,6 +64,8 @@ def _agree(claimed: Any, found: Any, tolerance: float) -> bool:
     if type(claimed) in _NUMBERS and type(found) in _NUMBERS:
         return isclose(claimed, found, rel_tol=1e-11, abs_tol=tolerance)
     if type(claimed) is list and type(found) is list:
+        if any(type(each) in _NUMBERS for each in found):  # the ends of a range, whose order matters
+            return claimed == found
         return sorted(claimed, key=str) == sorted(found, key=str)
     return type(claimed) is type(found) and claimed == found
 

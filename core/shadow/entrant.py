@@ -5,37 +5,18 @@ from collections.abc import Iterator, Mapping, Sequence
 from datetime import UTC, datetime, timedelta
 from fractions import Fraction
 from operator import attrgetter
-from typing import NamedTuple
 
 from core.records.board import Board, Candidate
 from core.records.evidence import Evidence
 from core.records.price import Price
 from core.records.source import Source
 from core.shadow import offers
+from core.shadow.cells import Cell
 from core.shadow.decision import Standing
-from core.shadow.exact import TOLERANCE, written
-from core.shadow.measurements import Bootstrap, Measurement, bounds, counted, objection, weighted_sum
+from core.shadow.exact import written
+from core.shadow.measurements import Measurement, Method, counted, objection, weighted_sum
 
 SECOND = timedelta(seconds=1)
-
-
-class Cell(NamedTuple):
-    """One metric's counted rows, and its bounds."""
-
-    rows: list[Measurement]
-    low: Fraction
-    high: Fraction
-    kind: str
-    corroborated: bool
-    above_the_floor: bool
-
-    @classmethod
-    def of(cls, rows: list[Measurement]) -> "Cell":
-        low, high, kind = bounds(rows)
-        return cls(rows, low, high, kind, len(rows) > 1 or (bool(rows) and rows[0].stands_alone), low > TOLERANCE)
-
-    def left_with(self, fewer: list[Measurement]) -> "Cell":
-        return self if len(fewer) == len(self.rows) else Cell.of(fewer)
 
 
 class Entrant:
@@ -46,7 +27,7 @@ class Entrant:
         evidence: Sequence[Evidence],
         prices: Sequence[Price],
         sources: Mapping[str, Source],
-        bootstrap: Bootstrap,
+        method: Method,
         now: datetime,
     ) -> None:
         """`evidence` and `prices` are the rows of this product that exist."""
@@ -54,7 +35,7 @@ class Entrant:
         self.weights = [written(metric.weight) for metric in board.metrics]
         self.measurements: dict[str, list[Measurement]] = {metric.id: [] for metric in board.metrics}
         self.refused: dict[str, list[tuple[Evidence, str]]] = {metric.id: [] for metric in board.metrics}
-        self._admit(evidence, sources, bootstrap)
+        self._admit(evidence, sources, method)
         for rows in self.measurements.values():
             rows.sort(key=attrgetter("precedence"))
         self._critical = [place for place, metric in enumerate(board.metrics) if metric.critical]
@@ -62,7 +43,7 @@ class Entrant:
         base, low = (board.workload.base, board.workload.low) if board.workload else (None, None)
         self.quotes = [offers.quote(price, board, candidate, base) for price in in_force]
         self.low_quotes = [offers.quote(price, board, candidate, low) for price in in_force]
-        self.cells = [Cell.of(counted(rows, now.toordinal())) for rows in self.measurements.values()]
+        self.cells = [Cell(counted(rows, now.toordinal())) for rows in self.measurements.values()]
         self._market = self._market_at(now)
         self.standing = self._stand(self.cells, self.weights, self._market)
 
@@ -74,13 +55,13 @@ class Entrant:
         return self._stand(cells, self.weights, self._market)
 
     def future(self) -> Iterator[tuple[datetime, Standing]]:
-        """From each instant at which a counted row has expired or a price has lapsed."""
+        """From each instant at which an expiry has changed which rows count, or a price has lapsed."""
         expiries: dict[int, list[tuple[int, Cell]]] = defaultdict(list)
         for place, (cell, rows) in enumerate(zip(self.cells, self.measurements.values(), strict=True)):
-            while cell.rows:
-                day = min([each.last_day for each in cell.rows]) + 1
-                cell = Cell.of(counted(rows, day))
-                expiries[day].append((place, cell))
+            for day in sorted({each.last_day + 1 for each in rows if each.last_day >= self.now.toordinal()}):
+                if set(left := counted(rows, day)) != set(cell.rows):
+                    cell = Cell(left)
+                    expiries[day].append((place, cell))
         by_instant = {datetime.fromordinal(day).replace(tzinfo=UTC): changed for day, changed in expiries.items()}
         lapses = {quote.last_fresh + SECOND for quote in self.quotes if quote.last_fresh >= self.now}
         cells, market = list(self.cells), self._market
@@ -90,7 +71,7 @@ class Entrant:
             market = self._market_at(instant) if instant in lapses else market
             yield instant, self._stand(cells, self.weights, market)
 
-    def _admit(self, rows: Sequence[Evidence], sources: Mapping[str, Source], bootstrap: Bootstrap) -> None:
+    def _admit(self, rows: Sequence[Evidence], sources: Mapping[str, Source], method: Method) -> None:
         metrics = {metric.id: metric for metric in self.board.metrics}
         replaced = {row.supersedes for row in rows if row.supersedes}
         for row in rows:
@@ -101,7 +82,7 @@ class Entrant:
                 self.refused[metric.id].append((row, reason))
             else:
                 assert source
-                self.measurements[metric.id].append(Measurement(row, source, metric, self.board.half_life, bootstrap))
+                self.measurements[metric.id].append(Measurement(row, source, metric, method))
 
     def _market_at(self, instant: datetime) -> tuple[str, bool]:
         """Its eligibility, and whether its chosen price is fresh."""
@@ -111,13 +92,18 @@ class Entrant:
 
     def _stand(self, cells: Sequence[Cell], weights: Sequence[Fraction], market: tuple[str, bool]) -> Standing:
         critical = [cells[place] for place in self._critical]
+        low = weighted_sum(zip(weights, [cell.low for cell in cells], strict=True))
+        high = weighted_sum(zip(weights, [cell.high for cell in cells], strict=True))
         return Standing(
             product=self.candidate.product,
             eligibility=market[0],
-            low=weighted_sum(zip(weights, [cell.low for cell in cells], strict=True)),
-            high=weighted_sum(zip(weights, [cell.high for cell in cells], strict=True)),
+            low=low,
+            high=high,
             fresh=market[1],
             corroborated=all(cell.corroborated for cell in critical),
             above_the_floor=all(cell.above_the_floor for cell in critical),
             measured=any(cell.rows for cell in cells),
+            cells=tuple(cells),
+            weights=weights,
+            rough=(float(low), float(high)),
         )

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
+from core.records.evidence import LEFT
 from core.shadow.exact import written
 
 
@@ -20,7 +21,7 @@ class Lines:
 
 def repeats(lines: Lines) -> list[list[Fraction]]:
     """The ratings of each listener and item that occur together more than once."""
-    if not {"listener", "item"} <= lines.labels.keys():
+    if LEFT in lines.labels or not {"listener", "item"} <= lines.labels.keys():
         return []
     bottoms = lines.denominators or [1.0] * len(lines.values)
     groups: dict[tuple[str, str], list[int]] = defaultdict(list)

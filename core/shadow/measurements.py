@@ -1,5 +1,7 @@
 """Which rows count for one product and metric, and the score and bounds that they make."""
 
+import math
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Sequence
 from datetime import date
 from fractions import Fraction
@@ -7,13 +9,23 @@ from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
 from core.records.board import Board, Metric
-from core.records.evidence import Evidence
+from core.records.evidence import LEFT, RIGHT, Evidence
+from core.records.fields import as_typed
+from core.records.rules import FIRST_RULES
 from core.records.source import Source
-from core.shadow.exact import FULL, NOTHING, alike, written
+from core.shadow.exact import FULL, NOTHING, TOLERANCE, alike, written
+from core.shadow.lines import Lines
 
 _ONE = Fraction(1)
 
-Bootstrap = Callable[[Evidence], tuple[float, float] | None]
+
+class Method(NamedTuple):
+    """What all the rows of one board share."""
+
+    rules: int
+    half_life: int
+    bootstrap: Callable[[Evidence], tuple[float, float] | None]
+    lines_of: Callable[[Evidence], Lines]
 
 
 def objection(
@@ -55,18 +67,19 @@ class Span(NamedTuple):
 class Measurement:
     """A row that counts on any day on which it is neither expired nor outweighed."""
 
-    def __init__(self, row: Evidence, source: Source, metric: Metric, half_life: int, bootstrap: Bootstrap) -> None:
+    def __init__(self, row: Evidence, source: Source, metric: Metric, method: Method) -> None:
         assert row.tested_at
         assert row.value is not None
-        self.row, self._source, self._metric, self._bootstrap = row, source, metric, bootstrap
-        self._half_life = half_life
+        self.row, self._source, self._metric, self._method = row, source, metric, method
+        self._half_life = half_life = method.half_life
+        self.first_rules = method.rules == FIRST_RULES
         self.tested = row.tested_at.toordinal()
         self.last_day = self.tested + 2 * half_life
         # Half the weight is one half-life more of age, so weights compare as whole days.
         self.as_if_tested = self.tested - (half_life if source.protocol_grade == "documented" else 0)
         self._stated = written(row.value)
         self.value = self._converted(self._stated)
-        self.points = self._points(self.value)
+        self.points, self.rough = self._points(self.value), float(self.value)
         self.precedence = self.as_if_tested, self.tested, row.id
 
     def weight(self, day: date) -> Fraction:
@@ -89,7 +102,12 @@ class Measurement:
     def span(self) -> Span | None:
         row, stated = self.row, self.row.uncertainty
         documented = self._source.tolerances.get(row.metric)
-        if row.observations and (drawn := self._bootstrap(row)):
+        if not self.first_rules:
+            stated = None if stated and stated.low == stated.high else stated
+            documented = None if documented and documented.plus_minus == 0 else documented
+        if row.by_definition and not self.first_rules:
+            kind, low, high = "tolerance", self._stated, self._stated
+        elif row.observations and (drawn := self._method.bootstrap(row)):
             kind, low, high = "ci95", Fraction(drawn[0]), Fraction(drawn[1])
         elif stated and stated.kind in ("ci95", "tolerance") and stated.low is not None and stated.high is not None:
             kind, low, high = stated.kind, written(stated.low), written(stated.high)
@@ -103,6 +121,43 @@ class Measurement:
         if self._metric.sufficient < self._metric.unacceptable:
             one, other = other, one
         return Span(kind, (low, high), (one, other), (float(one), float(other)))
+
+    @cached_property
+    def tally(self) -> Counter[tuple[object, ...]]:
+        """How often each value and denominator is among its observations."""
+        lines = self._method.lines_of(self.row)
+        if LEFT in lines.labels:
+            return Counter(zip(lines.labels[LEFT], lines.labels[RIGHT], lines.values, strict=True))
+        return Counter(zip(lines.values, lines.denominators or [1.0] * len(lines.values), strict=True))
+
+    @property
+    def panel(self) -> dict[str, float]:
+        """Its respondents, and their effective number from how unequally they weigh. Empty unless it is a panel."""
+        if not (self.row.is_a_panel and self.row.observations):
+            return {}
+        lines, columns = self._method.lines_of(self.row), self.row.observations.clusters
+        people = lines.labels[as_typed(columns[0]).casefold()] if columns else map(str, range(len(lines.values)))
+        weights: dict[str, Fraction] = {}
+        for person, weight in zip(people, lines.denominators or [1.0] * len(lines.values), strict=True):
+            weights[person] = weights.get(person, NOTHING) + Fraction(weight)
+        mean = sum(weights.values(), NOTHING) / len(weights)
+        unevenness = sum((weight / mean - 1) ** 2 for weight in weights.values()) / len(weights)
+        return {"respondents": len(weights), "effective_sample_size": float(len(weights) / (1 + unevenness))}
+
+    def is_twin_of(self, other: "Measurement") -> bool:
+        may_be_copy = not any(row.separate_test or row.by_definition for row in (self.row, other.row))
+        if (here := self.row.observations) and (there := other.row.observations):
+            if here.name == there.name and here.where == there.where:
+                return True
+            if may_be_copy and self.tally == other.tally:
+                return True
+        if not may_be_copy or abs(self.rough - other.rough) > 1e-6 * abs(self.rough):
+            return False
+        ends = zip(self.span.ends, other.span.ends, strict=True) if self.span and other.span else ()
+        return all(_indistinct(*pair) for pair in ((self.value, other.value), *ends))
+
+    def scored(self, *values: Fraction) -> list[Fraction]:
+        return [self._points(value) for value in values]
 
     def _converted(self, number: Fraction) -> Fraction:
         return number if self.row.unit == self._metric.unit else number * written(self._metric.convert[self.row.unit])
@@ -132,9 +187,17 @@ def _halved(days: int, half_life: int) -> Fraction:
 
 
 def counted(measurements: Iterable[Measurement], day: int) -> list[Measurement]:
-    """The weightiest living row of each origin, on the day with this ordinal. They come in order of precedence."""
+    """Each origin's weightiest living row on the day with this ordinal, less twins. Give them in rising precedence."""
     living = [each for each in measurements if day <= each.last_day]
-    return list({each.row.origin_group: each for each in living}.values())
+    best = list({each.row.origin_group: each for each in living}.values())
+    if len(best) < 2 or best[0].first_rules:
+        return best
+    best.sort(key=lambda each: each.precedence)
+    return [each for place, each in enumerate(best, 1) if not any(map(each.is_twin_of, best[place:]))]
+
+
+def _indistinct(one: Fraction, other: Fraction) -> bool:
+    return abs(one - other) <= TOLERANCE * max(abs(one), abs(other))
 
 
 def bounds(rows: Sequence[Measurement]) -> tuple[Fraction, Fraction, str]:
@@ -143,9 +206,31 @@ def bounds(rows: Sequence[Measurement]) -> tuple[Fraction, Fraction, str]:
     if len(rows) == 1:
         span = rows[0].span
         return (*span.points, span.kind) if span else (NOTHING, FULL, "unknown")
+    if not rows[0].first_rules and all(each.span is None for each in rows):
+        return _of_bare_values(rows)
     reaches = [each.reach for each in rows]
     lows, highs = [span.order[0] for span in reaches], [span.order[1] for span in reaches]
     return reaches[lows.index(min(lows))].points[0], reaches[highs.index(max(highs))].points[1], "sensitivity_range"
+
+
+def _of_bare_values(rows: Sequence[Measurement]) -> tuple[Fraction, Fraction, str]:
+    values, k = sorted(each.value for each in rows), len(rows)
+    if _indistinct(values[0], values[-1]):
+        return NOTHING, FULL, "unknown"
+    total, width = sum(values, NOTHING), values[-1] - values[0]
+    variance_of_mean = (k * sum(value * value for value in values) - total * total) / (k * k * (k - 1))
+    # In units of the values' own range, so that the one inexact step neither overflows nor vanishes.
+    arm = width * Fraction(math.sqrt(_t_squared(k - 1) * (variance_of_mean / width**2)))
+    points = rows[0].scored(values[0], values[-1], total / k - arm, total / k + arm)
+    return min(points), max(points), "sensitivity_range"
+
+
+@cache
+def _t_squared(freedom: int) -> float:
+    """Of t(0.90): the 80% point of F with 1 and this many degrees of freedom."""
+    from scipy.special import fdtri
+
+    return float(fdtri(1, freedom, 0.8))
 
 
 def weighted_mean(terms: Iterable[tuple[Fraction, Fraction]]) -> Fraction:

@@ -46,12 +46,15 @@ def quote(price: Price, board: Board, candidate: Candidate, use: Decimal | None)
     stated = {name: value for name, value in price.features.items() if value is not None}
     findings = _findings(board.requirements, candidate.features | stated)
     beyond = Fraction(0)
-    if price.unit is not None:
-        if board.workload is None or use is None or price.unit != board.workload.unit:
-            findings.append(None)
-        else:
-            beyond = max(beyond, Fraction(use) - _term(price.included_units))
-            findings.append(beyond == 0 or price.unit_price is not None)
+    needs: dict[str, Fraction] = {}
+    if board.workload and use is not None:
+        ratios = board.workload.meters | {board.workload.unit: Decimal(1)}
+        needs = {unit: Fraction(ratio) * Fraction(use) for unit, ratio in ratios.items()}
+    if (charged := {price.unit, *price.unit_prices} - {None}) and charged != set(needs):
+        findings.append(None)
+    if price.unit is not None and price.unit in needs:
+        beyond = max(beyond, needs[price.unit] - _term(price.included_units))
+        findings.append(beyond == 0 or price.unit_price is not None)
     rate = Fraction(1)
     if price.currency != board.currency:
         declared = board.exchange_rates.get(price.currency)
@@ -62,6 +65,7 @@ def quote(price: Price, board: Board, candidate: Candidate, use: Decimal | None)
         return Quote(price, "fails" if False in findings else "unknown", None, False, _last_fresh(price))
     months = board.horizon_months
     monthly = _term(price.monthly_fee) + beyond * _term(price.unit_price) + _term(price.maintenance_per_year) / 12
+    monthly += sum(needs[unit] * Fraction(each) for unit, each in price.unit_prices.items())
     tied_on = max(_term(price.min_months) - months, Fraction(0)) * _term(price.monthly_fee)
     total = months * monthly + tied_on + _term(price.delivered_price) - _term(price.residual_value)
     cents = math.floor(total * rate * 100 + Fraction(1, 2))

@@ -1,19 +1,23 @@
 """The published figures of each product, and of each row."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import date, datetime
 from fractions import Fraction
 from typing import Any
 
 from core.records.evidence import Evidence
-from core.shadow import offers
-from core.shadow.entrant import Cell, Entrant
-from core.shadow.exact import TOLERANCE
+from core.shadow import duels, offers
+from core.shadow.cells import Cell
+from core.shadow.decision import Judge
+from core.shadow.entrant import Entrant
+from core.shadow.exact import NOTHING, TOLERANCE
 from core.shadow.measurements import Measurement, weighted_mean, weighted_sum
 
 Figures = dict[str, Any]
 
+_PARTS = ("low", "high", "caution")
 _OPINION_SCALES = {"elo", "mos", "star", "stars"}
 
 
@@ -38,6 +42,41 @@ def product_figures(entrants: Sequence[Entrant]) -> list[Figures]:
             for cents, q in filter(None, points)
         )
     return listed
+
+
+def add_rank_ranges(listed: Sequence[Figures], entrants: Sequence[Entrant], judge: Judge) -> None:
+    ranked = [entrant.standing for entrant, each in zip(entrants, listed, strict=True) if each["rank"]]
+    order = [(one.product, other.product) for one in ranked for other in ranked if judge.is_above(one, other)]
+    over, under = Counter(upper for upper, _ in order), Counter(lower for _, lower in order)
+    for each in listed:
+        each["rank_range"] = each["rank"] and [1 + under[each["product"]], len(ranked) - over[each["product"]]]
+
+
+def pair_figures(one: Entrant, other: Entrant, judge: Judge) -> Figures:
+    fought, day, metrics = judge.duels(one.standing, other.standing), one.now.date(), {}
+    estimates = []
+    for metric, duel, ours, theirs in zip(one.board.metrics, fought, one.cells, other.cells, strict=True):
+        estimate = duel.centre
+        if estimate is None and duel.gaps:
+            estimate = sum(duel.gaps, NOTHING) / len(duel.gaps)
+        elif estimate is None and ours.rows and theirs.rows:
+            estimate = _score(ours, day) - _score(theirs, day)
+        estimates += [] if estimate is None else [estimate]
+        metrics[metric.id] = {
+            "origins": len(duel.gaps),
+            "ahead": sum(float(gap) > 1e-9 for gap in duel.gaps),
+            "behind": sum(float(gap) < -1e-9 for gap in duel.gaps),
+            "pooled": duel.centre is not None,
+            "estimate": None if estimate is None else float(estimate),
+        } | {part: float(getattr(duel, part)) for part in _PARTS}
+    whole = float(weighted_sum(zip(one.weights, estimates, strict=True))) if len(estimates) == len(fought) else None
+    names = {"product": one.candidate.product, "rival": other.candidate.product}
+    totals = {part: float(duels.summed(one.weights, fought, part)) for part in _PARTS}
+    return names | totals | {"estimate": whole, "metrics": metrics}
+
+
+def _score(cell: Cell, day: date) -> Fraction:
+    return weighted_mean((each.weight(day), each.points) for each in cell.rows)
 
 
 def row_figures(entrant: Entrant) -> Iterator[Figures]:
@@ -67,10 +106,7 @@ def value_figures(entrant: Entrant) -> Iterator[Figures]:
 
 def _product(entrant: Entrant) -> Figures:
     now, standing = entrant.now, entrant.standing
-    scores = [
-        weighted_mean((each.weight(now.date()), each.points) for each in cell.rows) if cell.rows else None
-        for cell in entrant.cells
-    ]
+    scores = [_score(cell, now.date()) if cell.rows else None for cell in entrant.cells]
     terms = [(weight, score) for weight, score in zip(entrant.weights, scores, strict=True) if score is not None]
     base, low = offers.chosen(entrant.quotes, now), offers.chosen(entrant.low_quotes, now)
     return {
@@ -128,6 +164,7 @@ def _counted(each: Measurement, today: date) -> Figures:
     return {
         "value": float(each.value),
         "interval": span and {"low": float(span.ends[0]), "high": float(span.ends[1]), "kind": span.kind},
+        **each.panel,
         "score": float(each.points),
         "weight": float(each.weight(today)),
         "age_days": today.toordinal() - each.tested,

@@ -1,4 +1,4 @@
-"""The bootstrap, from sums by cluster."""
+"""A row's interval from its observations: the bootstrap, from sums by cluster."""
 
 import math
 from collections import defaultdict
@@ -9,8 +9,9 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from core.records.evidence import Evidence
+from core.records.evidence import LEFT, RIGHT, Evidence
 from core.records.fields import as_typed
+from core.shadow.contests import contest
 from core.shadow.lines import Lines
 from core.stats.draws import level_picks
 
@@ -30,6 +31,9 @@ def interval(row: Evidence, lines: Lines, seed: int) -> tuple[float, float] | No
     named = _USUAL_CLUSTERS if row.observations.clusters is None else row.observations.clusters
     headings = sorted({as_typed(name).casefold() for name in named} & lines.labels.keys())
     columns = [lines.labels[name] for name in headings]
+    if row.observations.votes_for and row.observations.against:
+        ends = _from_votes(lines, columns, row.observations.votes_for, row.observations.against)
+        return ends and (ends[0] * (row.observations.scale or 1.0), ends[1] * (row.observations.scale or 1.0))
     places = [_places(column) for column in columns if len(set(column)) > 1]
     if not places:
         places = [_places(list(zip(tops, bottoms, range(len(tops)), strict=True)))]
@@ -55,6 +59,18 @@ def interval(row: Evidence, lines: Lines, seed: int) -> tuple[float, float] | No
     stretch = _student(fewest - 1) / 1.96 * math.sqrt(fewest / (fewest - 1))
     scale = row.observations.scale or 1.0
     return (estimate + (low - estimate) * stretch) * scale, (estimate + (high - estimate) * stretch) * scale
+
+
+def _from_votes(
+    lines: Lines, columns: Sequence[Sequence[str]], product: str, reference: str
+) -> tuple[float, float] | None:
+    left, right = tuple(lines.labels[LEFT]), tuple(lines.labels[RIGHT])
+    found = contest(left, right, tuple(lines.values), tuple(map(tuple, columns)), reference).log_odds(product)
+    if found is None:
+        return None
+    odds, error, fewest = found
+    low, high = (0.5 + math.tanh((odds + way * _student(fewest - 1) * error) / 2) / 2 for way in (-1, 1))
+    return low, high
 
 
 def _places(column: Sequence[Level]) -> list[int]:

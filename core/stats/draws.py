@@ -1,10 +1,12 @@
-"""The raw random draws of the bootstrap: all that a second calculator may share with the first.
+"""The raw random draws of the bootstrap and the test plan: all that a second calculator may share with the first.
 
 docs/boards.md gives this recipe to readers, and sealed results depend on it. Changing it changes the method.
 """
 
 import hashlib
+import math
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,8 +24,7 @@ def level_picks(
 
     The array is reused from batch to batch. How the draws are batched does not change them.
     """
-    digest = hashlib.sha256(f"{seed}:{row_id}".encode()).digest()
-    stream = np.random.PCG64(int.from_bytes(digest, "big"))
+    stream = _stream(seed, row_id)
     width = sum(sizes)
     # Each 64-bit word makes two picks, so an even number of draws never splits a word between batches.
     batch = max(2, picks_per_batch // width // 2 * 2)
@@ -36,3 +37,17 @@ def level_picks(
         picks *= levels
         picks >>= np.uint64(32)
         yield picks.view(np.int64)
+
+
+@lru_cache(maxsize=24)
+def normals(seed: int, name: str, shape: tuple[int, ...]) -> NDArray[np.float64]:
+    """Standard normal draws for a test plan, from the top 52 bits of each word. Do not write to them."""
+    from scipy.special import ndtri
+
+    words = _stream(seed, name).random_raw(math.prod(shape)) >> np.uint64(12)
+    drawn: NDArray[np.float64] = ndtri((words + 0.5) / 2**52).reshape(shape)
+    return drawn
+
+
+def _stream(seed: int, name: str) -> np.random.PCG64:
+    return np.random.PCG64(int.from_bytes(hashlib.sha256(f"{seed}:{name}".encode()).digest(), "big"))

@@ -1,7 +1,11 @@
 """Raw observations in plain lists, so that reading them needs no numpy."""
 
+import hashlib
+import math
+from array import array
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 
 @dataclass(frozen=True)
@@ -9,3 +13,35 @@ class Sample:
     values: Sequence[float]
     denominators: Sequence[float] | None = None  # None for a mean
     clusters: Mapping[str, Sequence[str]] = field(default_factory=dict)  # by column, the level of each line
+
+    @cached_property
+    def estimate(self) -> float:
+        """The mean, or the ratio of sums. Not a number if the denominators are all 0."""
+        total = math.fsum(self._denominators)
+        return math.fsum(self.values) / total if total else math.nan
+
+    @property
+    def standard_error(self) -> float:
+        """Of the estimate, as if the lines were independent."""
+        misses = (value - self.estimate * each for value, each in zip(self.values, self._denominators, strict=True))
+        return math.hypot(*misses) / math.fsum(self._denominators)
+
+    @property
+    def panel_size(self) -> tuple[int, float]:
+        """The levels of its first cluster column, and Kish's effective size: one who answers twice weighs twice."""
+        totals: dict[object, float] = {}
+        respondents: Sequence[object] = next(iter(self.clusters.values()), range(len(self.values)))
+        for respondent, weight in zip(respondents, self._denominators, strict=True):
+            totals[respondent] = totals.get(respondent, 0.0) + weight
+        squares = math.fsum(total * total for total in totals.values())
+        return len(totals), math.fsum(totals.values()) ** 2 / squares if squares else 0.0
+
+    @cached_property
+    def digest(self) -> bytes:
+        """Of its numbers alone, in any order and under any labels."""
+        pairs = sorted(zip(self.values, self._denominators, strict=True))
+        return hashlib.sha256(array("d", [number + 0.0 for pair in pairs for number in pair])).digest()
+
+    @property
+    def _denominators(self) -> Sequence[float]:
+        return self.denominators or [1.0] * len(self.values)

@@ -86,7 +86,7 @@ def price(row_id="p1", cost="10", *, age=0, **fields):
 def two_origins(product, low, high, **fields):
     """Rows that give a product these bounds, and a Q midway between them."""
     middle, name = (low + high) / 2, f"{product}-{fields.get('metric', 'm')}"
-    return [row(f"{name}-{n}", middle, ci=(low, high), product=product, **fields) for n in (1, 2)]
+    return [row(f"{name}-{n}", middle, ci=(low, high), product=product, separate_test=True, **fields) for n in (1, 2)]
 
 
 def priced(*products):

@@ -42,6 +42,7 @@ def write_random_board(root, seed, *, observed=0.0):
         budget=chance.choice([20, 120, 400, 400]),
         horizon_months=chance.choice([1, 7, 12]),
         seed=seed,
+        method=1 + seed % 2,
         metrics=metrics,
         conditions={"language": "en"},
         requirements=chance.choice([{}, {}, {"api": True}, {"hours": {"min": 8, "max": 20}}]),
@@ -58,8 +59,10 @@ def write_random_board(root, seed, *, observed=0.0):
             for _ in range(chance.choice([0, 1, 2, 3, 3, 4, 6])):
                 made = _row(chance, f"e{len(rows)}", name, each["id"], level)
                 if chance.random() < observed:
-                    made["observations"] = _observe(chance, made["id"], level, lines)
-                rows += _with_history(chance, made, {"value": level + 1, "uncertainty": None})
+                    made["observations"] = _observe(chance, made, lines)
+                    if chance.random() < 0.3:
+                        rows.append(made | {"id": f"{made['id']}-copy", "origin_group": "reprint"})
+                rows += _with_history(chance, made, {"value": level + 1, "uncertainty": None, "observations": None})
         for _ in range(chance.choice([0, 1, 1, 2, 3, 4])):
             prices += _with_history(chance, _price(chance, f"o{len(prices)}", name), {"delivered_price": "15"})
     write(root, "workspace.toml", {"format": 1, "name": "Random"})
@@ -93,16 +96,22 @@ def _row(chance, row_id, product, metric_id, level):
         origin_group=chance.choice("wxyz"),
         source_id=chance.choice(["lab", "lab", "paper", "ours", "gauged"]),
     )
+    made["separate_test"] = chance.random() < 0.2
     return made | (chance.choice(_SPOILERS) if chance.random() < 0.15 else {})
 
 
-def _observe(chance, row_id, level, lines):
-    listeners, items = chance.choice([1, 4, 5, 11]), chance.choice([1, 5, 7])
-    for _ in range(chance.choice([4, 30, 60])):
-        cells = chance.randrange(listeners), chance.randrange(items), chance.randrange(6), level + chance.randint(-9, 9)
-        lines.append(",".join(map(str, (row_id, *cells, chance.choice([1, 1, 2])))))
+def _observe(chance, made, lines):
+    """Some are pasted in twice. Their ratio of sums is the row's value."""
+    listeners, items, own = chance.choice([1, 4, 5, 11]), chance.choice([1, 5, 7]), []
+    for _ in range(chance.choice([2, 15, 30])):
+        miss, share = chance.randint(1, 9) / 100, chance.choice([1, 1, 2])
+        for sign in (-1, 1):
+            labels = chance.randrange(listeners), chance.randrange(items), chance.randrange(6)
+            value = share * ((made["value"] or 0) + sign * miss) / 1.5
+            own.append(",".join(map(str, (made["id"], *labels, value, share))))
+    lines += own * chance.choice([1, 1, 2])
     clusters = chance.choice([None, [], ["Listener"], ["listener", "item"]])
-    return {"file": "observations/lines.csv", "where": {"row": row_id}, "clusters": clusters, "scale": 1.5}
+    return {"file": "observations/lines.csv", "where": {"row": made["id"]}, "clusters": clusters, "scale": 1.5}
 
 
 def _price(chance, row_id, product):

@@ -1,9 +1,11 @@
 from itertools import combinations
+from math import dist
 from random import Random
 
 import pytest
 
 from core.charts.axes import cost_axis, score_axis
+from core.charts.labels import NEAR, crosses
 from core.charts.map import map_chart
 from core.charts.ranking import ranking_chart
 from core.charts.shapes import Box, Font
@@ -36,6 +38,24 @@ def test_labels_stay_inside_and_cover_nothing(result, size):
         assert not any(one.overlaps(other) for one, other in combinations(boxes, 2))
         assert not any(Box.around(m.x, m.y, m.radius).overlaps(box) for m in chart.markers for box in boxes)
         assert {target.product for target in chart.targets} == {product.product for product in result.products}
+
+
+@pytest.mark.parametrize("count", [8, 12, 20, 40])
+def test_on_a_phone_no_name_is_nearer_to_another_point_and_no_pointers_cross(count):
+    chart = map_chart(crowd(count), 340, 380, FONT)
+    points = {
+        target.product: (marker.x, marker.y) for target, marker in zip(chart.targets, chart.markers, strict=False)
+    }
+    pointers = [line.points for line in chart.lines if line.role == "pointer"]
+    names = [label for label in chart.labels if label.text in points]
+    assert len(names) >= 8
+    for label in names:
+        away = {name: dist(point, label.box.nearest(*point)) for name, point in points.items()}
+        own = away.pop(label.text)
+        assert min(away.values()) > NEAR + 2
+        assert own <= NEAR + 1 or points[label.text] in [start for start, _ in pointers]
+    assert not any(crosses(*pair) for pair in combinations(pointers, 2))
+    assert crosses(((0, 0), (2, 2)), ((0, 2), (2, 0)))
 
 
 def test_sixty_products_are_all_named_given_room_and_accounted_for_without():

@@ -3,7 +3,7 @@
 import pytest
 
 from core.files.near_misses import near_misses
-from ledger.scoring import Scorer
+from ledger.boards.scoring import BoardWorkspace
 from tests.core.builders import row, write, write_two_boards
 
 
@@ -15,11 +15,11 @@ def test_a_name_that_is_almost_another_is_pointed_out_until_its_row_is_retracted
     write_two_boards(tmp_path)
     rows = [row("other", product="c", metric="n"), row("odd", **{field: name})]
     write(tmp_path, "evidence/typed.jsonl", rows)
-    scorer = Scorer(tmp_path)
-    (doubt,) = near_misses(scorer.files)
-    assert (doubt.place, scorer.faults()) == (f"evidence/typed.jsonl, line 2, {field}", [])
+    workspace = BoardWorkspace(tmp_path)
+    (doubt,) = near_misses(workspace.files)
+    assert (doubt.place, workspace.faults()) == (f"evidence/typed.jsonl, line 2, {field}", [])
     write(tmp_path, "evidence/typed.jsonl", [*rows, row("gone", supersedes="odd", retracted=True, **{field: name})])
-    assert near_misses(scorer.files) == []
+    assert near_misses(workspace.files) == []
 
 
 @pytest.mark.parametrize(
@@ -33,5 +33,5 @@ def test_a_name_that_is_almost_another_is_pointed_out_until_its_row_is_retracted
 )
 def test_a_small_file_that_would_take_minutes_or_gigabytes_is_one_fault(tmp_path, name, content, cause):
     write(tmp_path, name, content)
-    (fault,) = Scorer(tmp_path).faults()
+    (fault,) = BoardWorkspace(tmp_path).faults()
     assert (fault.file, cause in fault.message) == (name, True)

@@ -82,6 +82,21 @@ def test_a_date_with_two_readings_is_never_guessed(day, style):
         assert read_date(text) == str(day)
 
 
+@pytest.mark.parametrize(
+    "cell",
+    ["3. März 2026", "3 mars 2026", "3 de marzo de 2026", "3 marca 2026", "Tuesday, March 3rd, 2026", "3 mrt 2026"],
+)
+def test_months_by_name(cell):
+    assert read_date(cell) == "2026-03-03"
+
+
+def test_a_zone_by_name_does_not_settle_the_day():
+    assert read_date("2026-07-01 14:00 CEST") == "2026-07-01T12:00:00Z"
+    assert read_date("20 July 2026 14:00 +02:00") == read_date("7/20/2026 12pm") == "2026-07-20T12:00:00Z"
+    with pytest.raises(UnclearDate):
+        read_date("01/06/2026 14:00 CET")
+
+
 def test_times_become_utc_and_day_numbers_are_asked_about():
     assert read_date("2026-07-20 01:30+02:00") == "2026-07-19T23:30:00Z"
     assert read_date("7/20/2026 12:05 AM") == "2026-07-20T00:05:00Z"
@@ -90,7 +105,19 @@ def test_times_become_utc_and_day_numbers_are_asked_about():
         read_date("46204")
 
 
-@pytest.mark.parametrize("cell", ["2026-02-30", "2026-07", "July 2026", "26-07-01", "31/31/2026", "5 jui 2026"])
+@pytest.mark.parametrize(
+    "cell",
+    [
+        "2026-02-30",
+        "2026-07",
+        "July 2026",
+        "26-07-01",
+        "31/31/2026",
+        "5 jui 2026",
+        "2 days ago 10:30",
+        "2026-13-01 3pm",
+    ],
+)
 def test_partial_and_impossible_dates_are_refused(cell):
     with pytest.raises(ValueError, match="whole, real date"):
         read_date(cell, "dmy")

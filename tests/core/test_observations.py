@@ -2,7 +2,7 @@ import hashlib
 
 import pytest
 
-from core.files.observations import BadCells, Table
+from core.files.observations import BadCells, ObservationTable
 from core.records.evidence import Observations
 from core.stats.sample import Sample
 
@@ -11,7 +11,7 @@ PLAIN = "product,listener,value\na,1,1.5\nb,1,9\na,2,3\n"
 
 def table(tmp_path, text):
     (tmp_path / "o.csv").write_bytes(text.encode())
-    return Table(tmp_path / "o.csv", "o.csv")
+    return ObservationTable(tmp_path / "o.csv", "o.csv")
 
 
 def select(tmp_path, text, **fields):

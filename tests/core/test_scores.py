@@ -66,11 +66,10 @@ def test_a_sources_tolerance_applies_only_in_the_rows_unit():
 def test_several_origins_give_an_envelope():
     result = scored([row("e1", 50, ci=(45, 55)), row("e2", 70)])
     assert bounds(result) == (45, 70, "sensitivity_range")
-    assert result.bare_envelope
 
 
 def test_a_bare_value_inside_another_origins_interval_sets_no_bound():
-    assert not scored([row("e1", 50, ci=(45, 55)), row("e2", 52)]).bare_envelope
+    assert bounds(scored([row("e1", 50, ci=(45, 55)), row("e2", 52)])) == (45, 55, "sensitivity_range")
 
 
 def test_q_and_bounds_are_weighted_sums_and_a_missing_metric_keeps_its_weight():

@@ -4,14 +4,29 @@ from decimal import ROUND_DOWN
 
 import pytest
 
-from core.engine import admission, cost, explain, outlook, robustness, scores, settle, value, verdict, views
+from core.engine import (
+    admission,
+    comparisons,
+    cost,
+    explain,
+    head_to_head,
+    outlook,
+    robustness,
+    scores,
+    settle,
+    value,
+    verdict,
+    views,
+)
+from core.engine.planning import steps
+from core.engine.sentence import sentence_in
 from core.files.board_files import BoardFiles
 from core.shadow.compare import differences
 from core.stats import bootstrap
-from ledger.publishing.gate import Blocked
+from ledger.boards.scoring import BoardWorkspace
+from ledger.publishing.blockers import Blocked
 from ledger.publishing.material import Material, Observed
 from ledger.publishing.publish import publish
-from ledger.scoring import Scorer
 from tests.core.builders import NOW, board, metric, price, row, write, write_two_boards
 from tests.core.random_boards import write_random_board
 
@@ -31,6 +46,7 @@ def test_engine_and_shadow_agree_on_random_boards(tmp_path):
         write_random_board(tmp_path, seed)
         result, mismatches = both_calculators(tmp_path)
         assert mismatches == [], seed
+        assert sentence_in(result).startswith("No ") == (result["best"] is None)
         statuses.add(result["status"])
         reasons |= {r["reason"] for p in result["products"] for m in p["metrics"].values() for r in m["left_out"]}
     assert (len(statuses), len(reasons)) == (4, 8)  # every one but `rights`, which no publication shows
@@ -63,7 +79,7 @@ def changed(module, name, change):
 FAULTS = {
     "evidence[a1].counted.score": changed(scores, "utility", lambda score: score + 1e-5),
     "evidence[a2].counted.weight": (admission, "_STARTING_WEIGHT", {"auditable": 1.0, "documented": 0.6}),
-    "products[a].metrics.m.evidence_ids": changed(admission, "_outweighs", lambda stronger: not stronger),
+    "products[a].metrics.m.evidence_ids": changed(admission, "outweighs", lambda stronger: not stronger),
     "products[a].metrics.m.low": changed(scores, "_bounds", lambda ends: (ends[0] + 0.001, *ends[1:])),
     "evidence[b1].counted.interval.low": changed(bootstrap, "small_sample_factor", lambda _: 1.0),
     "products[a].cost.base": (cost, "ROUND_HALF_UP", ROUND_DOWN),
@@ -77,6 +93,10 @@ FAULTS = {
     "reliability[b1, m].correlation": changed(robustness, "intraclass_correlation", lambda icc: icc * 0.99),
     "value[a, m].ratio": changed(value, "_ratio", lambda each: replace(each, ratio=each.ratio * 2)),
     "checks[margin].figures.lead": changed(explain, "_margin", lambda check: replace(check, figures=(("lead", 9),))),
+    "products[b].rank_range": changed(views, "_rank_ranges", lambda ranges: ranges | {"b": (2, 1)}),
+    "head_to_head[a, b].metrics.m.low": changed(head_to_head, "_compare", lambda lead: lead._replace(low=-50)),
+    "origins[a1, m].offset": changed(comparisons, "_record", lambda record: record._replace(offset=9.0)),
+    "plan.steps[1].chance": changed(steps, "share_settled", lambda chance: chance + 0.2),
     "figures.shortfall": (settle, "MARGIN", 4),
 }
 
@@ -91,7 +111,7 @@ def close_race(root):
     rows = [
         *(row("a1", 70, ci=(69, 71)), row("a2", 72, age=5, source_id="paper"), row("a3", 60, age=9, origin_group="a1")),
         *(row("b1", 61, product="b", observations={"file": "observations/b.csv"}), row("b2", 66, product="b")),
-        *(row(f"{name}-n", 50, ci=(50, 50), product=name, metric="n") for name in "ab"),
+        *(row(f"{name}-n", 50, ci=(49.9, 50.1), product=name, metric="n") for name in "ab"),
     ]
     write(root, "evidence/base.jsonl", rows)
     write(root, "prices/base.jsonl", [price("pa", "10.005"), price("pb", "20", product="b")])
@@ -99,14 +119,17 @@ def close_race(root):
 
 
 def test_without_a_fault_the_race_is_published(close_race, tmp_path):
-    assert publish(Scorer(close_race), ["one"], NOW, tmp_path / "site").boards["one"].headline == "Unresolved: a and b"
+    assert (
+        publish(BoardWorkspace(close_race), ["one"], NOW, tmp_path / "site").boards["one"].headline
+        == "No winner yet: a and b"
+    )
 
 
 @pytest.mark.parametrize("number", FAULTS)
 def test_a_fault_planted_in_the_engine_blocks_publication_and_is_named(close_race, tmp_path, monkeypatch, number):
     monkeypatch.setattr(*FAULTS[number])
     with pytest.raises(Blocked) as blocked:
-        publish(Scorer(close_race), ["one"], NOW, tmp_path / "site")
+        publish(BoardWorkspace(close_race), ["one"], NOW, tmp_path / "site")
     assert number in str(blocked.value)
     assert not (tmp_path / "site").exists()
     assert not (close_race / "snapshots").exists()

@@ -20,25 +20,30 @@ def tasks(verdict):
 def test_exactly_three_points_win_whatever_floating_point_makes_of_them():
     verdict = duel((4.1, 20), (0.5, 1.1))  # 4.1 - 1.1 is 2.9999999999999996
     assert (verdict.status, verdict.best, verdict.shortlist) == ("best", "a", ("a",))
-    assert (verdict.headline, unmet(verdict), verdict.to_settle, verdict.notes) == ("Best: a", [], (), ())
+    assert (verdict.headline, unmet(verdict), verdict.to_settle) == ("Best: a", [], ())
 
 
 def test_a_narrower_lead_is_unresolved_and_says_how_far_to_go():
     verdict = duel((71.2, 88), (60, 69.9))
-    assert (verdict.status, verdict.best, verdict.headline) == ("unresolved", None, "Unresolved: a and b")
+    assert (verdict.status, verdict.best, verdict.headline) == ("unresolved", None, "No winner yet: a and b")
     assert verdict.explanation == "a's lower bound 71.2 is 1.3 above b's upper bound 69.9; a lead of 3 is needed."
     assert tasks(verdict) == [("margin", "a", "m")]
-    assert "by 1.7 points" in verdict.to_settle[0].text
+    assert "1.7 points short" in verdict.to_settle[0].text
 
 
 def test_a_near_miss_is_not_rounded_up_to_the_margin():
     verdict = duel((72.99, 80), (60, 70))
     assert "2.99 above" in verdict.explanation
-    assert "by 0.01 points" in verdict.to_settle[0].text
+    assert "0.01 points short" in verdict.to_settle[0].text
 
 
-def test_close_scores_cannot_be_settled_by_narrower_bounds():
-    assert "bounds alone cannot give a a lead of 3 points" in duel((70, 80), (69, 79)).to_settle[0].text
+def test_the_sentence_says_what_stands_in_the_way():
+    assert duel((70, 80), (69, 79)).sentence == "No winner yet. Shortlist: a and b, which are too close to call."
+    assert duel((70, 80), (50, 60)).sentence == "a is the best choice."
+    stale = score(two_origins("a", 70, 80), [price(age=31)]).verdict
+    assert stale.sentence == "No winner yet. a is the only contender, but its price or features need checking."
+    unmeasured = score(two_origins("a", 70, 80), priced(*"ab"), board("ab")).verdict
+    assert unmeasured.sentence == "No winner yet. Shortlist: a and b, with test results still missing."
 
 
 def test_two_sufficient_products_cannot_be_separated():
@@ -106,9 +111,3 @@ def test_a_best_may_lack_a_metric_that_is_not_critical():
     definition = board("ab", metrics=[metric(weight=0.9), metric("n", weight=0.1, critical=False)])
     result = score(two_origins("a", 80, 90) + two_origins("b", 10, 20), priced(*"ab"), definition)
     assert (result.verdict.best, by_name(result)["a"].q, by_name(result)["a"].rank) == ("a", None, None)
-
-
-def test_a_verdict_on_bare_values_says_so():
-    verdict = score([row("e1", 80), row("e2", 81), *two_origins("b", 10, 20)], priced(*"ab"), PAIR).verdict
-    assert verdict.best == "a"
-    assert "bare values for a (m)" in verdict.notes[0]

@@ -44,7 +44,7 @@ def test_a_street_price_ends_a_verdict_within_the_day():
 
 
 def test_a_lighter_row_of_the_same_origin_takes_over_at_expiry():
-    rows = [row("heavy", age=29, origin_group="o"), row("light", source_id="paper", origin_group="o"), row("other")]
+    rows = [row("heavy", age=29, origin_group="o"), row("light", source_id="paper", origin_group="o"), row("other", 51)]
     result = outlook(rows, [price(age=40)])
     assert [lapse.text.split(" on m")[0] for lapse in result.lapses] == ["Evidence from o", "Evidence from o and other"]
     assert result.valid_until == NOW + timedelta(days=60)
@@ -73,6 +73,7 @@ def test_json():
         "version": "1",
         "eligibility": "eligible",
         "rank": 1,
+        "rank_range": [1, 1],
         "q": 75,
         "low": 70,
         "high": 80,

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 from typing import Any, TypeGuard
 
-from core.files.tables.grid import MAX_DEPTH, Exact, Grid, Quoted, Row, check_size, too_deep
+from core.files.tables.grid import MAX_DEPTH, Exact, Grid, GridRow, Quoted, check_size, too_deep
 
 
 def grids_in(values: list[Any]) -> list[Grid]:
@@ -12,7 +12,9 @@ def grids_in(values: list[Any]) -> list[Grid]:
     document = values[0] if len(values) == 1 else values
     if isinstance(document, list) and document and all(isinstance(row, list) for row in document):
         check_size(rows=len(document), columns=max(map(len, document)))
-        rows = [Row(number, [_cell(cell, 0) for cell in row]) for number, row in enumerate(document, start=1) if row]
+        rows = [
+            GridRow(number, [_cell(cell, 0) for cell in row]) for number, row in enumerate(document, start=1) if row
+        ]
         return [Grid(noun="entry", rows=rows)]
     if isinstance(document, list):
         return [_grid("", document, [])]
@@ -46,7 +48,7 @@ def _grid(name: str, entries: list[Any], preamble: list[str]) -> Grid:
     lines = [getattr(entry, "line", None) for entry in entries]
     by_line = None not in lines and len(set(lines)) == len(lines)
     places: dict[str, int] = {}
-    rows: list[Row] = []
+    rows: list[GridRow] = []
     total = 0
     for position, (entry, line) in enumerate(zip(entries, lines, strict=True), start=1):
         if not isinstance(entry, dict | None):
@@ -58,7 +60,7 @@ def _grid(name: str, entries: list[Any], preamble: list[str]) -> Grid:
             check_size(len(rows), len(places), total)
             if any(given.values()):
                 cells = [given.get(place, "") for place in range(len(places))]
-                rows.append(Row(line if line and by_line else position, cells))
+                rows.append(GridRow(line if line and by_line else position, cells))
     return Grid(name, "line" if by_line else "entry", rows, list(places), preamble)
 
 

@@ -5,11 +5,10 @@ from collections.abc import Callable
 
 from core.files.tables.delimited import read_delimited
 from core.files.tables.documents import grids_in
-from core.files.tables.encodings import decode_table
 from core.files.tables.grid import MAX_CHARACTERS, MAX_YAML_BYTES, Grid
-from core.files.text import MEGABYTE
+from core.files.text import MEGABYTE, decode
 
-SUFFIXES = ("csv", "tsv", "txt", "xlsx", "json", "jsonl", "ndjson", "yaml", "yml")
+SUFFIXES = ("csv", "tsv", "txt", "xlsx", "xls", "ods", "json", "jsonl", "ndjson", "yaml", "yml")
 
 _CODE_FENCE = re.compile(r"^```\w*[ \t]*$", re.MULTILINE)
 _JSON = re.compile(r'\s*(\[\s*[\[{]|\{\s*")')
@@ -23,9 +22,11 @@ def read_grids(data: bytes, suffix: str, encoding: str | None, is_field: Callabl
 
         grids = read_workbook(data)
     elif data.startswith(b"\xd0\xcf\x11\xe0"):
-        raise ValueError("this is an old Excel file (XLS), or is locked with a password; save it as XLSX or CSV")
+        from core.files.tables.xls import read_xls
+
+        grids = read_xls(data)
     else:
-        grids = _from_text(decode_table(data, encoding), suffix.lower(), is_field)
+        grids = _from_text(decode(data, encoding), suffix.lower(), is_field)
     if not (filled := [grid for grid in grids if grid.rows]):
         raise ValueError("it has no rows")
     # A workbook stores a text once, however many cells show it.

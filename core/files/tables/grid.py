@@ -15,8 +15,18 @@ MAX_CHARACTERS = 64_000_000
 MAX_DEPTH = 20
 
 
+class PastALimit(ValueError):
+    pass
+
+
 class Exact(str):
     """A number that its format stores as one, so that 1.234 has only one reading."""
+
+    __slots__ = ()
+
+
+class WithUnit(Exact):
+    """A stored number, then a space and the unit that only its cell's format adds."""
 
     __slots__ = ()
 
@@ -27,12 +37,12 @@ class Quoted(str):
     __slots__ = ()
 
 
-class Row(NamedTuple):
+class GridRow(NamedTuple):
     number: int
     cells: list[str]
 
 
-class Span(NamedTuple):
+class MergedCells(NamedTuple):
     """Merged cells. Rows are numbered from 1 and columns from 0, and both ends are included."""
 
     top: int
@@ -45,11 +55,11 @@ class Span(NamedTuple):
 class Grid:
     name: str = ""  # of the sheet
     noun: str = "line"  # what its author would call a row
-    rows: list[Row] = field(default_factory=list)  # none is empty
+    rows: list[GridRow] = field(default_factory=list)  # none is empty
     headings: list[str] | None = None  # where the format itself names the columns
     preamble: list[str] = field(default_factory=list)  # what the file says outside the table
     separator: str | None = None
-    spans: list[Span] = field(default_factory=list)
+    spans: list[MergedCells] = field(default_factory=list)
     cut_short: bool = False  # its last row ends early
 
 
@@ -60,7 +70,7 @@ def check_size(rows: int = 0, columns: int = 0, cells: int = 0) -> None:
         (cells, MAX_CELLS, "cells"),
     ):
         if count > limit:
-            raise ValueError(f"it has more than {limit:,} {noun}, which is the limit; split it")
+            raise PastALimit(f"it has more than {limit:,} {noun}, which is the limit; split it")
 
 
 def too_deep() -> ValueError:

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from core.files.tables.grid import Grid, Row, check_size, column_letter
+from core.files.tables.grid import Grid, GridRow, check_size, column_letter
 from core.records.fields import as_typed
 
 _ROWS_SEARCHED = 40
@@ -16,24 +16,26 @@ _UNIT = re.compile(r"[(\[]([^()\[\]]{1,16})[)\]]")
 
 
 @dataclass
-class Table:
+class HeadedTable:
     grid: Grid
     heading_row: int | None
     headings: list[str]  # distinct, and never blank
-    rows: list[Row] = field(default_factory=list)  # each with one cell for each heading
+    rows: list[GridRow] = field(default_factory=list)  # each with one cell for each heading
     units: dict[str, str] = field(default_factory=dict)  # by heading: from "Time (s)", or a row of units
     preamble: list[str] = field(default_factory=list)
     passed_over: list[tuple[int, str]] = field(default_factory=list)  # rows that are no data, with what they are
     broken: list[tuple[int, str]] = field(default_factory=list)  # rows whose cells cannot be matched to headings
 
 
-def find_table(grid: Grid, is_field: Callable[[str], bool], heading_row: int | None = None) -> Table:
+def find_table(grid: Grid, is_field: Callable[[str], bool], heading_row: int | None = None) -> HeadedTable:
     """Raises ValueError if there is none."""
     width = max(len(row.cells) for row in grid.rows)
     check_size(cells=width * len(grid.rows))
     if grid.headings is not None:
-        table = Table(grid, None, _distinct([_tidy(heading) for heading in grid.headings]), preamble=grid.preamble)
-        table.rows = [Row(row.number, _padded(row.cells, len(grid.headings))) for row in grid.rows]
+        table = HeadedTable(
+            grid, None, _distinct([_tidy(heading) for heading in grid.headings]), preamble=grid.preamble
+        )
+        table.rows = [GridRow(row.number, _padded(row.cells, len(grid.headings))) for row in grid.rows]
     else:
         table = _below_headings(grid, _heading_position(grid, is_field, heading_row), width, is_field)
     if not table.rows and not table.broken:
@@ -65,7 +67,7 @@ def _heading_position(grid: Grid, is_field: Callable[[str], bool], heading_row: 
     return next(fitting, 0)
 
 
-def _below_headings(grid: Grid, position: int, width: int, is_field: Callable[[str], bool]) -> Table:
+def _below_headings(grid: Grid, position: int, width: int, is_field: Callable[[str], bool]) -> HeadedTable:
     top, body = grid.rows[position], grid.rows[position + 1 :]
     names = [_tidy(cell) for cell in _padded(top.cells, width)]
     above = grid.rows[position - 1] if position else None
@@ -75,7 +77,7 @@ def _below_headings(grid: Grid, position: int, width: int, is_field: Callable[[s
         width = len(top.cells)  # further cells mean that a separator has slipped into a row
     body = _with_merged_cells_filled(grid, body, width)
     used = [at for at in range(width) if names[at] or any(row.cells[at].strip() for row in body)]
-    table = Table(grid, top.number, _distinct([names[at] or f"Column {column_letter(at)}" for at in used]))
+    table = HeadedTable(grid, top.number, _distinct([names[at] or f"Column {column_letter(at)}" for at in used]))
     table.preamble = [" ".join(filter(None, row.cells)) for row in grid.rows[:position]]
     heading_cells = [cell for cell in top.cells if cell.strip()]
     for row, original in zip(body, grid.rows[position + 1 :], strict=True):
@@ -95,13 +97,13 @@ def _below_headings(grid: Grid, position: int, width: int, is_field: Callable[[s
             table.units = {heading: unit for heading, unit in units.items() if unit.strip("-–")}
             table.passed_over.append((row.number, "units"))
         else:
-            table.rows.append(Row(row.number, cells))
+            table.rows.append(GridRow(row.number, cells))
     while len(table.rows) > 1 and _is_total(table.rows[-1]):
         table.passed_over.append((table.rows.pop().number, "a total"))
     return table
 
 
-def _under_groups(grid: Grid, above: Row, names: list[str], is_field: Callable[[str], bool]) -> list[str]:
+def _under_groups(grid: Grid, above: GridRow, names: list[str], is_field: Callable[[str], bool]) -> list[str]:
     """Two rows of headings become one: "Geekbench 5" over "Single-core" is "Geekbench 5 Single-core"."""
     groups = [_tidy(cell) for cell in _padded(above.cells, len(names))]
     first = next(at for at, name in enumerate(names) if name)
@@ -121,9 +123,9 @@ def _under_groups(grid: Grid, above: Row, names: list[str], is_field: Callable[[
     ]
 
 
-def _with_merged_cells_filled(grid: Grid, body: list[Row], width: int) -> list[Row]:
+def _with_merged_cells_filled(grid: Grid, body: list[GridRow], width: int) -> list[GridRow]:
     """A product's name that is merged down beside its results belongs to each of them."""
-    rows = [Row(row.number, _padded(row.cells, width)) for row in body]
+    rows = [GridRow(row.number, _padded(row.cells, width)) for row in body]
     numbers = [row.number for row in rows]
     for span in grid.spans:
         covered = rows[bisect_left(numbers, span.top) : bisect_right(numbers, span.bottom)]
@@ -133,7 +135,7 @@ def _with_merged_cells_filled(grid: Grid, body: list[Row], width: int) -> list[R
     return rows
 
 
-def _misfit(grid: Grid, row: Row, width: int) -> str | None:
+def _misfit(grid: Grid, row: GridRow, width: int) -> str | None:
     too_many = "".join(row.cells[width:]).strip()
     too_few = len(row.cells) < width and (grid.separator == " " or (grid.cut_short and row is grid.rows[-1]))
     if not (too_many or too_few):
@@ -142,7 +144,7 @@ def _misfit(grid: Grid, row: Row, width: int) -> str | None:
     return f"it has {len(row.cells)} cells under {width} headings; {advice}"
 
 
-def _units(headings: list[str], cells: list[str], later: list[Row], used: list[int]) -> dict[str, str]:
+def _units(headings: list[str], cells: list[str], later: list[GridRow], used: list[int]) -> dict[str, str]:
     """A row of units has words over columns of numbers, and no number of its own."""
     given = {place: _tidy(cell) for place, cell in enumerate(cells) if cell.strip()}
     if any(_NUMERIC.fullmatch(cell) for cell in given.values()):
@@ -155,7 +157,7 @@ def _units(headings: list[str], cells: list[str], later: list[Row], used: list[i
     return {headings[place]: given[place].strip("()[] ") for place in numeric}
 
 
-def _is_total(row: Row) -> bool:
+def _is_total(row: GridRow) -> bool:
     words = [cell.strip() for cell in row.cells if cell.strip() and not _NUMERIC.fullmatch(cell)]
     return len(words) == 1 and bool(_TOTAL.fullmatch(words[0]))
 

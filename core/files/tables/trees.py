@@ -16,13 +16,13 @@ _CHARACTERS_A_NODE = 16  # an alias of a long text multiplies as surely as one o
 _BETWEEN_VALUES = re.compile(r"(?:[\s,\x1e]|(?://|#)[^\n]*)*+")
 
 
-class Entry(dict[str, Any]):
+class NumberedObject(dict[str, Any]):
     line: int | None = None
 
 
-def _entry(pairs: list[tuple[str, Any]]) -> Entry:
+def _entry(pairs: list[tuple[str, Any]]) -> NumberedObject:
     check_size(rows=len(pairs))
-    entry = Entry(pairs)
+    entry = NumberedObject(pairs)
     if len(entry) < len(pairs):
         seen: set[str] = set()
         for name, _ in pairs:
@@ -49,7 +49,7 @@ def json_values(text: str) -> list[Any]:
             raise ValueError(f"at line {error.lineno}, {json_complaint(error)}") from None
         except RecursionError:
             raise too_deep() from None
-        if isinstance(value, Entry):
+        if isinstance(value, NumberedObject):
             value.line = line
         values.append(value)
         check_size(rows=len(values))

@@ -12,7 +12,7 @@ from core.records.evidence import Evidence, Uncertainty
 from core.records.fields import EPSILON
 from core.records.source import Source
 
-IMAGINED = Source(id="what-if", name="Imagined for this trial", status="cleared", protocol_grade="auditable")
+IMAGINED = Source(id="what-if", name="Imagined for this what-if", status="cleared", protocol_grade="auditable")
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,23 +26,23 @@ class Imagined:
 
 
 @dataclass(frozen=True, slots=True)
-class Trial:
+class WhatIf:
     weights: tuple[tuple[str, float], ...] = ()  # for every metric, or none
     budget: Decimal | None = None
     workload: Decimal | None = None  # the base
     measurements: tuple[Imagined, ...] = ()
 
     def __bool__(self) -> bool:
-        return self != Trial()
+        return self != WhatIf()
 
-    def with_weight(self, board: Board, metric_id: str, weight: float) -> "Trial":
+    def with_weight(self, board: Board, metric_id: str, weight: float) -> "WhatIf":
         """The other weights, as tried so far, are rescaled to make room."""
         moved = with_weight(self._metrics_for(board), metric_id, weight)
         as_written = all(abs(new.weight - old.weight) <= EPSILON for new, old in zip(moved, board.metrics, strict=True))
         return replace(self, weights=() if as_written else tuple((metric.id, metric.weight) for metric in moved))
 
     def changes(self, board: Board, today: date) -> Changes:
-        """The board's file may have changed since the trial began; what no longer fits it is passed over."""
+        """The board's file may have changed since the what-if began; what no longer fits it is passed over."""
         fields: dict[str, object] = {"metrics": self._metrics_for(board)}
         if self.budget is not None:
             fields["budget"] = self.budget
@@ -96,4 +96,5 @@ def _row(board: Board, number: int, imagined: Imagined, metric: Metric, version:
         origin_group=f"imagined {number}",
         claim_type="MEASURED",
         conflict="none",
+        separate_test=True,
     )

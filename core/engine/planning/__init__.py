@@ -1,0 +1,1 @@
+"""A test plan: what further testing would settle a board, and how likely that is."""

@@ -1,0 +1,12 @@
+"""The quantiles that the engine's intervals use."""
+
+from functools import cache
+
+Z_95 = 1.96
+
+
+@cache
+def t_quantile(freedom: int, share: float) -> float:
+    from scipy.special import stdtrit  # loads only for boards that need it
+
+    return float(stdtrit(freedom, share))
