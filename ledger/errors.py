@@ -1,5 +1,7 @@
 """Ways for an action to end early that are no fault of the code."""
 
+from core.files.system_errors import cause_of
+
 
 class Refusal(Exception):
     """An action was not done, and nothing changed. The message names the cause in plain words."""
@@ -11,5 +13,5 @@ class Cancelled(Exception):
 
 def explain(error: Refusal | OSError) -> str:
     if isinstance(error, OSError) and error.strerror:
-        return f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror}."
+        return f"{error.filename2 or error.filename}: {cause_of(error)}." if error.filename else f"{error.strerror}."
     return str(error)

@@ -1,1 +1,1 @@
-"""Runs stored jobs."""
+"""Runs stored tasks."""

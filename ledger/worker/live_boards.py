@@ -13,9 +13,9 @@ from pathlib import Path
 from typing import BinaryIO
 
 from core.engine.results import BoardResult
+from ledger.boards.overview.view import in_brief
+from ledger.boards.scoring import BoardWorkspace, Steps, UnknownBoard
 from ledger.errors import Refusal, explain
-from ledger.overview.view import in_brief
-from ledger.scoring import Scorer, Steps, UnknownBoard
 from ledger.worker.frames import AllScored, Answer, Call, Failure, Progress, Rescored, frame, take_messages
 
 _SHORTEST_POLL_SECONDS = 0.015
@@ -32,7 +32,7 @@ def serve(root: Path, requests: int, replies: int) -> None:
     # A full collection walks every row of the workspace, and would fall in the middle of someone's what-if.
     gc.set_threshold(50_000, 20, 100)
     with os.fdopen(replies, "wb", closefd=False) as window, suppress(BrokenPipeError):
-        _Server(Scorer(root), window).run(calls)
+        _Server(BoardWorkspace(root), window).run(calls)
 
 
 def _listen(requests: int, calls: "queue.SimpleQueue[Call | None]") -> None:
@@ -50,8 +50,8 @@ def _listen(requests: int, calls: "queue.SimpleQueue[Call | None]") -> None:
 class _Server:
     """New calls come first, then changed files, and what time is left goes to calls that are taken in steps."""
 
-    def __init__(self, scorer: Scorer, window: BinaryIO) -> None:
-        self._scorer, self._window = scorer, window
+    def __init__(self, workspace: BoardWorkspace, window: BinaryIO) -> None:
+        self._workspace, self._window = workspace, window
         self._waiting: list[Call] = []
         self._stepping: dict[str | int, tuple[Call, Steps[object]]] = {}
         self._sent: dict[str, object] = {}
@@ -76,23 +76,23 @@ class _Server:
                 self._step()
 
     def _keep_current(self) -> None:
-        scorer, as_of = self._scorer, datetime.now(UTC)
-        outdated = as_of >= self._due or scorer.edition != self._edition  # a call may have read the change first
+        workspace, as_of = self._workspace, datetime.now(UTC)
+        outdated = as_of >= self._due or workspace.edition != self._edition  # a call may have read the change first
         if not outdated and (start := time.monotonic()) >= self._next_look:
             spent = time.thread_time()
-            outdated = scorer.files_changed()
+            outdated = workspace.files_changed()
             self._next_look = start + max(_SHORTEST_POLL_SECONDS, _REST_PER_LOOK * (time.thread_time() - spent))
         if not outdated:
             return
         self._report_to(None)
         sent: dict[str, object] = {}
-        for result in scorer.score_all(as_of):
+        for result in workspace.scorer.score_all(as_of):
             # The scorer hands out the same products for as long as a result stands.
             mark = sent[result.board_id] = result.products if isinstance(result, BoardResult) else result
             if mark is not self._sent.get(result.board_id) or not mark:
                 self._send(frame(Rescored(in_brief(result) if isinstance(result, BoardResult) else result)))
         self._send(frame(AllScored(list(sent))))
-        self._sent, self._edition, self._due = sent, scorer.edition, scorer.next_change(as_of)
+        self._sent, self._edition, self._due = sent, workspace.edition, workspace.scorer.next_change(as_of)
 
     def _take(self, call: Call) -> None:
         if call.topic:
@@ -103,7 +103,7 @@ class _Server:
     def _start(self, call: Call) -> None:
         self._report_to(call.number)
         try:
-            value = call.function(self._scorer, *call.arguments)
+            value = call.function(self._workspace, *call.arguments)
             if isinstance(value, Generator):
                 self._stepping[call.topic or call.number] = call, value
                 return
@@ -128,7 +128,7 @@ class _Server:
             self._send(_failure(call, error))
 
     def _report_to(self, number: int | None) -> None:
-        self._scorer.progress = lambda text, done, total: self._send(frame(Progress(number, text, done, total)))
+        self._workspace.progress = lambda text, done, total: self._send(frame(Progress(number, text, done, total)))
 
     def _send(self, message: bytes) -> None:
         self._window.write(message)

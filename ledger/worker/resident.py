@@ -1,4 +1,4 @@
-"""The worker that lives as long as a window: it runs jobs, and does the chores that need no asking."""
+"""The worker that lives as long as a window: it runs tasks, and does the chores that need no asking."""
 
 import logging
 import threading
@@ -6,10 +6,9 @@ import time
 from pathlib import Path
 
 from ledger.errors import Refusal
-from ledger.pages.listing import update_sources
-from ledger.pages.refresh import request_due
-from ledger.review.export import last_decision, update_mirror
-from ledger.upkeep.daily import back_up_if_due
+from ledger.maintenance.daily import back_up_if_due
+from ledger.recommendations.pages.refresh import request_due
+from ledger.recommendations.review.syncing import last_decision, sync
 from ledger.worker.runner import Worker
 from ledger.workspace.workspace import Workspace
 
@@ -20,7 +19,7 @@ log = logging.getLogger(__name__)
 
 
 def serve(root: Path, stop: threading.Event) -> None:
-    """Outlasts a lost server or a full disk: the jobs stay queued, and work goes on once the trouble has passed."""
+    """Outlasts a lost server or a full disk: the tasks stay queued, and work goes on once the trouble has passed."""
     while not stop.is_set():
         try:
             with Workspace(root) as workspace:
@@ -31,6 +30,7 @@ def serve(root: Path, stop: threading.Event) -> None:
 
 
 def _serve(workspace: Workspace, stop: threading.Event) -> None:
+    sync(workspace)  # first: a clone's rows are waited for, and no page is read before its rights are known
     ended = threading.Event()
     chores = threading.Thread(target=_do_chores, args=(workspace, ended), daemon=True)
     chores.start()
@@ -39,19 +39,17 @@ def _serve(workspace: Workspace, stop: threading.Event) -> None:
     finally:
         ended.set()
         chores.join()
-    update_mirror(workspace)
+    sync(workspace)
+    back_up_if_due(workspace, thinning=False)  # it may be stopping so that one of today's can be restored
 
 
 def _do_chores(workspace: Workspace, stop: threading.Event) -> None:
-    permissions, decision, next_round = None, -1, 0.0
+    decision, next_round = -1, 0.0
     while not stop.wait(_CHORE_SECONDS):
         try:
-            if permissions is not workspace.permissions:
-                permissions = workspace.permissions
-                update_sources(workspace)
             earlier, decision = decision, last_decision(workspace)
             if decision == earlier:  # in a pause, not after each of a checker's decisions
-                update_mirror(workspace)
+                sync(workspace)
             if time.monotonic() >= next_round:
                 next_round = time.monotonic() + _SCHEDULE_SECONDS
                 request_due(workspace)

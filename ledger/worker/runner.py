@@ -1,4 +1,4 @@
-"""Takes jobs from the queue and runs them in threads."""
+"""Takes tasks from the queue and runs them in threads."""
 
 import logging
 import threading
@@ -9,11 +9,11 @@ from contextlib import suppress
 
 from filelock import FileLock, Timeout
 
-from ledger import jobs
 from ledger.errors import Cancelled, Refusal
-from ledger.store.tables import Job
 from ledger.text import one_line, shortened
 from ledger.worker.handlers import Handlers
+from ledger.workspace import tasks
+from ledger.workspace.store.tables import Task
 from ledger.workspace.workspace import Workspace
 
 # More readings than a provider takes calls, so that the next page is ready when a call ends.
@@ -27,22 +27,22 @@ log = logging.getLogger(__name__)
 class Worker:
     """Several may serve one workspace, as when a command runs while the window is open."""
 
-    def __init__(self, workspace: Workspace, kinds: Collection[str] = jobs.KINDS) -> None:
+    def __init__(self, workspace: Workspace, kinds: Collection[str] = tasks.KINDS) -> None:
         self._workspace = workspace
         self._kinds = kinds
         self._name = uuid.uuid4().hex
         self._handlers = Handlers(workspace)
-        self._running: dict[int, Job] = {}
+        self._running: dict[int, Task] = {}
         self._woken = threading.Event()
         self._stopped = threading.Event()
         self._trouble: Refusal | None = None
         self._presences = workspace.local / "workers"
 
     def drain(self, progress: Callable[[int], None] = lambda _left: None) -> None:
-        """Work until no job of these kinds is left, whoever runs it."""
+        """Work until no task of these kinds is left, whoever runs it."""
 
         def is_done() -> bool:
-            waiting = jobs.outstanding(self._workspace.database)
+            waiting = tasks.outstanding(self._workspace.database)
             left = sum(waiting.get(kind, 0) for kind in self._kinds)
             progress(left)
             return not left and not self._running
@@ -58,7 +58,8 @@ class Worker:
         finally:
             self._stopped.set()
             self._handlers.close()
-        presence.unlink(missing_ok=True)
+        with suppress(PermissionError):  # on Windows, while another worker looks at it; that one removes it
+            presence.unlink(missing_ok=True)
 
     def _work(self, is_done: Callable[[], bool]) -> None:
         next_upkeep = 0.0
@@ -70,59 +71,59 @@ class Worker:
                     self._upkeep()
                     next_upkeep = time.monotonic() + _UPKEEP_SECONDS
                 self._woken.clear()
-                while job := self._claim():
-                    self._running[job.id] = job
+                while task := self._claim():
+                    self._running[task.id] = task
                     # A daemon, so that closing the window never waits for a slow model.
-                    threading.Thread(target=self._run, args=(job,), daemon=True).start()
+                    threading.Thread(target=self._run, args=(task,), daemon=True).start()
                 self._woken.wait(_POLL_SECONDS)
         finally:
             self._stopped.set()
-            jobs.end_leases(self._workspace.database, self._name, crashed=False)
+            tasks.end_leases(self._workspace.database, self._name, crashed=False)
 
-    def _claim(self) -> Job | None:
+    def _claim(self) -> Task | None:
         running = list(self._running.values())
-        if any(job.interruptions for job in running):
+        if any(task.interruptions for task in running):
             return None  # it runs alone, so that a second crash is known to be its own
-        kinds = [kind for kind in self._kinds if sum(job.kind == kind for job in running) < _AT_ONCE[kind]]
+        kinds = [kind for kind in self._kinds if sum(task.kind == kind for task in running) < _AT_ONCE[kind]]
         database = self._workspace.database
         models = self._workspace.settings.fingerprint if database.is_shared else ""
-        return jobs.claim(database, self._name, kinds, idle=not running, models=models)
+        return tasks.claim(database, self._name, kinds, idle=not running, models=models)
 
-    def _run(self, job: Job) -> None:
+    def _run(self, task: Task) -> None:
         try:
-            self._attempt(job)
-        except Refusal as trouble:  # the database itself: the job stays queued, and the worker stops
+            self._attempt(task)
+        except Refusal as trouble:  # the database itself: the task stays queued, and the worker stops
             self._trouble = trouble
         finally:
-            del self._running[job.id]
+            del self._running[task.id]
             self._woken.set()
 
-    def _attempt(self, job: Job) -> None:
+    def _attempt(self, task: Task) -> None:
         try:
-            if job.interruptions >= jobs.MAX_ATTEMPTS:
-                self._handlers.give_up(job, f"Work on this stopped the program {job.interruptions} times.")
+            if task.interruptions >= tasks.MAX_ATTEMPTS:
+                self._handlers.give_up(task, f"Work on this stopped the program {task.interruptions} times.")
             else:
-                self._handlers.run(job)
-        except jobs.TryLater as later:
+                self._handlers.run(task)
+        except tasks.TryLater as later:
             if not self._stopped.is_set():
-                jobs.postpone(self._workspace.database, job, later.seconds)
+                tasks.postpone(self._workspace.database, task, later.seconds)
             return
         except Cancelled:
             return
         except Refusal:
             raise
         except Exception as error:  # one bad page must not block the rest
-            log.exception("The %s job for %s failed", job.kind, job.subject)
-            self._handlers.give_up(job, f"An unexpected error: {shortened(one_line(repr(error)), 200)}")
-        jobs.finish(self._workspace.database, job)
+            log.exception("The %s task for %s failed", task.kind, task.subject)
+            self._handlers.give_up(task, f"An unexpected error: {shortened(one_line(repr(error)), 200)}")
+        tasks.finish(self._workspace.database, task)
 
     def _upkeep(self) -> None:
         if self._running:
-            jobs.renew_leases(self._workspace.database, self._name)
-        # The system frees a dead worker's lock at once, so its jobs need not wait for their leases to run out.
+            tasks.renew_leases(self._workspace.database, self._name)
+        # The system frees a dead worker's lock at once, so its tasks need not wait for their leases to run out.
         for presence in self._presences.glob("*.lock"):
             if presence.stem != self._name:
-                with suppress(Timeout):
+                with suppress(Timeout, PermissionError):
                     with FileLock(presence, timeout=0):
-                        jobs.end_leases(self._workspace.database, presence.stem, crashed=True)
+                        tasks.end_leases(self._workspace.database, presence.stem, crashed=True)
                     presence.unlink(missing_ok=True)

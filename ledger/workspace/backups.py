@@ -1,5 +1,6 @@
 """Backups: one ZIP file with the database, as SQLite whatever it runs on, and the workspace's plain files."""
 
+import errno
 import os
 import re
 import shutil
@@ -15,14 +16,17 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from core.files.held import patiently
+from core.files.system_errors import naming
 from ledger.errors import Refusal
-from ledger.store.database import Database
-from ledger.store.files import check_file, copy_to_file
-from ledger.store.tables import now
-from ledger.store.trouble import Damaged
 from ledger.workspace.folders import DATABASE, private_folder, station_of
-from ledger.workspace.manifest import LOCAL, MANIFEST, read_manifest
+from ledger.workspace.manifest import read_manifest
+from ledger.workspace.plain_files import plain_files
 from ledger.workspace.settings import read_settings
+from ledger.workspace.store.database import Database
+from ledger.workspace.store.files import check_file, copy_to_file
+from ledger.workspace.store.tables import now
+from ledger.workspace.store.trouble import Damaged
 
 Occasion = Literal["daily", "asked", "upgrade", "move", "replaced"]
 
@@ -34,15 +38,8 @@ OCCASION_WORDS: dict[str, str] = {
     "replaced": "Replaced by a restore",
 }
 PLAIN_FILES = "files/"
-OWN_TEST_KEYS = f"{LOCAL}/own-tests"  # without them, filled rating sheets mean nothing
 _ABOUT = "backup.json"
 _STAMP = "%Y-%m-%d_%H%M%S.%f"
-# Only these, since a workspace may be made in a folder that holds much else.
-_PLAIN = (
-    *(MANIFEST, ".gitattributes", "allowlist.toml", "corrections.jsonl", "guidelines.txt"),
-    *("rights", "boards", "evidence", "prices", "observations", "snapshots", "answers", "ledger"),
-    OWN_TEST_KEYS,
-)
 _A_DAY = 24 * 3600
 
 
@@ -85,12 +82,14 @@ def make_backup(root: Path, database: Database, occasion: Occasion, folder: Path
         folder = _own_folder(root)  # an unplugged drive must not stop an upgrade or a restore
     if folder != _own_folder(root) and not folder.parent.is_dir():
         raise Refusal(f"The folder for backups, {folder}, is not there. Is its drive connected?")
+    if folder.is_file():
+        raise Refusal(f"{folder} is a file. Backups need a folder.")
     folder.mkdir(exist_ok=True)
     title = re.sub(r"\W+", "-", manifest.name).strip("-")[:40] or "workspace"
     file = folder / f"{title}_{made_at.strftime(_STAMP)[:-3]}_{occasion}_{station_of(root)}.zip"
     draft = file.with_suffix(".part")
     try:
-        with scratch_folder(root) as scratch, draft.open("wb") as stream:
+        with naming(file), scratch_folder(root) as scratch, draft.open("wb") as stream:
             with database.snapshot() as source:
                 counts = "SELECT (SELECT coalesce(max(id), 0) FROM decision), (SELECT count(*) FROM page)"
                 last, pages = source.exec_driver_sql(counts).one()
@@ -99,22 +98,24 @@ def make_backup(root: Path, database: Database, occasion: Occasion, folder: Path
             with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as packed:
                 packed.writestr(_ABOUT, About(made_at=made_at, **facts).model_dump_json(indent=2))
                 packed.write(scratch / DATABASE, DATABASE)
-                for path in _plain_files(root):
-                    packed.write(path, PLAIN_FILES + path.relative_to(root).as_posix())
+                for path in plain_files(root):
+                    with suppress(FileNotFoundError):  # removed just now
+                        packed.write(path, PLAIN_FILES + path.relative_to(root).as_posix())
             stream.flush()
             os.fsync(stream.fileno())
         with opened_backup(root, draft):
             pass
-        draft.replace(file)
+        patiently(draft.replace, file)
     finally:
-        draft.unlink(missing_ok=True)
+        patiently(draft.unlink, missing_ok=True)
     return file
 
 
 @contextmanager
 def opened_backup(root: Path, file: Path) -> Iterator[tuple[About, Path]]:
     """Checks every checksum, and yields the backup's database, unpacked and brought up to date."""
-    with scratch_folder(root) as scratch:
+    damaged = Refusal(f"{file.name} is not a recledger backup, or is damaged or cut short.")
+    with scratch_folder(root) as scratch, naming(file):
         try:
             with zipfile.ZipFile(file) as packed:
                 about = About.model_validate_json(packed.open(_ABOUT).read(100_000))
@@ -124,10 +125,14 @@ def opened_backup(root: Path, file: Path) -> Iterator[tuple[About, Path]]:
                     raise Refusal(f"There is not enough room on the disk to open {file.name}.")
                 if packed.testzip():
                     raise zipfile.BadZipFile
-                packed.extract(DATABASE, scratch)
+                with naming(scratch / DATABASE):
+                    packed.extract(DATABASE, scratch)
             check_file(scratch / DATABASE)
-        except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, NotImplementedError):
-            raise Refusal(f"{file.name} is not a recledger backup, or is damaged or cut short.") from None
+        except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, RuntimeError):
+            raise damaged from None
+        except OSError as error:
+            # With a piece missing from its middle, the archive's index points to before its start.
+            raise (damaged if error.errno in (None, errno.EINVAL) else error) from None
         except Damaged as damage:
             raise Refusal(f"The database in {file.name} is damaged ({damage.cause}).") from None
         yield about, scratch / DATABASE
@@ -145,15 +150,9 @@ def scratch_folder(root: Path) -> Iterator[Path]:
         yield Path(name)
 
 
-def is_backed_up(root: Path, path: Path) -> bool:
-    return any(path.is_relative_to(root / name) for name in _PLAIN)
+def was_made_here(root: Path, file: Path) -> bool:
+    return f"_{station_of(root)}" in file.name
 
 
 def _own_folder(root: Path) -> Path:
     return private_folder(root) / "backups"
-
-
-def _plain_files(root: Path) -> Iterator[Path]:
-    for name in _PLAIN:
-        found = (root / name, *sorted((root / name).rglob("*")))
-        yield from (path for path in found if path.is_file() and path.suffix != ".tmp")

@@ -9,6 +9,7 @@ from ledger.workspace.manifest import LOCAL, make_local_folder
 from ledger.workspace.preferences import home
 
 DATABASE = "ledger.sqlite3"
+LAST_SYNC = "last-sync.json"
 
 
 def private_folder(root: Path) -> Path:
@@ -30,7 +31,7 @@ def folder_apart(root: Path) -> Path:
 
 
 def station_of(root: Path) -> str:
-    """Tells this workstation's jobs, leases and backups from its colleagues'."""
+    """Tells this workstation's tasks, leases and backups from its colleagues'."""
     return _token(private_folder(root) / "station")
 
 

@@ -1,5 +1,6 @@
 """workspace.toml, the one file that makes a folder a workspace."""
 
+import re
 from pathlib import Path
 
 from pydantic import BaseModel, Field
@@ -8,6 +9,7 @@ from core.files.faults import Fault
 from core.files.text import write_atomically
 from core.files.toml import read_toml
 from ledger.errors import Refusal
+from ledger.text import one_line
 from ledger.workspace.editing import update_toml
 
 MANIFEST = "workspace.toml"
@@ -27,8 +29,11 @@ class _Marking(BaseModel):
 
 
 class Manifest(_Format, _Marking):
-    name: str = ""
+    name: str = ""  # on the public site, its publisher
+    contact: str = ""  # where its readers send corrections
+    url: str = ""  # where it is hosted, which a sitemap and link previews need
     second_check_share: float = Field(default=0.1, ge=0, le=1)
+    named_checkers: list[str] = []  # those who have chosen to be named on the public site
     # These three are written when the workspace moves to a server.
     team_database: str | None = None  # a hint for colleagues; nothing connects to it unasked
     spend_cap: float | None = Field(default=None, ge=0, allow_inf_nan=False)
@@ -68,6 +73,28 @@ def create_workspace(root: Path, *, name: str | None = None, sample: bool = Fals
 
 def set_second_check_share(root: Path, share: float) -> None:
     update_toml(root, MANIFEST, {"second_check_share": share})
+
+
+def set_publisher(root: Path, name: str, contact: str, url: str) -> None:
+    name, contact, url = one_line(name), one_line(contact), url.strip()
+    if not name:
+        raise Refusal("Give the name under which you publish.")
+    if not contact:
+        raise Refusal("Give an email address, a web page or a postal address, so that errors can be reported.")
+    if url and not site_address(url):
+        raise Refusal("The site's address must be like https://example.org/advice/, or left blank.")
+    update_toml(root, MANIFEST, {"name": name, "contact": contact, "url": site_address(url)})
+
+
+def site_address(url: str) -> str | None:
+    """Ending in a slash; None unless it is a web address of a folder, with no user name or parameter."""
+    url = url.strip().removesuffix("index.html").rstrip("/")
+    return f"{url}/" if re.fullmatch(r"https?://[^\s/?#@]+(/[^\s?#]*)?", url) else None
+
+
+def set_named(root: Path, checker: str, named: bool) -> None:
+    others = [name for name in read_manifest(root)[0].named_checkers if name != checker]
+    update_toml(root, MANIFEST, {"named_checkers": [*others, *[checker] * named]})
 
 
 def make_local_folder(root: Path) -> Path:

@@ -15,6 +15,7 @@ class Preferences(BaseModel):
     recent_workspaces: list[str] = []  # the latest first
     geometry: str = ""
     pane_sizes: dict[str, list[list[int]]] = {}  # by screen
+    ledger_columns: list[str] = []
 
 
 def home() -> Path:

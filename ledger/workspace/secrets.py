@@ -5,6 +5,8 @@ import os
 from contextlib import suppress
 
 _SERVICE = "recledger"
+# Backends pass on their system's own errors: Windows in a session without a logon vault, D-Bus without a desktop.
+_KeyringTrouble = Exception
 
 
 def locate_secret(account: str, variable: str) -> tuple[str | None, str]:
@@ -17,7 +19,7 @@ def locate_secret(account: str, variable: str) -> tuple[str | None, str]:
 
     try:
         return keyring.get_password(_SERVICE, account), "kept in this computer's keyring"
-    except keyring.errors.KeyringError:
+    except _KeyringTrouble:
         return None, ""
 
 
@@ -28,7 +30,7 @@ def keep_secret(account: str, secret: str) -> bool:
     os.environ[_held(account)] = secret  # it must also win over a variable that holds an older one
     try:
         keyring.set_password(_SERVICE, account, secret)
-    except keyring.errors.KeyringError:
+    except _KeyringTrouble:
         return False
     return True
 
@@ -37,7 +39,7 @@ def forget_secret(account: str) -> None:
     import keyring
 
     os.environ.pop(_held(account), None)
-    with suppress(keyring.errors.KeyringError):
+    with suppress(_KeyringTrouble):
         keyring.delete_password(_SERVICE, account)
 
 
@@ -47,7 +49,7 @@ def keyring_name() -> str | None:
 
     try:
         keyring.get_password(_SERVICE, "a check that the keyring answers")
-    except keyring.errors.KeyringError:
+    except _KeyringTrouble:
         return None
     return str(keyring.get_keyring().name)
 

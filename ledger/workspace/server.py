@@ -10,12 +10,13 @@ from sqlalchemy import URL
 
 from allowlist.addresses import names_loopback
 from core.files.faults import validation_faults
+from core.files.held import patiently
 from core.files.text import write_atomically
 from core.files.toml import read_toml
 from ledger.errors import Refusal
-from ledger.store.trouble import Unreachable
 from ledger.workspace.folders import find_private_folder, private_folder
 from ledger.workspace.secrets import locate_secret
+from ledger.workspace.store.trouble import Unreachable
 
 SERVER = "database.toml"
 PASSWORD_VARIABLE = "RECLEDGER_DATABASE_PASSWORD"
@@ -98,7 +99,7 @@ def save_server(root: Path, server: Server | None) -> None:
     if server:
         write_atomically(file, tomlkit.dumps(server.model_dump(exclude_none=True)))
     else:
-        file.unlink(missing_ok=True)
+        patiently(file.unlink, missing_ok=True)
 
 
 def _trusted_certificates() -> str:

@@ -21,7 +21,7 @@ from ledger.workspace.lock import files_locked
 ALLOWLIST = "allowlist.toml"
 
 
-class _Entry(BaseModel):
+class _ListedSite(BaseModel):
     url: str
     source: str = Field(min_length=1)
     subdomains: StrictBool = False
@@ -37,7 +37,7 @@ class _Entry(BaseModel):
 
 
 class _Allowlist(BaseModel):
-    sites: list[_Entry] = Field(default_factory=list)
+    sites: list[_ListedSite] = Field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -63,10 +63,9 @@ class Permissions:
         unregistered = {site.source for site in self.sites} - self.sources.keys()
         return [*self.sources.values(), *(Source(id=source, status="private") for source in unregistered)]
 
-    def source_of(self, url: str) -> Source | None:
-        """None where the page's site has left the allowlist, or its source is not registered."""
+    def source_listed_for(self, url: str) -> str | None:
         try:
-            return self.sources.get(self._everything.admit(url).source)
+            return self._everything.admit(url).source
         except Refused:
             return None
 
@@ -79,6 +78,12 @@ def read_permissions(root: Path) -> Permissions:
     sources, source_faults = read_sources(root)
     sites, site_faults = _read_sites(root)
     return Permissions(sites, sources, (*site_faults, *source_faults))
+
+
+def is_emptied(root: Path) -> bool:
+    """An allowlist whose last site was taken off in the window is not: it says `sites = []`."""
+    allowlist = read_toml(root, ALLOWLIST, _Allowlist)[0] if (root / ALLOWLIST).exists() else None
+    return allowlist is None or "sites" not in allowlist.model_fields_set
 
 
 @dataclass(frozen=True)
@@ -182,3 +187,5 @@ def _write_sites(root: Path, *, put: Sequence[Site] = (), remove: Sequence[str] 
                 entry.update({name: value for name, value in asdict(site).items() if name != "url"})
             if not existing:
                 entries.append(asdict(site))
+        if not entries:
+            document["sites"] = []

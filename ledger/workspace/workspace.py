@@ -7,13 +7,13 @@ from typing import Generic, Self, TypeVar
 from core.files.conflicts import copy_faults
 from core.files.faults import Fault
 from core.files.sources import REGISTER
-from ledger.store.database import Database
-from ledger.store.trouble import Damaged
-from ledger.workspace.folders import DATABASE, private_folder, station_of
-from ledger.workspace.manifest import MANIFEST, Manifest, read_manifest
+from ledger.workspace.folders import DATABASE, LAST_SYNC, find_private_folder, private_folder, station_of
+from ledger.workspace.manifest import LOCAL, MANIFEST, Manifest, read_manifest
 from ledger.workspace.server import read_server
 from ledger.workspace.settings import Settings, read_settings
 from ledger.workspace.sites import ALLOWLIST, Permissions, read_permissions
+from ledger.workspace.store.database import Database
+from ledger.workspace.store.trouble import Damaged
 
 T = TypeVar("T")
 
@@ -52,11 +52,8 @@ class Workspace:
 
     def _database_file(self) -> Path:
         file = self.local / DATABASE
-        if not (file.exists() and file.stat().st_size):
-            from ledger.workspace.backups import list_backups
-
-            if list_backups(self.root):  # so there was one: an empty desk in its place would hide the loss
-                raise Damaged("its file is missing or empty")
+        if not (file.exists() and file.stat().st_size) and _had_database(self.root):
+            raise Damaged("its file is missing or empty")  # an empty desk in its place would hide the loss
         return file
 
     def _back_up(self, database: Database) -> None:
@@ -74,10 +71,21 @@ class _Watched(Generic[T]):
         self._last: tuple[object, T] | None = None
 
     def value(self) -> T:
-        stamps = [_stamp(path) for path in self._paths]
+        stamps = [file_stamp(path) for path in self._paths]
         if self._last is None or self._last[0] != stamps:
             self._last = (stamps, self._read())
         return self._last[1]
+
+
+def has_database(root: Path) -> bool:
+    """Or should have: opening the workspace then says that it is damaged."""
+    return (find_private_folder(root) / DATABASE).exists() or read_server(root) is not None or _had_database(root)
+
+
+def _had_database(root: Path) -> bool:
+    from ledger.workspace.backups import list_backups
+
+    return (find_private_folder(root) / LAST_SYNC).exists() or bool((root / LOCAL).exists() and list_backups(root))
 
 
 def workspace_faults(root: Path) -> list[Fault]:
@@ -86,7 +94,7 @@ def workspace_faults(root: Path) -> list[Fault]:
     return [*copies, *read_manifest(root)[1], *read_permissions(root).faults, *read_settings(root)[1]]
 
 
-def _stamp(path: Path) -> tuple[int, int, int] | None:
+def file_stamp(path: Path) -> tuple[int, int, int] | None:
     try:
         status = path.stat()
     except OSError:

@@ -1,0 +1,1 @@
+"""What measurements support: scoring, editing and importing. It cannot see the recommendations."""

@@ -1,0 +1,49 @@
+"""One list of the work that would settle every board."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from core.engine.results import BoardResult, NextStep
+from core.engine.words import TASK
+from core.files.inert import inert_csv, inert_xlsx
+from core.files.system_errors import cause_of
+from core.files.text import write_atomically
+from ledger.boards.scoring import BoardWorkspace
+from ledger.errors import Refusal
+from ledger.text import counted
+from ledger.workspace.manifest import read_manifest
+
+
+class Work(NamedTuple):
+    task: NextStep
+    boards: dict[str, str]  # titles by id, of each board that asks for it
+
+
+def work_list(results: Iterable[BoardResult]) -> list[Work]:
+    """Each board's most useful task comes before any board's second. A task that several share appears once."""
+    found: dict[NextStep, Work] = {}
+    placed = [(place, result, task) for result in results for place, task in enumerate(result.verdict.to_settle)]
+    for _, result, task in sorted(placed, key=lambda each: each[0]):
+        found.setdefault(task, Work(task, {})).boards[result.board_id] = result.title
+    return list(found.values())
+
+
+def export_work(workspace: BoardWorkspace, work: Sequence[Work], path: Path) -> str:
+    """Write CSV or XLSX, by the file's ending. It runs in the scoring process, because openpyxl brings in numpy."""
+    ending, sample = path.suffix.lower(), read_manifest(workspace.root)[0].sample
+    if ending not in (".csv", ".xlsx"):
+        raise Refusal("The file's name must end in .csv or .xlsx.")
+    rows = [["order", "boards", "work", "product", "metric", "task"]]
+    for number, (task, boards) in enumerate(work, start=1):
+        rows.append(
+            [str(number), "; ".join(boards.values()), TASK[task.kind], task.product or "", task.metric or "", task.text]
+        )
+    if sample:
+        rows = [["sample", *rows[0]], *(["SAMPLE", *cells] for cells in rows[1:])]
+    content = inert_csv(rows) if ending == ".csv" else inert_xlsx(rows, "SAMPLE work list" if sample else "Work list")
+    try:
+        write_atomically(path, content)
+    except OSError as error:
+        raise Refusal(f"{path} could not be written: {cause_of(error)}.") from error
+    return f"Exported {counted(len(work), 'task')} to {path.name}"

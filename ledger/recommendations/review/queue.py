@@ -1,0 +1,100 @@
+"""Which pages have work for a checker. No query here opens a capture or a proposal's evidence."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Literal
+
+from sqlalchemy import ColumnElement, func, literal
+from sqlmodel import Session, col, select
+
+from ledger.recommendations.pages.listing import page_mentions
+from ledger.workspace.store.many import joined, numbers_in
+from ledger.workspace.store.tables import Page, Proposal, SecondCheck
+from ledger.workspace.workspace import Workspace
+
+View = Literal["open", "warned", "changed", "parked", "second_checks", "disagreements", "signed_off"]
+
+VIEW_WORDS: dict[View, str] = {
+    "open": "To check",
+    "warned": "With warnings",
+    "changed": "Changed rows",
+    "parked": "Parked",
+    "second_checks": "Second checks",
+    "disagreements": "Disagreements",
+    "signed_off": "Signed-off pages",
+}
+_READ = ("extracted", "incomplete")
+_NO_QUESTION = (0, -1)
+
+
+@dataclass(frozen=True)
+class Filter:
+    checker: str = ""
+    view: View = "open"
+    search: str = ""
+    riskiest_first: bool = False
+
+    @property
+    def words(self) -> list[str]:
+        return self.search.casefold().split()
+
+
+Standing = tuple[int, int]  # a page's number of questions, and their greatest risk if that decides the order
+
+
+def standings(session: Session, wanted: Filter, among: Collection[int] | None = None) -> dict[int, Standing]:
+    """The pages in this view, of all or of some. One with no question waits to be signed off."""
+    pages = [] if among is None else [col(Page.id).in_(among)]
+    if wanted.view == "signed_off":
+        return dict.fromkeys(_pages(session, wanted, col(Page.signed_off_by).is_not(None), *pages), _NO_QUESTION)
+    risk = func.max(Proposal.risk) if wanted.riskiest_first else literal(0)
+    query = select(Proposal.page_id, func.count(), risk).where(*questions(wanted)).group_by(col(Proposal.page_id))
+    if among is not None:
+        query = query.where(col(Proposal.page_id).in_(among))
+    asking = {page_id: (count, risk) for page_id, count, risk in session.connection().execute(query).all()}
+    if wanted.view != "open":
+        return asking
+    unsigned = _pages(session, wanted, col(Page.signed_off_by).is_(None), col(Page.status).in_(_READ), *pages)
+    return dict.fromkeys(unsigned, _NO_QUESTION) | asking
+
+
+def count_views(workspace: Workspace, checker: str) -> dict[View, int]:
+    """How many questions each view holds."""
+    with workspace.database.read() as session:
+        return {
+            view: session.exec(
+                select(func.count()).select_from(Proposal).where(*questions(Filter(checker, view)))
+            ).one()
+            for view in VIEW_WORDS
+            if view != "signed_off"
+        }
+
+
+def questions(wanted: Filter) -> list[ColumnElement[bool]]:
+    """The conditions on a proposal for it to be a question in this view."""
+    checks = select(SecondCheck.proposal_id).where(SecondCheck.stands)
+    is_open = col(Proposal.state) == "open"
+    match wanted.view:
+        case "warned":
+            conditions = [is_open, col(Proposal.risk) > 0]
+        case "changed":
+            conditions = [is_open, col(Proposal.change).is_not(None)]
+        case "parked":
+            conditions = [col(Proposal.state) == "parked"]
+        case "second_checks":
+            by_others = func.lower(SecondCheck.first_checker) != func.lower(wanted.checker)
+            conditions = [col(Proposal.id).in_(checks.where(SecondCheck.state == "waiting", by_others))]
+        case "disagreements":
+            conditions = [col(Proposal.id).in_(checks.where(SecondCheck.state == "disputed"))]
+        case _:
+            conditions = [is_open]
+    conditions.append(col(Proposal.page_id).not_in(select(Page.id).where(Page.removed).correlate(None)))
+    for word in wanted.words:
+        on_page = col(Proposal.page_id).in_(select(Page.id).where(page_mentions(word)))
+        conditions.append(col(Proposal.search_text).contains(word, autoescape=True) | on_page)
+    return conditions
+
+
+def _pages(session: Session, wanted: Filter, *conditions: ColumnElement[bool]) -> list[int]:
+    query = select(joined(Page.id)).where(~col(Page.removed), *conditions, *map(page_mentions, wanted.words))
+    return numbers_in(session.exec(query).one())
