@@ -6,16 +6,27 @@ from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from ledger.answers.accuracy import Accuracy, measure_accuracy
-from ledger.answers.sealed import FOLDER, Sealed, board_of, differences, latest_editions, read_sealed, sealed_files
-from ledger.catalogue.entries import list_entries
-from ledger.catalogue.names import name_key
+from ledger.ai_answers.accuracy import Accuracy, measure_accuracy
+from ledger.ai_answers.rereading import catch_up, seals_not_here
+from ledger.ai_answers.sealed import (
+    FOLDER,
+    Sealed,
+    board_of,
+    differences,
+    latest_editions,
+    read_sealed,
+    sealed_files,
+    withheld_mark,
+)
+from ledger.boards.scoring import BoardWorkspace
 from ledger.errors import Refusal
-from ledger.publishing.gate import Blocker
-from ledger.publishing.recommendations import has_database
-from ledger.workspace.workspace import Workspace
+from ledger.publishing.blockers import Blocker
+from ledger.recommendations.catalogue.entries import list_entries
+from ledger.recommendations.catalogue.names import name_key
+from ledger.workspace.workspace import Workspace, has_database
 
-_CURE = "Restore it from version control or a backup, or take it out of the folder."
+_KEEP_OFF = "or choose Keep off the site on the AI answers screen."
+_CURE = f"Restore it from version control or a backup, {_KEEP_OFF}"
 
 
 class Published(NamedTuple):
@@ -31,6 +42,7 @@ class Answers:
     names: dict[str, tuple[str, ...]] = field(default_factory=dict)  # by a name's key, all names of its product
     accuracy: Accuracy = field(default_factory=Accuracy)
     blockers: list[Blocker] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
 
 
 def check_answers(
@@ -56,11 +68,19 @@ def names_answers(root: Path, name: str) -> bool:
     return (root / name).is_relative_to(root / FOLDER)
 
 
-def public_answers(root: Path, candidates: Mapping[str, Collection[str]], as_of: datetime, sample: bool) -> Answers:
-    """`candidates` is by board, for those that the site will have. Every rate is worked out again, twice."""
+def public_answers(
+    root: Path, candidates: Mapping[str, Collection[str]], as_of: datetime, sample: bool, private: Collection[str] = ()
+) -> Answers:
+    """`candidates` is by board, for those that the site will have. Every rate is worked out again, twice.
+
+    `private` are the products that only private sources know. A seal is published whole, so one that lists any is not.
+    """
     answers = Answers()
+    if has_database(root):
+        with Workspace(root) as workspace:
+            _consult_database(workspace, candidates, as_of, answers)
     for key, path in latest_editions(sealed_files(root)).items():
-        if (board_id := board_of(key)) not in candidates:
+        if (board_id := board_of(key)) not in candidates or withheld_mark(root, str(path)).exists():
             continue
         try:
             sealed, document = read_sealed(path)
@@ -73,16 +93,31 @@ def public_answers(root: Path, candidates: Mapping[str, Collection[str]], as_of:
         if problems:
             text = f"{path.relative_to(root).as_posix()} cannot be published. {' '.join(problems[:3])} {_CURE}"
             answers.blockers.append(Blocker(board_id, text))
+        elif not set(map(name_key, private)).isdisjoint(map(name_key, sealed.products)):
+            answers.warnings.append(
+                f"{path.name} stays off the site: it lists a product known only from a private source."
+            )
         elif sealed.started_at <= as_of:
             answers.by_board.setdefault(board_id, []).append(Published(key, path, document["seal"], _outline(sealed)))
     for published in answers.by_board.values():
         published.sort(key=lambda each: (each.outline.started_at, each.key))
-    if has_database(root):
-        with Workspace(root) as workspace:
-            entries = [(entry.name, *entry.aliases) for entry in list_entries(workspace, "product") if entry.aliases]
-            answers.names = {name_key(name): names for names in entries for name in names}
-            answers.accuracy = measure_accuracy(workspace)
     return answers
+
+
+def _consult_database(workspace: Workspace, board_ids: Collection[str], as_of: datetime, answers: Answers) -> None:
+    """The site must show the rates that the window shows."""
+    boards = BoardWorkspace(workspace.root)
+    for board_id in board_ids:
+        missing = seals_not_here(workspace, board_id, as_of)
+        for name in missing:
+            text = (
+                f"Your files are behind the database: {name} is not in this folder, so the site's rates would be stale."
+            )
+            answers.blockers.append(Blocker(board_id, f"{text} Fetch the latest files, {_KEEP_OFF}"))
+        catch_up(workspace, board_id, seal_settled=True, boards=boards)
+    entries = [(entry.name, *entry.aliases) for entry in list_entries(workspace, "product") if entry.aliases]
+    answers.names = {name_key(name): names for names in entries for name in names}
+    answers.accuracy = measure_accuracy(workspace)
 
 
 def _outline(sealed: Sealed) -> Sealed:

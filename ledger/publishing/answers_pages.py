@@ -5,24 +5,25 @@ from collections.abc import Iterator, Mapping
 from itertools import pairwise
 from typing import NamedTuple
 
+from core.engine.names import Names
 from core.files.sealing import Json, as_bytes, seal_holds
 from core.records.snapshot import Snapshot
-from ledger.answers.sealed import read_sealed
-from ledger.answers.stances import STANCE_WORDS
-from ledger.answers.tally import STATE_WORDS, faults_of, rate_in_words, rate_of
-from ledger.answers.trends import has_model_changed
-from ledger.answers.voices import OUTSIDE_THE_SCORE, Pick, Standing, three_voices
-from ledger.catalogue.names import name_key
+from ledger.ai_answers.sealed import read_sealed
+from ledger.ai_answers.stances import STANCE_WORDS
+from ledger.ai_answers.tally import STATE_WORDS, faults_of, rate_in_words, rates_of
+from ledger.ai_answers.trends import has_model_changed
+from ledger.ai_answers.voices import OUTSIDE_THE_SCORE, Pick, Standing, three_voices
 from ledger.errors import Refusal
-from ledger.gate.badges import BADGE_WORDS, FEWEST
-from ledger.gate.replication import WHAT_VERIFIED_TAKES
+from ledger.models.gate.badges import BADGE_WORDS, FEWEST
+from ledger.models.gate.replication import WHAT_VERIFIED_TAKES
 from ledger.publishing.answers import Answers, Published
+from ledger.publishing.directory import Directory
 from ledger.publishing.pages import Pages
 from ledger.publishing.recommendations import Ledger, Recommendation
-from ledger.review.fields import STANCE_WORDS as ROW_STANCES
+from ledger.recommendations.fields import STANCE_WORDS as ROW_STANCES
 
 _WORDING = {
-    "rate_of": rate_of,
+    "rates_of": rates_of,
     "faults_of": faults_of,
     "rate_in_words": rate_in_words,
     "fewest": FEWEST,
@@ -45,19 +46,18 @@ class Series(NamedTuple):
 
 
 class AnswerPages:
-    def __init__(self, pages: Pages, answers: Answers, ledger: Ledger) -> None:
-        self._pages, self._answers = pages, answers
-        self._by_product: dict[str, list[Recommendation]] = {}
+    def __init__(self, pages: Pages, answers: Answers, ledger: Ledger, directory: Directory) -> None:
+        self._pages, self._answers, self._directory = pages, answers, directory
         self._by_board: dict[str | None, list[Recommendation]] = {}
         for row in ledger.rows:
-            self._by_product.setdefault(name_key(row.product), []).append(row)
-            self._by_board.setdefault(ledger.boards.get(row.job), []).append(row)
+            self._by_board.setdefault(row.board, []).append(row)
 
     def write(self, shown: Snapshot) -> dict[str, object]:
         """Returns the section that goes on the board's own page."""
         board_id = shown.board
         published = self._answers.by_board.get(board_id, [])
-        common = {"board": shown.definition, "accuracy": self._answers.accuracy, **_WORDING}
+        common = {"board": shown.definition, "names": Names(shown.definition), "accuracy": self._answers.accuracy}
+        common |= _WORDING
         for each in published:
             self._write_runs(f"boards/{board_id}/answers/{_page_name(each)}", each, common)
         if published:
@@ -69,19 +69,16 @@ class AnswerPages:
         picks = [Pick(product, row.reviewer or row.url, row.stance == ROW_STANCES["against"]) for product, row in rows]
         values = {
             "voices": three_voices(standings, picks, list(rated.values())),
-            "in_ledger": {product: row.product for product, row in rows},
+            "in_ledger": {product for product, _ in rows},
             "has_answers": bool(published),
         }
         return {"answers_voices.html": values | _WORDING}
 
     def _rows(self, board_id: str, candidates: list[str]) -> list[tuple[str, Recommendation]]:
         """The public rows for its candidates, under any of their names, then those for its jobs."""
-        known = self._answers.names
-        names = {name_key(name): each for each in candidates for name in known.get(name_key(each), (each,))}
-        rows = [(product, row) for key, product in names.items() for row in self._by_product.get(key, ())]
-        return rows + [
-            (row.product, row) for row in self._by_board.get(board_id, ()) if name_key(row.product) not in names
-        ]
+        rows = [(each, row) for each in candidates for row in self._directory[each].rows]
+        known = {row.product for _, row in rows}
+        return rows + [(row.product, row) for row in self._by_board.get(board_id, ()) if row.product not in known]
 
     def _write_runs(self, name: str, published: Published, common: Mapping[str, object]) -> None:
         try:

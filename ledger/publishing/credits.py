@@ -1,11 +1,11 @@
 """The sources that a site draws on, and when each was last read."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from core.records.snapshot import Snapshot
 from core.records.source import Source
-from ledger.publishing.recommendations import Recommendation
+from ledger.publishing.recommendations import Ledger
 
 
 @dataclass
@@ -35,8 +35,10 @@ class Credits:
         for source_id, day in read:
             self._note(source_id, day).boards[snapshot.board] = snapshot.definition.title
 
-    def note_ledger(self, rows: Iterable[Recommendation]) -> None:
-        for source_id, day in {(row.source_id, row.read_on or "") for row in rows}:
+    def note_ledger(self, ledger: Ledger) -> None:
+        read = {(row.source_id, row.read_on) for row in ledger.rows}
+        read |= {(each.of.source, "") for each in ledger.changes if each.of.source and each.of.category}
+        for source_id, day in read:
             self._note(source_id, day).in_ledger = True
 
     def listed(self) -> list[Credit]:

@@ -2,17 +2,20 @@
 
 from decimal import Decimal
 from functools import lru_cache
+from typing import NamedTuple
 from unicodedata import east_asian_width
 
 from core.charts.axes import Axis, score_axis
 from core.charts.map import map_chart
 from core.charts.products import SealedBoard, SealedProduct
 from core.charts.shapes import Chart, Font
+from core.engine.names import Names
 from core.engine.results import Decision
 from core.records.snapshot import Snapshot
 
 _FONT_SIZE = 13  # as site.css has it
-_SIZES = {"narrow": (340, 380), "wide": (900, 420)}
+_NARROW, _WIDE = (340, 420), (900, 460)
+_MOST_NAMES_ON_A_PHONE = 6
 _NARROW_LETTERS, _WIDE_LETTERS = set(" .,:;'!|()-ijlftrI"), set("mwMW%@…")
 
 
@@ -28,9 +31,26 @@ def sealed_board(snapshot: Snapshot) -> SealedBoard:
     return SealedBoard(snapshot.definition, Decision(result["status"], result["best"], result["shortlist"]), products)
 
 
-def maps(board: SealedBoard) -> dict[str, Chart]:
+class Maps(NamedTuple):
     """One for phones and one for the rest: a single drawing, scaled, would be illegible on one of them."""
-    return {name: map_chart(board, *size, Font(_width, 17)) for name, size in _SIZES.items()}
+
+    narrow: Chart
+    wide: Chart
+    tags: dict[str, str]  # by product, the letter that it has on a phone, where names would crowd each other
+
+
+def maps(board: SealedBoard) -> Maps:
+    font, names = Font(_width, 17), Names(board.board)
+    wide = map_chart(board, *_WIDE, font)
+    drawn = [each.product for each in board.products if each.product not in wide.omitted]
+    if len(drawn) <= _MOST_NAMES_ON_A_PHONE:
+        narrow = map_chart(board, *_NARROW, font)
+        is_whole = {label.text for label in narrow.labels} >= set(map(names.product, drawn))
+        if is_whole and not any(line.role == "pointer" for line in narrow.lines):
+            return Maps(narrow, wide, {})
+    # Letters, since numbers would be read as places.
+    tags = {name: f"{chr(ord('A') + n % 26)}{n // 26 or ''}" for n, name in enumerate(drawn)}
+    return Maps(map_chart(board, *_NARROW, font, tags), wide, tags)
 
 
 def ranking_axis(board: SealedBoard) -> Axis:

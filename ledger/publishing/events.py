@@ -8,12 +8,13 @@ from core.engine.words import SETTINGS, listed
 from core.files.rows import Line, Row
 from core.files.sealing import declared
 from core.records.board import Board
+from core.records.rules import RULE_CHANGES
 from core.records.snapshot import CauseKind, Event, Hashes, Snapshot
 from core.records.source import Source
-from ledger.publishing.material import Material, may_publish
+from ledger.publishing.material import Material, lines_hash, may_publish
 
 # What can be switched off to see whether it mattered. The past cannot: an edited row's old content is gone.
-Factor = Literal["definition", "grades", "new_rows", "corrections", "expiry", "prices", "lapses", "past"]
+Factor = Literal["rules", "definition", "grades", "new_rows", "corrections", "expiry", "prices", "lapses", "past"]
 
 _OF_A_METRIC = {
     "anchors": ("unacceptable", "sufficient"),
@@ -22,7 +23,7 @@ _OF_A_METRIC = {
 }
 
 
-class Happenings:
+class EventFinder:
     def __init__(
         self,
         before: Snapshot,
@@ -30,15 +31,18 @@ class Happenings:
         result: Json,
         hashes: Hashes,
         register: Mapping[str, Source],
-        redated: Collection[str],
+        earlier_hashes: Collection[str],
     ) -> None:
-        """`redated` are the hashes that the sample's rows had on earlier days."""
+        """`earlier_hashes` are the hashes that rows had before the program rewrote them."""
         self._before, self._material, self._result, self._hashes = before, material, result, hashes
-        self._register, self._redated = register, redated
+        self._register, self._earlier_hashes = register, earlier_hashes
         self._rows_then = {row["id"]: row for row in before.result["evidence"]}
 
     def found(self) -> list[tuple[Factor, Event]]:
         listed_once = dict.fromkeys(_redefinitions(self._before.definition, self._material.board))
+        for edition in range(self._before.rules + 1, self._material.rules + 1):
+            what = f"Edition {edition} of the rating rules applies: {RULE_CHANGES[edition]}"
+            listed_once["rules", Event(kind="engine", what=what)] = None
         then = {product["product"]: product for product in self._before.result["products"]}
         for product in self._result["products"]:
             if (earlier := then.get(product["product"])) is None:
@@ -77,7 +81,7 @@ class Happenings:
                 observed = self._hashes.observations.get(row_id)
                 if sealed.evidence[row_id] != self._hashes.evidence[row_id]:
                     told.append(("past", "edit", self._edit(about, sealed.evidence[row_id])))
-                elif observed and sealed.observations.get(row_id, observed) != observed:
+                elif observed and sealed.observations.get(row_id) not in (None, observed, self._as_read_then(row_id)):
                     told.append(("past", "edit", f"The observations of e{about[1:]} were edited"))
             for factor, kind, what in told:
                 yield factor, Event(kind=kind, what=what, product=product, source_id=row.source_id, rows=(row_id,))
@@ -119,7 +123,17 @@ class Happenings:
         )
 
     def _edit(self, about: str, old_hash: str) -> str:
-        return "The sample's rows were dated afresh" if old_hash in self._redated else f"{about} was edited in place"
+        return (
+            "The sample's rows were dated afresh"
+            if old_hash in self._earlier_hashes
+            else f"{about} was edited in place"
+        )
+
+    def _as_read_then(self, row_id: str) -> str | None:
+        """Other rules may select other lines from the same file."""
+        if self._before.rules == self._material.rules:
+            return None
+        return lines_hash(self._material.observed.under(self._before.rules).lines(self._material.evidence[row_id]))
 
     def _regraded(self, source_id: str) -> bool:
         then, now = self._before.sources.get(source_id), self._material.sources[source_id]

@@ -1,22 +1,25 @@
 """A board's past publications, in words: for its changelog, its feed, the History tab and the preview."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
 
 from core.engine.as_json import board_json
 from core.engine.backtest import Backtest, backtest
+from core.engine.names import Names
 from core.engine.published import Json
 from core.engine.results import BoardResult, Outlook, Robustness
-from core.engine.words import listed
+from core.engine.sentence import sentence_in
+from core.engine.words import STATUS, listed
 from core.files.snapshots import read_snapshot, same_scale, snapshots_of
 from core.records.board import Board
-from core.records.snapshot import CauseKind, Changes, Code, Event, Move, Snapshot
+from core.records.snapshot import CauseKind, ChangesSince, Code, Event, Move, Snapshot
 from core.records.source import Source
-from ledger.publishing.material import may_publish
-from ledger.scoring import Scorer, Steps
+from ledger.boards.scoring import BoardWorkspace, Steps
+from ledger.publishing.material import has_private_links, may_publish
+from ledger.publishing.withheld import without_candidates, without_names
 
 KIND_WORDS: dict[CauseKind, str] = {
     "new_row": "New row",
@@ -54,6 +57,14 @@ class Story(NamedTuple):
     grouped: tuple[Group, ...]  # the same moves, with causes that they share told once
     besides: tuple[Cause, ...]  # what happened and moved no rank or verdict
 
+    def named(self, names: Names) -> "Story":
+        def causes(listed: Iterable[Cause]) -> tuple[Cause, ...]:
+            return tuple(each._replace(text=names.within(each.text)) for each in listed)
+
+        moves = tuple(Told(names.within(each.text), causes(each.causes)) for each in self.moves)
+        grouped = tuple(Group([*map(names.within, each.texts)], causes(each.causes)) for each in self.grouped)
+        return Story(self.since, moves, grouped, causes(self.besides))
+
     @property
     def summary(self) -> str:
         if self.since is None:
@@ -61,11 +72,11 @@ class Story(NamedTuple):
         if not self.moves:
             return "No rank or verdict changed."
         further = len(self.moves) - 1
-        return self.moves[0].text + (f" {further} more change{'s' * (further > 1)} of rank." if further else "")
+        return self.moves[0].text + (f" {further} more change{'s' * (further > 1)}." if further else "")
 
     @property
     def lines(self) -> list[tuple[str, str]]:
-        """Changes, each with its causes as one text."""
+        """ChangesSince, each with its causes as one text."""
         lines = [(" ".join(group.texts), _in_a_line(group.causes)) for group in self.grouped]
         besides = _in_a_line(self.besides)
         if not lines:
@@ -83,22 +94,49 @@ class Publication:
     code: Code
     definition: Board
     result: Json
-    changes: Changes | None
+    changes: ChangesSince | None
     cites: Mapping[str, bool]  # by source, whether it supplies only linked prices
+    leak: str | None  # what else it holds that no site may show, worded to follow "it"
 
     @classmethod
     def of(cls, snapshot: Snapshot, folder: str) -> "Publication":
         result = snapshot.result
         brief = {name: result[name] for name in _OF_A_RESULT}
+        brief["sentence"] = sentence_in(result, Names(snapshot.definition).product)
         brief["products"] = [{name: each[name] for name in _OF_A_PRODUCT} for each in result["products"]]
         events = snapshot.changes.events if snapshot.changes else ()
         cites = dict.fromkeys([*snapshot.sources, *(event.source_id for event in events if event.source_id)], True)
         offers = (offer for product in result["products"] for offer in product["offers"])
         cites |= {offer["source_id"]: False for offer in offers if not offer["source_url"]}
         cites |= {row["source_id"]: False for row in result["evidence"]}
+        leak = "has a link that may hold a token" if has_private_links(snapshot) else None
         return cls(
-            folder, snapshot.as_of, snapshot.seal, snapshot.code, snapshot.definition, brief, snapshot.changes, cites
+            folder,
+            snapshot.as_of,
+            snapshot.seal,
+            snapshot.code,
+            snapshot.definition,
+            brief,
+            snapshot.changes,
+            cites,
+            leak,
         )
+
+    def without(self, withheld: Collection[str]) -> "Publication":
+        """As a site may tell of it, now that only a private source knows of these products."""
+        changes = self.changes and without_names(self.changes, withheld)
+        definition = without_candidates(self.definition, withheld)
+        if definition is self.definition and changes == self.changes:
+            return self
+        result = self.result
+        if any(name in withheld for name in result["shortlist"]):
+            result = result | dict.fromkeys(("headline", "sentence"), STATUS[result["status"]])
+        leak = "names a candidate that only a private source knows of"
+        return replace(self, definition=definition, result=result, changes=changes, leak=leak)
+
+    def is_open(self, register: Mapping[str, Source]) -> bool:
+        """Whether its snapshot may still be on a site."""
+        return not (self.leak or self.barred_sources(register))
 
     def barred_sources(self, register: Mapping[str, Source]) -> list[str]:
         """Those that it draws on and that may no longer be published."""
@@ -135,24 +173,24 @@ def read_history(root: Path, board_id: str) -> tuple[list[Publication], list[str
     return found, problems
 
 
-class Entry(NamedTuple):
+class PastVerdict(NamedTuple):
     folder: str
     headline: str
     story: Story
     backtest: Backtest | None  # None while the board cannot be scored
 
 
-def board_history(scorer: Scorer, board_id: str) -> Steps[tuple[list[Entry], list[str]]]:
+def board_history(workspace: BoardWorkspace, board_id: str) -> Steps[tuple[list[PastVerdict], list[str]]]:
     """For the scoring process: newest first, each tested against the public view as of now."""
-    history, problems = read_history(scorer.root, board_id)
+    history, problems = read_history(workspace.root, board_id)
     yield
-    present, register = scorer.score(board_id, datetime.now(UTC)), scorer.files.register.sources
+    present, register = workspace.scorer.score(board_id, datetime.now(UTC)), workspace.files.register.sources
     tests: list[Backtest | None] = [None] * len(history)
     if isinstance(present, BoardResult):
         result = board_json(present, Outlook(()), Robustness((), (), None))
         tests = [each.backtest(present.board, result) for each in history]
     entries = [
-        Entry(each.folder, each.result["headline"], each.story(register), test)
+        PastVerdict(each.folder, each.result["sentence"], each.story(register).named(Names(each.definition)), test)
         for each, test in zip(history, tests, strict=True)
     ]
     return entries[::-1], problems

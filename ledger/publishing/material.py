@@ -1,29 +1,32 @@
 """All that one board's publication is made from. No row of a private or forbidden source gets this far."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 
+from allowlist.links import public_link
 from core.engine.board import score_board
 from core.engine.inputs import Inputs
 from core.engine.outlook import lapses
+from core.engine.planning.plan import find_plan
 from core.engine.published import Json, published_json
 from core.engine.results import Outlook, Robustness
 from core.engine.robustness import fragility, reliability, variations
 from core.files.board_files import BoardFiles
 from core.files.intervals import ObservationFiles
-from core.files.observations import BadCells, Table
+from core.files.observations import RETEST_COLUMNS, BadCells, ObservationTable
 from core.files.rows import Line
 from core.files.sealing import digest, row_hash
 from core.records.board import Board
 from core.records.evidence import Evidence, by_subject
 from core.records.price import Price, by_product
-from core.records.snapshot import Hashes
+from core.records.snapshot import Hashes, Snapshot
 from core.records.source import Source
 from core.shadow.board import Shadow
 from core.shadow.compare import Difference, differences
 from core.shadow.lines import Lines
+from ledger.boards.scoring import finished
 
 OPEN = ("cleared", "attribution")
 
@@ -32,12 +35,39 @@ def may_publish(source: Source | None, *, linked_fact: bool = False) -> bool:
     return source is not None and (source.status in OPEN or (linked_fact and source.status == "facts-only"))
 
 
+def linked_rows(result: Json) -> list[Json]:
+    offers = [offer for product in result["products"] for offer in product["offers"]]
+    return [row for row in (*result["evidence"], *offers) if row["source_url"]]
+
+
+def has_private_links(snapshot: Snapshot) -> bool:
+    """Whether it was sealed with a link that may hold a token."""
+    return any(source != with_public_links(source) for source in snapshot.sources.values()) or any(
+        public_link(row["source_url"]) != row["source_url"] for row in linked_rows(snapshot.result)
+    )
+
+
+def with_public_links(source: Source) -> Source:
+    tolerances = {
+        metric: each.model_copy(update={"url": each.url and public_link(each.url)})
+        for metric, each in source.tolerances.items()
+    }
+    return source.model_copy(update={"url": source.url and public_link(source.url), "tolerances": tolerances})
+
+
 class Observed:
     """Reads the lines behind rows afresh, so that neither the shadow nor a seal relies on the engine's cache."""
 
     def __init__(self, root: Path, files: ObservationFiles) -> None:
         self.files, self._root = files, root
-        self._tables: dict[str, Table] = {}
+        self._tables: dict[str, ObservationTable] = {}
+        self._by_rules = {files.rules: self}
+
+    def under(self, rules: int) -> "Observed":
+        """As that edition of the rules reads them."""
+        if rules not in self._by_rules:
+            self._by_rules[rules] = Observed(self._root, ObservationFiles(self._root, rules))
+        return self._by_rules[rules]
 
     def lines(self, line: Line[Evidence]) -> Lines:
         """Raises BadCells if they are missing, altered or faulty."""
@@ -45,18 +75,16 @@ class Observed:
         assert wanted
         if faults := self.files.faults(line):  # which include a path that leaves the workspace
             raise BadCells(faults)
-        name = wanted.file.replace("\\", "/")
+        name = wanted.name
         try:
             if name not in self._tables:
-                self._tables = dict([*list(self._tables.items())[-3:], (name, Table(self._root / name, name))])
-            sample = self._tables[name].select(wanted)
+                self._tables = dict(
+                    [*list(self._tables.items())[-3:], (name, ObservationTable(self._root / name, name))]
+                )
+            sample = self._tables[name].select(wanted, self.files.rules, RETEST_COLUMNS)
         except ValueError as error:
             raise BadCells([line.fault("observations.file", f"{name}: {error}")]) from None
-        try:
-            raters = self._tables[name].select(replace(wanted, clusters=("listener", "item"))).clusters
-        except ValueError:
-            raters = {}
-        return Lines(sample.values, sample.denominators, {**raters, **sample.clusters})
+        return Lines(sample.values, sample.denominators, sample.clusters)
 
 
 def lines_hash(lines: Lines) -> str:
@@ -96,8 +124,12 @@ class Material:
             and may_publish(register.get(price.source_id), linked_fact=bool(price.source_url or price.supersedes))
         }
         cited = {line.row.source_id for line in evidence.values()} | {line.row.source_id for line in prices.values()}
-        sources = {source_id: register[source_id] for source_id in sorted(cited)}
+        sources = {source_id: with_public_links(register[source_id]) for source_id in sorted(cited)}
         return cls(board, sources, dict(sorted(evidence.items())), dict(sorted(prices.items())), observed)
+
+    @property
+    def rules(self) -> int:
+        return self.observed.files.rules
 
     def compute(self, board_id: str, as_of: datetime) -> Json:
         """By the engine. Raises BadCells for faulty observations."""
@@ -108,16 +140,22 @@ class Material:
             by_subject(line.row for line in self.evidence.values()),
             by_product(line.row for line in self.prices.values()),
             lambda row, seed: files.interval(self.evidence[row.id], seed),
+            observed=files.digest,
+            rules=self.rules,
         )
         result = score_board(board_id, inputs, as_of)
         varied, repeats = tuple(variations(result)), tuple(reliability(result, files.by_listener_and_item))
         outlook = Outlook(tuple(lapses(inputs, result.products)))
-        return published_json(result, outlook, Robustness(varied, repeats, fragility(varied)))
+        plan = finished(find_plan(result, files.by_listener_and_item))
+        whole = published_json(result, outlook, Robustness(varied, repeats, fragility(varied)), plan)
+        for row in linked_rows(whole):
+            row["source_url"] = public_link(row["source_url"])
+        return whole
 
     def check(self, result: Json, as_of: datetime) -> list[Difference]:
         """Where the shadow calculator disagrees with this result."""
         evidence, prices = [line.row for line in self.evidence.values()], [line.row for line in self.prices.values()]
-        shadow = Shadow(self.board, evidence, prices, self.sources, self._lines_of, as_of)
+        shadow = Shadow(self.board, evidence, prices, self.sources, self._lines_of, as_of, self.rules)
         return differences(result, shadow.figures(result))
 
     def hashes(self) -> Hashes:

@@ -10,6 +10,7 @@ from pydantic import BaseModel
 
 from core.files.replacing import put_back, replace_folder
 from core.files.sealing import as_bytes
+from core.files.system_errors import naming
 from core.files.text import write_atomically
 from ledger.errors import Refusal
 from ledger.workspace.folders import find_private_folder, private_folder
@@ -71,8 +72,9 @@ class Output:
         put_back(self.folder, self._aside)
         self._tidy()
         try:
-            self._draft.mkdir(parents=True)
-            yield self._draft
+            with naming(self.folder):
+                self._draft.mkdir(parents=True)
+                yield self._draft
         finally:
             self._tidy()
             for parent in () if self.folder.exists() else filter(Path.is_dir, made):

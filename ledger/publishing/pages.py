@@ -14,7 +14,8 @@ from urllib.parse import quote
 from jinja2 import Environment, FunctionLoader, StrictUndefined
 
 from core.engine import words
-from ledger.workspace.manifest import Manifest
+from core.engine.names import capitalised, source_name, spaced
+from ledger.workspace.manifest import Manifest, site_address
 
 RESOURCES = files("resources") / "site"
 
@@ -22,6 +23,8 @@ RESOURCES = files("resources") / "site"
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069\ufffe\uffff]")
 _PLAIN = re.compile(r"[A-Za-z0-9_.-]+")
 _WEB_ADDRESS = re.compile(r"https?://[^\s/?#]\S*", re.IGNORECASE)
+_EMAIL = re.compile(r"[\w.+-]+@[\w-]+(\.[\w-]+)+")
+_ADDRESSES_A_SITEMAP = 50_000
 
 
 class Pages:
@@ -29,12 +32,41 @@ class Pages:
         self.sample, self.name = manifest.sample, manifest.name
         self.written: list[str] = []
         self._folder, self._made = folder, set[Path]()
-        self._shared = {"site_name": manifest.name, "sample": manifest.sample, "navigation": navigation}
+        self._url, self._forwarded = site_address(manifest.url), set[str]()
+        contact = manifest.contact.strip()
+        self._shared = {
+            "site_name": manifest.name,
+            "site_url": self._url,
+            "contact": contact,
+            "contact_link": f"mailto:{contact}" if _EMAIL.fullmatch(contact) else web_address(contact),
+            "sample": manifest.sample,
+            "navigation": navigation,
+        }
 
     def render(self, name: str, template: str, /, **values: object) -> None:
         """Links are relative and name their file, so the site works at any address and straight from a disk."""
-        text = _environment().get_template(template).render(self._shared, root="../" * name.count("/"), **values)
+        place = {"root": "../" * name.count("/"), "here": quote(name)}
+        text = _environment().get_template(template).render(self._shared, **place, **values)
         self.write(name, _UNPRINTABLE.sub("", text).encode())
+
+    def forward(self, name: str, to: str, title: str) -> None:
+        """Keeps an address leading to content that stands elsewhere, on any host."""
+        if name != to and name not in self._forwarded:
+            self._forwarded.add(name)
+            self.render(name, "forward.html", here_instead=to, title=title)
+
+    def write_sitemap(self) -> None:
+        """Of the pages so far. It can only hold whole addresses, so there is none until the site's own is known."""
+        if not self._url:
+            return
+        names = sorted(quote(name) for name in self.written if name.endswith(".html") and name not in self._forwarded)
+        if is_index := len(names) > _ADDRESSES_A_SITEMAP:
+            starts = range(0, len(names), _ADDRESSES_A_SITEMAP)
+            parts = {f"sitemap.{n}.xml": names[at : at + _ADDRESSES_A_SITEMAP] for n, at in enumerate(starts, 1)}
+            for part, listed in parts.items():
+                self.render(part, "sitemap.xml", names=listed, is_index=False)
+            names = list(parts)
+        self.render("sitemap.xml", "sitemap.xml", names=names, is_index=is_index)
 
     def macro(self, template: str, name: str) -> Callable[..., str]:
         """What it returns is escaped already, and can be handed to any number of pages."""
@@ -87,6 +119,9 @@ def _environment() -> Environment:
     filters: dict[str, Callable[..., object]] = {
         "anchor": anchor,
         "slug": slug,
+        "spaced": spaced,
+        "capitalised": capitalised,
+        "source_name": source_name,
         "web_address": web_address,
         "segment": lambda text: quote(text, safe=""),
         "moment": _moment,

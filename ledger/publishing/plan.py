@@ -5,20 +5,24 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 
+from core.engine.names import source_name
 from core.files.board_files import BoardFiles
+from core.files.earlier_rows import EarlierRows
 from core.files.sealing import digest
 from core.records.correction import Correction
 from core.records.fields import to_instant
 from core.records.source import Source
+from ledger.boards.scoring import BoardWorkspace, Steps, collector_paused
 from ledger.publishing.answers import Answers, public_answers
+from ledger.publishing.blockers import Blocked, Blocker, BlockerFinder
 from ledger.publishing.corrections import read_corrections
-from ledger.publishing.gate import Blocked, Blocker, Gate
 from ledger.publishing.history import read_history
+from ledger.publishing.material import with_public_links
 from ledger.publishing.output import Output
 from ledger.publishing.recommendations import Ledger, public_ledger
 from ledger.publishing.sealing import Edition, Sealer
-from ledger.scoring import Scorer, Steps, collector_paused
-from ledger.workspace.manifest import Manifest, read_manifest
+from ledger.publishing.withheld import without_candidates
+from ledger.workspace.manifest import MANIFEST, Manifest, read_manifest, site_address
 
 
 @dataclass
@@ -29,11 +33,12 @@ class Plan:
     register: dict[str, Source]
     editions: dict[str, Edition] = field(default_factory=dict)  # of every board that the site will have
     chosen: list[str] = field(default_factory=list)
-    ledger: Ledger = field(default_factory=lambda: Ledger([], {}))
+    ledger: Ledger = field(default_factory=Ledger)
     corrections: list[Correction] = field(default_factory=list)
     answers: Answers = field(default_factory=Answers)
     blockers: list[Blocker] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    withheld: Collection[str] = ()  # the candidates that only a private source knows of
 
     @property
     def fingerprint(self) -> str:
@@ -41,12 +46,15 @@ class Plan:
         return digest({board_id: edition.shown.seal for board_id, edition in self.editions.items()})
 
 
-def make_plan(scorer: Scorer, wanted: Collection[str] | None, as_of: datetime, output: Output | None) -> Steps[Plan]:
+def make_plan(
+    workspace: BoardWorkspace, wanted: Collection[str] | None, as_of: datetime, output: Output | None
+) -> Steps[Plan]:
     """With `wanted` None, every board that is not a draft. The others keep the publication that they have."""
-    root, files, as_of = scorer.root, scorer.files.for_publication(), to_instant(as_of)
+    root, all_files, as_of = workspace.root, workspace.files, to_instant(as_of)
+    files, withheld = all_files.for_publication(), all_files.known_only_privately(as_of)
     manifest, faults = read_manifest(root)
-    plan = Plan(root, manifest, files, files.register.sources)
-    boards = files.boards
+    plan = Plan(root, manifest, files, {key: with_public_links(each) for key, each in files.register.sources.items()})
+    boards, plan.withheld = files.boards, withheld
     plan.blockers += (Blocker(None, str(fault)) for fault in faults)
     known = f"The boards are: {', '.join(sorted(boards))}." if boards else "This workspace has no boards yet."
     plan.blockers += (
@@ -54,18 +62,24 @@ def make_plan(scorer: Scorer, wanted: Collection[str] | None, as_of: datetime, o
     )
     drafts = {board_id for board_id, (board, _) in boards.items() if board and board.draft}
     plan.chosen = sorted(boards.keys() - drafts if wanted is None else boards.keys() & wanted)
-    sealer, gate = Sealer(root, files, as_of, manifest.sample), Gate(root, files, as_of)
+    sealer = Sealer(root, files, as_of, manifest.sample, withheld, EarlierRows.read(root, is_sample=manifest.sample))
+    finder = BlockerFinder(root, files, as_of)
     for done, board_id in enumerate(sorted(boards)):
         board, own_faults = boards[board_id]
-        scorer.progress(f"Checking {board.title if board else board_id}", done, len(boards))
+        board = board and without_candidates(board, withheld)
+        workspace.progress(f"Checking {board.title if board else board_id}", done, len(boards))
         with collector_paused():
             history, problems = read_history(root, board_id)
+        history = [each.without(withheld) for each in history]
         cure = "Restore it from version control or a backup; recledger verify says what differs."
         plan.blockers += (Blocker(board_id, f"{problem} {cure}") for problem in problems)
         if board_id in plan.chosen:
             faults = files.faults_touching(board, include_private=False) if board else own_faults
             plan.blockers += (Blocker(board_id, str(fault), "open_board", board_id) for fault in faults)
-            plan.blockers += gate.blockers(board_id, board) if board else ()
+            if board:
+                plan.blockers += finder.blockers(board_id, board)
+                vanished = workspace.sealed.vanished(all_files, {board_id: board})
+                plan.blockers += (Blocker(board_id, str(fault), "edit_board", board_id) for fault in vanished)
             try:
                 if board and not faults:
                     with collector_paused():
@@ -77,15 +91,21 @@ def make_plan(scorer: Scorer, wanted: Collection[str] | None, as_of: datetime, o
             kept = history[: folders.index(on_site) + 1] if on_site in folders else history
             _carry(plan, Edition(board_id, kept), is_draft=board_id in drafts)
         yield
-    scorer.progress("Reading the ledger", 0, 0)
+    workspace.progress("Reading the ledger", 0, 0)
     with collector_paused():
         plan.ledger = public_ledger(root)
+    for source_id, url in {row.source_id: row.url for row in plan.ledger.rows}.items():
+        source = plan.register[source_id]
+        plan.register[source_id] = source.model_copy(update={"name": source_name(source, url)})
+    if manifest.url and not site_address(manifest.url):
+        plan.warnings.append(f"The site gets no sitemap: url in {MANIFEST} must be like https://example.org/advice/.")
     plan.blockers += (Blocker(None, f"The ledger's rights are in doubt: {fault}") for fault in plan.ledger.faults)
     listed = {
         name: [each.product for each in edition.shown.definition.candidates] for name, edition in plan.editions.items()
     }
-    plan.answers = public_answers(root, listed, as_of, manifest.sample)
+    plan.answers = public_answers(root, listed, as_of, manifest.sample, private=withheld)
     plan.blockers += plan.answers.blockers
+    plan.warnings += plan.answers.warnings
     plan.corrections, faults = read_corrections(root)
     plan.warnings += (f"Left off the corrections page: {fault}" for fault in faults)
     for board_id in sorted((output.present.boards.keys() if output else set()) - boards.keys()):
@@ -96,7 +116,9 @@ def make_plan(scorer: Scorer, wanted: Collection[str] | None, as_of: datetime, o
 def _carry(plan: Plan, edition: Edition, *, is_draft: bool) -> None:
     barred, board_id = edition.shown.barred_sources(plan.register), edition.board_id
     why = f"its last publication draws on {', '.join(barred)}, which may no longer be published"
-    if not barred:
+    if edition.shown.leak and not barred:
+        why = f"its last publication {edition.shown.leak}"
+    if edition.shown.is_open(plan.register):
         plan.editions[board_id] = edition
     elif is_draft:
         plan.warnings.append(f"The draft {board_id} is left off the site: {why}.")

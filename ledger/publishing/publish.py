@@ -10,13 +10,15 @@ from typing import NamedTuple
 
 from filelock import FileLock, Timeout
 
+from core.engine.names import Names
+from core.files.held import patiently
 from core.files.text import write_atomically
+from ledger.boards.scoring import BoardWorkspace, Steps, finished
 from ledger.errors import Refusal
-from ledger.publishing.gate import Blocked, Blocker
+from ledger.publishing.blockers import Blocked, Blocker
 from ledger.publishing.history import Story
 from ledger.publishing.output import Output
 from ledger.publishing.plan import Plan, make_plan
-from ledger.scoring import Scorer, Steps, finished
 from ledger.text import counted
 from ledger.workspace.manifest import make_local_folder, read_manifest
 
@@ -24,6 +26,7 @@ from ledger.workspace.manifest import make_local_folder, read_manifest
 class BoardPreview(NamedTuple):
     board_id: str
     headline: str
+    sentence: str  # as the site will say it
     snapshot: str  # its path in the workspace
     is_new: bool  # otherwise that day's snapshot already says the same
     story: Story
@@ -45,19 +48,19 @@ class Preview(NamedTuple):
         return f"{boards}, {rows} and {counted(self.corrections, 'correction')}"
 
 
-def preview(scorer: Scorer, boards: Collection[str] | None, as_of: datetime, out: Path) -> Steps[Preview]:
+def preview(workspace: BoardWorkspace, boards: Collection[str] | None, as_of: datetime, out: Path) -> Steps[Preview]:
     refusals = []
     try:
-        output = Output(scorer.root, out, read_manifest(scorer.root)[0].sample)
+        output = Output(workspace.root, out, read_manifest(workspace.root)[0].sample)
     except Refusal as refusal:
         output, refusals = None, [Blocker(None, str(refusal))]
-    plan = yield from make_plan(scorer, boards, as_of, output)
+    plan = yield from make_plan(workspace, boards, as_of, output)
     plan.blockers[:0] = refusals
     return _preview(plan, as_of)
 
 
 def publish(
-    scorer: Scorer, boards: Collection[str] | None, as_of: datetime, out: Path, previewed: str | None = None
+    workspace: BoardWorkspace, boards: Collection[str] | None, as_of: datetime, out: Path, previewed: str | None = None
 ) -> Preview:
     """Seals the boards' snapshots and replaces the site, or raises Refusal and changes nothing.
 
@@ -65,22 +68,22 @@ def publish(
     """
     from ledger.publishing.site import write_site  # the window names this function, and needs no Jinja
 
-    root = scorer.root
+    root = workspace.root
     with _one_at_a_time(root):
         try:
             output = Output(root, out, read_manifest(root)[0].sample)
         except Refusal:
-            raise Blocked(finished(preview(scorer, boards, as_of, out)).blockers) from None
-        plan = finished(make_plan(scorer, boards, as_of, output))
+            raise Blocked(finished(preview(workspace, boards, as_of, out)).blockers) from None
+        plan = finished(make_plan(workspace, boards, as_of, output))
         if plan.blockers:
             raise Blocked(plan.blockers)
         if previewed not in (None, plan.fingerprint):
             raise Refusal("A board has changed since the preview. Look at the new one, then publish again.")
         with output.drafting() as draft:
-            files = write_site(plan, draft, scorer.progress)
+            files = write_site(plan, draft, workspace.progress)
             output.finish_draft({board_id: each.shown.folder for board_id, each in plan.editions.items()}, files)
             # Snapshots first: a site must never show one that the workspace lacks.
-            scorer.progress("Sealing the snapshots", 0, 0)
+            workspace.progress("Sealing the snapshots", 0, 0)
             with _snapshots_sealed(plan):
                 output.replace()
     return _preview(plan, as_of)
@@ -91,9 +94,10 @@ def _preview(plan: Plan, as_of: datetime) -> Preview:
         board_id: BoardPreview(
             board_id,
             edition.shown.result["headline"],
+            edition.shown.result["sentence"],
             edition.path(Path(), edition.shown).as_posix(),
             edition.packed is not None,
-            edition.shown.story(plan.register),
+            edition.shown.story(plan.register).named(Names(edition.shown.definition)),
         )
         for board_id, edition in plan.editions.items()
         if board_id in plan.chosen
@@ -132,7 +136,7 @@ def _snapshots_sealed(plan: Plan) -> Iterator[None]:
         yield
     except BaseException:
         for path in placed:
-            path.unlink()
+            patiently(path.unlink)
             with suppress(OSError):
                 path.parent.rmdir()
                 path.parent.parent.rmdir()

@@ -1,32 +1,32 @@
 """The ledger's rows as they may be published: in full, as bare facts, or not at all."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass, field
+from datetime import date
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
-from pydantic import BaseModel, Field
-from sqlmodel import col, select
+from sqlmodel import Session, col, select
 
+from allowlist.links import public_link
+from core.engine.words import listed
 from core.files.faults import Fault
-from core.files.rows import MAX_FILE_BYTES
-from core.files.text import decode, read_bytes
 from core.records.source import Source
-from ledger.catalogue.names import name_key
-from ledger.publishing.material import may_publish
-from ledger.review.export import MIRROR, last_decision
-from ledger.review.fields import INTEREST_WORDS, STANCE_WORDS
-from ledger.store.tables import Capture, Name, Page, Row
-from ledger.workspace.folders import DATABASE, find_private_folder
-from ledger.workspace.server import read_server
-from ledger.workspace.sites import read_permissions
+from ledger.recommendations.consensus.changes import Change, changes_since
+from ledger.recommendations.consensus.counting import Consensus, count_all
+from ledger.recommendations.consensus.reading import read_histories, read_opinions
+from ledger.recommendations.fields import Fields
+from ledger.recommendations.pages.rights import publication_of, strictest
+from ledger.recommendations.parsing.document import SIGNAL_WORDS
+from ledger.recommendations.review.naming import public_names
+from ledger.recommendations.review.publishers import brands_of, is_own
+from ledger.recommendations.review.rows import is_quotation
+from ledger.recommendations.review.syncing import has_ledger, ledger_faults
+from ledger.workspace.store.tables import Capture, Name, Page, Row
 from ledger.workspace.workspace import Workspace
 
-_UNQUOTED = {
-    "sponsored_label": "The page carries a sponsorship label",
-    "vendor_author": "The page or its site offers a product that it discusses",
-}
+_OF_A_SELLER = ("vendor_author", "sells_it")
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,136 +34,128 @@ class Recommendation:
     """It has no id: ids are counted over all rows, and would tell how many are private."""
 
     product: str
+    category: str | None
     job: str
+    spelt: tuple[str, str | None, str]  # those three, as this row has them
+    board: str | None  # that its category or job is tied to
     stance: str
+    top_pick: bool
+    rank: int | None
     reviewer: str | None
     date: str | None
     url: str
     source_id: str
     in_full: bool
+    award: str | None
+    condition: str | None
     reasons: tuple[str, ...]
+    drawbacks: tuple[str, ...]
     quotation: str | None
     interest: str
-    disclosure: str | None
-    signals: tuple[str, ...]
-    read_on: str | None
-    checked_by: str
+    disclosure: str | None  # only ever the page's own sentence
+    findings: tuple[str, ...]  # the signals of an interest, the most telling first
+    hands_on: bool
+    read_on: str
+    checked_by: str | None  # if they have chosen to be named
     checked_on: str
 
 
-class Ledger(NamedTuple):
-    rows: list[Recommendation]  # newest first
-    boards: dict[str, str]  # by job, the board that it is tied to
+@dataclass(frozen=True)
+class Ledger:
+    rows: list[Recommendation] = field(default_factory=list)  # newest first
+    categories: list[Consensus] = field(default_factory=list)
+    changes: list[Change] = field(default_factory=list)  # by category, then newest first
     faults: tuple[Fault, ...] = ()  # with these, nobody can tell which rows may be published
 
 
-def has_database(root: Path) -> bool:
-    return (find_private_folder(root) / DATABASE).exists() or read_server(root) is not None
+class _PublicPage(NamedTuple):
+    url: str
+    source_id: str
+    in_full: bool
+    brands: frozenset[str]
 
 
 def public_ledger(root: Path) -> Ledger:
-    """From the database or, in a copy of the workspace that has none of its own, from the mirror."""
-    permissions = read_permissions(root)
-    sources: dict[str, Source | None] = {}
-    rows: list[tuple[Recommendation, object, object]] = []
-    boards: dict[object, str] = {}
-    any_rows, faults = False, list[Fault]()
-    for fields in _stored(root, boards, faults):
-        any_rows, url = True, fields["url"]
-        source = sources[url] if url in sources else sources.setdefault(url, permissions.source_of(url))
-        if source and may_publish(source, linked_fact=True):
-            rows.append((_public(fields, source), fields["product_entry"], fields["job_entry"]))
-    if faults or (any_rows and permissions.faults):
-        return Ledger([], {}, (*faults, *permissions.faults))
-
-    # The catalogue's main name may have been spelt by a private row, so each entry is named by its public ones.
-    product_of = _commonest((product, row.product) for row, product, _ in rows)
-    job_of = _commonest((job, row.job) for row, _, job in rows)
-    named = [replace(row, product=product_of[product], job=job_of[job]) for row, product, job in rows]
-    named.sort(key=lambda row: (row.url, row.product, row.job, row.stance, row.reviewer or "", row.reasons))
-    named.sort(key=lambda row: row.date or "", reverse=True)
-    return Ledger(named, {job: boards[entry] for entry, job in job_of.items() if entry in boards})
+    if not has_ledger(root):
+        return Ledger()
+    with Workspace(root) as workspace:
+        if faults := ledger_faults(workspace):
+            return Ledger(faults=tuple(faults))
+        register, may_be_named = workspace.permissions.sources, workspace.manifest.named_checkers
+        with workspace.database.read() as session:
+            rows = list(_public_rows(session, register, may_be_named))
+        categories = count_all(read_opinions(workspace, publishable=True))
+        changes = changes_since(read_histories(workspace, publishable=True), date.min) if categories else []
+    rows.sort(key=lambda row: (row.url, row.product, row.job, row.stance, row.reviewer or "", row.reasons))
+    rows.sort(key=lambda row: row.date or "", reverse=True)
+    return Ledger(rows, categories, changes)
 
 
-def _stored(root: Path, boards: dict[object, str], faults: list[Fault]) -> Iterator[dict[str, Any]]:
-    if has_database(root):
-        with Workspace(root) as workspace:
-            if last_decision(workspace):
-                yield from _from_database(workspace, boards)
-                return
-    if (root / MIRROR).exists():
-        yield from _from_mirror(root, faults)
+def _public_rows(
+    session: Session, register: Mapping[str, Source], may_be_named: Collection[str]
+) -> Iterator[Recommendation]:
+    names, pages = public_names(session, register), dict(_public_pages(session, register))
+    entries = session.exec(select(Name.id, Name.alias_of, Name.board)).all()
+    tied = {name_id: board for name_id, _, board in entries if board}
+    boards = {name_id: tied.get(alias_of or name_id) for name_id, alias_of, _ in entries}
+    own = defaultdict[int, set[str]](set)  # by page, the products that are its publisher's
+    for page_id, name_id, spelt in session.exec(select(Row.page_id, Row.product_id, Row.product).where(Row.in_force)):
+        product, brands = names.get(name_id, spelt), pages[page_id].brands if page_id in pages else frozenset()
+        if is_own(product, brands) or is_own(spelt, brands):
+            own[page_id].add(product)
+    query: Any = select(Row).add_columns(col(Capture.captured_at)).join(Capture, col(Capture.id) == Row.capture_id)
+    for row, read_at in session.execute(query.where(Row.in_force).order_by(Row.id).execution_options(yield_per=500)):
+        if (page := pages.get(row.page_id)) is None:
+            continue
+        fields = Fields.of(row, row) if page.in_full else Fields.of(row, row).without_quotations()
+        passage = " … ".join(quote["text"] for quote in row.evidence if quote["field"] == "stance")
+        product = names.get(row.product_id, fields.product)
+        is_quoted = is_quotation("disclosed_interest", fields.disclosure, row.evidence)
+        yield Recommendation(
+            product=product,
+            category=names.get(row.category_id, fields.category),
+            job=names.get(row.job_id, fields.job),
+            spelt=(fields.product, fields.category, fields.job),
+            board=boards.get(row.category_id) or boards.get(row.job_id),
+            stance=fields.in_words("stance"),
+            top_pick=fields.top_pick and fields.stance == "pick",
+            rank=fields.rank,
+            reviewer=fields.reviewer,
+            date=fields.date,
+            url=page.url,
+            source_id=page.source_id,
+            in_full=page.in_full,
+            award=fields.award if is_quotation("award", fields.award, row.evidence) else None,
+            condition=fields.condition,
+            reasons=fields.reasons,
+            drawbacks=fields.drawbacks,
+            quotation=passage if page.in_full and passage else None,
+            interest=fields.interest,
+            disclosure=fields.disclosure if is_quoted else None,
+            findings=_findings(fields, product, own[row.page_id]),
+            hands_on=any(signal.kind == "hands_on" for signal in fields.signals),
+            read_on=f"{read_at:%Y-%m-%d}",
+            checked_by=row.checked_by if row.checked_by in may_be_named else None,
+            checked_on=f"{row.checked_at:%Y-%m-%d}",
+        )
 
 
-def _from_database(workspace: Workspace, boards: dict[object, str]) -> Iterator[dict[str, Any]]:
-    own = ("product", "job", "stance", "reviewer", "date", "reasons", "evidence", "interest", "disclosure")
-    columns = {name: getattr(Row, name) for name in (*own, "checked_by", "checked_at", "product_id", "job_id")}
-    columns |= {"url": Page.url, "signals": Page.signals, "read_at": Capture.captured_at}
-    query = select(*columns.values()).select_from(Row).join(Page, col(Page.id) == Row.page_id)
-    query = query.join(Capture, col(Capture.id) == Row.capture_id).where(Row.in_force)
-    with workspace.database.read() as session:
-        names = session.exec(select(Name.id, Name.alias_of, Name.board)).all()
-        heads = {name_id: alias_of or name_id for name_id, alias_of, _ in names}
-        boards.update({name_id: board for name_id, _, board in names if board})
-        for values in session.exec(query.execution_options(yield_per=500)):
-            fields = dict(zip(columns, values, strict=True))
-            yield fields | {"product_entry": heads[fields["product_id"]], "job_entry": heads.get(fields["job_id"])}
+def _public_pages(session: Session, register: Mapping[str, Source]) -> Iterator[tuple[int, _PublicPage]]:
+    query: Any = select(col(Page.id), col(Page.url), col(Page.sources), col(Page.is_thread))
+    for page_id, url, sources, is_thread, signals in session.execute(query.add_columns(col(Page.signals))):
+        if (publication := publication_of(sources, register)) != "none":
+            source = strictest(sources, register) or ""
+            brands = frozenset() if is_thread else brands_of(url, register.get(source), signals)
+            yield page_id, _PublicPage(public_link(url), source, publication == "full", brands)
 
 
-class _Mirrored(BaseModel):
-    url: str
-    product: str
-    job: str
-    stance: Literal["pick", "conditional", "against"]
-    reviewer: str | None
-    date: str | None
-    reasons: list[str]
-    evidence: list[dict[str, Any]]
-    interest: Literal["none_found", "disclosed", "declares_none"] = Field(alias="disclosed_interest")
-    disclosure: str | None
-    checked_by: str
-    checked_at: str
-
-
-def _from_mirror(root: Path, faults: list[Fault]) -> Iterator[dict[str, Any]]:
-    number = None
-    try:
-        for number, line in enumerate(decode(read_bytes(root / MIRROR, MAX_FILE_BYTES)).split("\n"), start=1):  # noqa: B007
-            if line.strip():
-                row = _Mirrored.model_validate_json(line)
-                entries = {"product_entry": name_key(row.product), "job_entry": name_key(row.job)}
-                yield row.model_dump() | entries | {"signals": [], "read_at": None}
-    except ValueError as error:
-        faults.append(Fault(MIRROR, number, None, "this is not a row of the ledger" if number else str(error)))
-
-
-def _public(fields: dict[str, Any], source: Source) -> Recommendation:
-    in_full = may_publish(source)
-    passage = " … ".join(str(quote.get("text")) for quote in fields["evidence"] if quote.get("field") == "stance")
-    # The row's own interest stands for the page's disclosure, which a checker may have corrected.
-    signals = [signal for signal in fields["signals"] if signal["kind"] != "disclosure"]
-    if not in_full:
-        signals = [each for each in signals if each["kind"] == "affiliate_link" or each["kind"] in _UNQUOTED]
-    return Recommendation(
-        product=fields["product"],
-        job=fields["job"],
-        stance=STANCE_WORDS[fields["stance"]],
-        reviewer=fields["reviewer"],
-        date=fields["date"],
-        url=fields["url"],
-        source_id=source.id,
-        in_full=in_full,
-        reasons=tuple(fields["reasons"]) if in_full else (),  # they are the page's own phrases
-        quotation=passage if in_full and passage else None,
-        interest=INTEREST_WORDS[fields["interest"]],
-        disclosure=fields["disclosure"] if in_full else None,
-        signals=tuple(each["text"] if in_full else _UNQUOTED.get(each["kind"], each["text"]) for each in signals),
-        read_on=fields["read_at"] and str(fields["read_at"])[:10],
-        checked_by=fields["checked_by"],
-        checked_on=str(fields["checked_at"])[:10],
-    )
-
-
-def _commonest(spellings: Iterable[tuple[object, str]]) -> dict[object, str]:
-    counts = Counter(spellings)
-    return dict(sorted(counts, key=lambda pair: (counts[pair], pair[1])))
+def _findings(fields: Fields, product: str, own: Collection[str]) -> tuple[str, ...]:
+    signals = sorted(fields.signals, key=lambda signal: signal.kind not in _OF_A_SELLER)
+    texts = [signal.text for signal in signals if signal.kind != "hands_on"]
+    if own and any(signal.kind == "vendor_author" for signal in signals):
+        offered = f"{product} itself" if product in own else f"{listed(sorted(own))}, which it also lists"
+        return f"This page's publisher offers {offered}", *(
+            each for each in texts if each != SIGNAL_WORDS["vendor_author"]
+        )
+    # Without a signal that a checker has seen, only the names speak for it.
+    return (f"{product} bears the name of this page's publisher", *texts) if product in own else tuple(texts)

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from datetime import datetime
+from functools import partial
 
 from core.engine.cost import price_product
 from core.engine.inputs import Inputs
@@ -9,7 +10,7 @@ from core.engine.results import MetricResult, ProductResult
 from core.engine.scores import score_metric, score_product
 from core.engine.views import arrange
 from core.files.board_files import BoardFiles
-from core.files.intervals import Ends
+from core.files.intervals import Ends, ObservationFiles
 from core.files.observations import BadCells
 from core.records.evidence import Evidence, by_subject
 from core.records.price import by_product
@@ -53,26 +54,32 @@ class Replay:
             if price_id not in sealed.prices and line.row.product in products
         }
 
+    def method(self, factors: Collection[Factor]) -> int:
+        return (self._material.board if "definition" in factors else self._before.definition).method
+
     def products(self, factors: Collection[Factor]) -> tuple[ProductResult, ...]:
         then = self._before
         board = self._material.board if "definition" in factors else then.definition
         sources = self._sources_now if "grades" in factors else self._sources_then
         day = (self._as_of if "expiry" in factors else then.as_of).date()
         instant = self._as_of if "lapses" in factors else then.as_of
-        inputs = Inputs(board, sources, {}, {}, self._bootstrap, foresight=True)
+        rules = self._material.rules if "rules" in factors else then.rules
+        files = self._material.observed.under(rules).files
+        bootstrap = partial(self._bootstrap, files)
+        inputs = Inputs(board, sources, {}, {}, bootstrap, foresight=True, observed=files.digest, rules=rules)
         scored = []
         for candidate in board.candidates:
             name, cells = candidate.product, []
             for metric in board.metrics:
                 rows = [row for row in self._evidence.get((name, metric.id), ()) if self._is_there(row, factors)]
-                key = (id(board), id(sources), day, name, metric.id, *(row.id for row in rows))
+                key = (id(board), id(sources), rules, day, name, metric.id, *(row.id for row in rows))
                 if key not in self._cells:
                     self._cells[key] = score_metric(inputs, metric, candidate.version, rows, day)
                 cells.append(self._cells[key])
             prices = [p for p in self._prices.get(name, ()) if "prices" in factors or p.id not in self._new_prices]
             pricing = price_product(inputs, candidate, prices, instant)
             scored.append(score_product(name, candidate.version, tuple(cells), pricing))
-        return arrange(scored)
+        return arrange(scored, board.method)
 
     def _is_there(self, row: Evidence, factors: Collection[Factor]) -> bool:
         arrival = self._arrivals.get(row.id)
@@ -82,9 +89,9 @@ class Replay:
             return lasts and arrival in factors
         return arrival is None or arrival in factors
 
-    def _bootstrap(self, row: Evidence, seed: int) -> Ends:
+    def _bootstrap(self, files: ObservationFiles, row: Evidence, seed: int) -> Ends:
         try:
-            return self._material.observed.files.interval(self._lines[row.id], seed)
+            return files.interval(self._lines[row.id], seed)
         except BadCells:
             return self._sealed_interval(row)
 

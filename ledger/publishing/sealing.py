@@ -1,7 +1,7 @@
 """Turns one board into its snapshot, without writing anything."""
 
 import zlib
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -9,20 +9,21 @@ from pathlib import Path
 from core.engine.instants import iso
 from core.engine.words import SAMPLE_IN_BRIEF
 from core.files.board_files import BoardFiles
+from core.files.earlier_rows import EarlierRows
 from core.files.observations import BadCells
 from core.files.sealing import Json, declared, sealed_file
 from core.files.snapshots import MAX_SNAPSHOT_BYTES, next_path, parse_snapshot, read_snapshot
 from core.records.board import Board
-from core.records.snapshot import Changes, Hashes, Snapshot
+from core.records.snapshot import ChangesSince, Hashes, Snapshot
 from core.shadow import backtest as shadow_backtest
 from core.shadow.compare import differences
+from ledger.publishing.blockers import Blocked, Blocker, mismatches
 from ledger.publishing.causes import changes_since
-from ledger.publishing.events import Happenings
-from ledger.publishing.gate import Blocked, Blocker, mismatches
+from ledger.publishing.events import EventFinder
 from ledger.publishing.history import Publication
 from ledger.publishing.material import Material, Observed
-from ledger.publishing.redated import Redated
 from ledger.publishing.replay import Replay
+from ledger.publishing.withheld import without_names
 from ledger.version import application_version, code_commit
 
 
@@ -46,11 +47,19 @@ class Edition:
 
 
 class Sealer:
-    def __init__(self, root: Path, files: BoardFiles, as_of: datetime, sample: bool) -> None:
+    def __init__(
+        self,
+        root: Path,
+        files: BoardFiles,
+        as_of: datetime,
+        sample: bool,
+        withheld: Collection[str],
+        earlier: EarlierRows,
+    ) -> None:
         self._root, self._files, self._as_of, self._sample = root, files, as_of, sample
+        self._withheld = withheld
         self._observed = Observed(root, files.observations)
-        redated = Redated(root)
-        self._redated = redated.evidence.keys() | redated.prices.keys()
+        self._earlier = earlier.evidence.keys() | earlier.prices.keys()
 
     def edition(self, board_id: str, board: Board, history: Sequence[Publication]) -> Edition:
         """Raises Blocked. A board with nothing new since its last snapshot of the same day keeps that one."""
@@ -75,11 +84,11 @@ class Sealer:
         if earlier:
             last = earlier[-1]
             before = read_snapshot(Edition(board_id, earlier).path(self._root, last))
-            content = (definition, sources, hashes, self._sample, result | {"as_of": None})
+            content = (definition, sources, hashes, self._sample, material.rules, result | {"as_of": None})
             is_repeat = before.as_of.date() == day and content == _content(before)
-            if is_repeat and not last.barred_sources(self._files.register.sources):
+            if is_repeat and last.is_open(self._files.register.sources):
                 return Edition(board_id, earlier)
-            changes = self._changes(before, last.folder, material, result, hashes)
+            changes = without_names(self._changes(before, last.folder, material, result, hashes), self._withheld)
         commit, modified = code_commit()
         document = {
             "format": 1,
@@ -88,6 +97,7 @@ class Sealer:
             "sample": self._sample,
             **({"notice": SAMPLE_IN_BRIEF} if self._sample else {}),
             "code": {"version": application_version(), "commit": commit, "modified": modified},
+            "rules": material.rules,
             "definition": definition,
             "sources": sources,
             "inputs": hashes.model_dump(),
@@ -102,11 +112,11 @@ class Sealer:
         )
         return Edition(board_id, [*earlier, publication], zlib.compress(written, 1))
 
-    def _changes(self, before: Snapshot, folder: str, material: Material, result: Json, hashes: Hashes) -> Changes:
-        found = Happenings(before, material, result, hashes, self._files.register.sources, self._redated).found()
+    def _changes(self, before: Snapshot, folder: str, material: Material, result: Json, hashes: Hashes) -> ChangesSince:
+        found = EventFinder(before, material, result, hashes, self._files.register.sources, self._earlier).found()
         return changes_since(before, folder, result, found, lambda: Replay(before, material, self._files, self._as_of))
 
 
 def _content(snapshot: Snapshot) -> tuple[object, ...]:
     definition, sources = declared(snapshot.definition), declared(snapshot.sources)
-    return definition, sources, snapshot.inputs, snapshot.sample, snapshot.result | {"as_of": None}
+    return definition, sources, snapshot.inputs, snapshot.sample, snapshot.rules, snapshot.result | {"as_of": None}

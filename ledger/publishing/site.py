@@ -2,24 +2,29 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from urllib.parse import quote
 
+from core.engine.names import Names
 from core.records.correction import OUTCOME_WORDS
+from ledger.boards.scoring import collector_paused
 from ledger.publishing.answers_pages import AnswerPages
 from ledger.publishing.board_pages import BoardPages
 from ledger.publishing.credits import Credits
-from ledger.publishing.ledger_pages import write_ledger
+from ledger.publishing.directory import Directory
+from ledger.publishing.history import KIND_WORDS
+from ledger.publishing.ledger_pages import LedgerPages, Listed
 from ledger.publishing.pages import RESOURCES, Pages
 from ledger.publishing.plan import Plan
-from ledger.scoring import collector_paused
+from ledger.publishing.product_pages import write_products
 
 NAVIGATION = {
     "Boards": "index.html",
-    "Ledger": "ledger/index.html",
+    "Products": "products/index.html",
+    "Reviewers": "ledger/index.html",
     "Method": "method.html",
-    "Sources": "sources.html",
-    "Corrections": "corrections.html",
+    "Search": "search.html",
 }
-_COPIED = ("site.css", "lapse.js", "icon.svg", "board.schema.json")
+_COPIED = ("site.css", "lapse.js", "search.js", "icon.svg", "board.schema.json")
 
 
 def write_site(plan: Plan, folder: Path, progress: Callable[[str, int, int], object]) -> list[str]:
@@ -27,23 +32,52 @@ def write_site(plan: Plan, folder: Path, progress: Callable[[str, int, int], obj
     pages, credits = Pages(folder, plan.manifest, NAVIGATION), Credits(plan.register)
     for name in _COPIED:
         pages.write(name, (RESOURCES / name).read_text(encoding="utf-8").encode())
-    boards, answers = BoardPages(pages, plan), AnswerPages(pages, plan.answers, plan.ledger)
+    definitions = {board_id: edition.shown.definition for board_id, edition in plan.editions.items()}
+    titles = {board_id: each.title for board_id, each in definitions.items()}
+    directory = Directory(definitions.values(), plan.ledger.rows, plan.answers.names)
+    boards, answers = BoardPages(pages, plan, directory), AnswerPages(pages, plan.answers, plan.ledger, directory)
     for done, edition in enumerate(plan.editions.values()):
         progress(f"Writing {edition.shown.definition.title}", done, len(plan.editions))
         with collector_paused():
             # `sections` are further parts of a board's page: a template each, with its values.
             credits.note_board(boards.write(edition, sections=answers.write))
     progress("Writing the ledger", 0, 0)
-    titles = {board_id: edition.shown.definition.title for board_id, edition in plan.editions.items()}
     with collector_paused():
-        write_ledger(pages, plan.ledger, plan.register, titles)
-    credits.note_ledger(plan.ledger.rows)
+        ledger = LedgerPages(pages, plan, directory, titles)
+        categories, jobs = ledger.write()
+        products: list[Listed] = []
+        for listed in write_products(pages, directory, boards.showings, plan.ledger, ledger):
+            if len(products) % 250 == 0:
+                progress("Writing the products", 0, 0)
+            products.append(listed)
+    credits.note_ledger(plan.ledger)
 
     editions = sorted(plan.editions.values(), key=lambda edition: edition.shown.definition.title.casefold())
-    pages.render("index.html", "index.html", editions=editions, rows=len(plan.ledger.rows))
+    verdicts = [
+        Listed(
+            titles[each.board_id],
+            f"boards/{quote(each.board_id)}/index.html",
+            each.shown.result["sentence"],
+            [each.shown.definition.job],
+        )
+        for each in editions
+    ]
+    everything = {"Boards": verdicts, "Categories": categories, "Products": products, "Other jobs": jobs}
+    pages.render("index.html", "index.html", editions=editions, categories=categories, rows=len(plan.ledger.rows))
+    pages.render("products/index.html", "products.html", products=products)
+    pages.render("search.html", "search.html", everything=everything)
     pages.render("method.html", "method.html")
     pages.render("sources.html", "sources.html", credits=credits.listed())
     pages.render(
-        "corrections.html", "corrections.html", corrections=plan.corrections, titles=titles, outcomes=OUTCOME_WORDS
+        "corrections.html",
+        "corrections.html",
+        corrections=plan.corrections,
+        own=boards.corrections,
+        kinds=KIND_WORDS,
+        titles=titles,
+        names={board_id: Names(each) for board_id, each in definitions.items()},
+        outcomes=OUTCOME_WORDS,
+        named=plan.manifest.named_checkers,
     )
+    pages.write_sitemap()
     return pages.written

@@ -4,51 +4,61 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from core.files.earlier_rows import EarlierRows
 from core.files.observations import BadCells
 from core.files.rows import Line, Row
 from core.files.sealing import Json, read_document, read_sealed_file, row_hash
 from core.files.snapshots import MAX_SNAPSHOT_BYTES, all_snapshots, day_of, parse_snapshot
 from core.records.snapshot import Snapshot
 from core.shadow.compare import differences
+from ledger.boards.scoring import BoardWorkspace, collector_paused
 from ledger.errors import Refusal
 from ledger.publishing.answers import check_answers, names_answers
 from ledger.publishing.material import Material, Observed, lines_hash
-from ledger.publishing.recommendations import has_database
-from ledger.publishing.redated import Redated
-from ledger.scoring import Scorer, collector_paused
-from ledger.store.log import first_broken_link
 from ledger.version import code_commit
-from ledger.workspace.workspace import Workspace
+from ledger.workspace.manifest import read_manifest
+from ledger.workspace.store.log import first_broken_link
+from ledger.workspace.workspace import Workspace, has_database
 
 _LAST_DECIMAL = 1.5e-9
 _MOST_DIFFERENCES = 40
-# Another release may word these differently. The seal guards them, and their numbers have fields of their own.
-_WORDING = {"text", "low_text", "effect", "explanation", "headline", "notes", "unranked_because", "to_settle"}
+# Another release may write these differently. The seal guards them, and their numbers have fields of their own.
+_WORDING = {
+    "text",
+    "low_text",
+    "effect",
+    "explanation",
+    "headline",
+    "notes",
+    "unranked_because",
+    "to_settle",
+    "source_url",
+}
 
 
-class Finding(NamedTuple):
+class Verification(NamedTuple):
     subject: str  # a file's path in the workspace, or a name such as "The decision log"
     problems: tuple[str, ...]  # none if it is sound
 
 
-def verify(scorer: Scorer, named: Sequence[str] = ()) -> list[Finding]:
+def verify(workspace: BoardWorkspace, named: Sequence[str] = ()) -> list[Verification]:
     """`named` are snapshots: their files, their folders or their dates; or sealed answers. With none, everything."""
-    root = scorer.root
+    root = workspace.root
     answers = [name for name in named if names_answers(root, name)]
     paths = [path for name in named if name not in answers for path in _snapshots_named(root, name)]
     paths = paths if named else all_snapshots(root)
-    verifier, findings = _Verifier(scorer), []
+    verifier, verifications = _Verifier(workspace), []
     for done, path in enumerate(paths):
         subject = (path.relative_to(root) if path.is_relative_to(root) else path).as_posix()
-        scorer.progress(f"Verifying {subject}", done, len(paths))
+        workspace.progress(f"Verifying {subject}", done, len(paths))
         with collector_paused():
-            findings.append(Finding(subject, tuple(verifier.problems(path))))
+            verifications.append(Verification(subject, tuple(verifier.problems(path))))
     if answers or not named:
-        findings += (Finding(*checked) for checked in check_answers(root, answers, scorer.progress))
-    return [*findings, *_decision_log(root)]
+        verifications += (Verification(*checked) for checked in check_answers(root, answers, workspace.progress))
+    return [*verifications, *_decision_log(root)]
 
 
-def _decision_log(root: Path) -> Iterator[Finding]:
+def _decision_log(root: Path) -> Iterator[Verification]:
     if not has_database(root):
         return
     try:
@@ -59,7 +69,7 @@ def _decision_log(root: Path) -> Iterator[Finding]:
         )
     except Refusal as trouble:
         problem = str(trouble)
-    yield Finding("The decision log", (problem,) if problem else ())
+    yield Verification("The decision log", (problem,) if problem else ())
 
 
 def _snapshots_named(root: Path, name: str) -> list[Path]:
@@ -70,9 +80,10 @@ def _snapshots_named(root: Path, name: str) -> list[Path]:
 
 
 class _Verifier:
-    def __init__(self, scorer: Scorer) -> None:
-        self._root, files = scorer.root, scorer.files
-        self._observed, self._redated = Observed(scorer.root, files.observations), Redated(scorer.root)
+    def __init__(self, workspace: BoardWorkspace) -> None:
+        self._root, files = workspace.root, workspace.files
+        self._observed = Observed(workspace.root, files.observations)
+        self._earlier = EarlierRows.read(workspace.root, is_sample=read_manifest(workspace.root)[0].sample)
         # A sealed row's source may have turned private since, but no private row displaces a public one.
         public = files.for_publication()
         self._evidence = files.evidence.lines | public.evidence.lines
@@ -93,19 +104,20 @@ class _Verifier:
         yield from self._predecessor(snapshot)
 
         faults: list[str] = []
-        evidence = _sealed_rows(snapshot.inputs.evidence, self._evidence, self._redated.evidence, faults)
-        prices = _sealed_rows(snapshot.inputs.prices, self._prices, self._redated.prices, faults)
+        evidence = _sealed_rows(snapshot.inputs.evidence, self._evidence, self._earlier.evidence, faults)
+        prices = _sealed_rows(snapshot.inputs.prices, self._prices, self._earlier.prices, faults)
+        observed = self._observed.under(snapshot.rules)
         for row_id, sealed in snapshot.inputs.observations.items():
             if (line := evidence.get(row_id)) and line.row.observations:
                 try:
-                    if lines_hash(self._observed.lines(line)) != sealed:
+                    if lines_hash(observed.lines(line)) != sealed:
                         faults.append(
                             f"The observations of {row_id}, in {line.row.observations.file}, have been edited."
                         )
                 except BadCells as error:
                     faults.append(f"The observations of {row_id} are not as they were: {error}")
         yield from faults
-        material = Material(snapshot.definition, snapshot.sources, evidence, prices, self._observed)
+        material = Material(snapshot.definition, snapshot.sources, evidence, prices, observed)
         try:
             found = list(_recomputed(snapshot, material, with_wording=not intact and not faults))
         except BadCells as error:
@@ -132,11 +144,11 @@ class _Verifier:
 
 
 def _sealed_rows(
-    sealed: Mapping[str, str], lines: Mapping[str, Line[Row]], redated: Mapping[str, Line[Row]], faults: list[str]
+    sealed: Mapping[str, str], lines: Mapping[str, Line[Row]], earlier: Mapping[str, Line[Row]], faults: list[str]
 ) -> dict[str, Line[Row]]:
     found = {}
     for row_id, wanted in sealed.items():
-        if (line := redated.get(wanted) or lines.get(row_id)) is None:
+        if (line := earlier.get(wanted) or lines.get(row_id)) is None:
             faults.append(f"The row {row_id} is missing, or can no longer be read.")
             continue
         found[row_id] = line

@@ -27,6 +27,8 @@ const views = [
   { name: "desktop-dark", width: 1280, colorScheme: "dark" },
 ];
 const pages = fs.readdirSync(site, { recursive: true }).filter((name) => name.endsWith(".html")).sort();
+// A page that only forwards would be left before it could be checked.
+const forwards = (name) => fs.readFileSync(path.join(site, name), "utf8").includes('http-equiv="refresh"');
 const home = pathToFileURL(site + path.sep).href;
 const problems = new Set();
 const links = new Map();
@@ -43,7 +45,7 @@ for (const { name: view, width, colorScheme } of views) {
   page.on("console", (message) => message.type() === "error" && report(message.text()));
   page.on("pageerror", (error) => report(error.message));
   page.on("dialog", (dialog) => (report("ran someone's script"), dialog.dismiss()));
-  for (name of pages) {
+  for (name of pages.filter((each) => !forwards(each))) {
     await page.goto(pathToFileURL(path.join(site, name)).href);
     if (screenshots) {
       const file = `${name.replaceAll(path.sep, "_")}.${view}.png`;
@@ -77,7 +79,7 @@ for (const { name: view, width, colorScheme } of views) {
 await browser.close();
 
 for (const [link, name] of links) {
-  if (/^https?:/.test(link)) continue; // a citation, which is never followed
+  if (/^(https?|mailto):/.test(link)) continue; // a citation, which is never followed
   const isThere = link.startsWith(home) && (link.includes("#") ? anchors.has(link) : fs.existsSync(fileURLToPath(link)));
   if (!isThere) problems.add(`${name}: broken link ${link}`);
 }

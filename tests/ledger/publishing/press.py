@@ -5,9 +5,9 @@ from datetime import timedelta
 
 from lxml import html
 
+from ledger.boards.scoring import BoardWorkspace
 from ledger.publishing.publish import publish
 from ledger.publishing.verify import verify
-from ledger.scoring import Scorer
 from tests.core.builders import NOW, SOURCES, write
 
 
@@ -16,10 +16,10 @@ class Press:
         self.root, self.out = root, out
 
     def publish(self, *boards, days=0, out=None):
-        return publish(Scorer(self.root), boards or None, NOW + timedelta(days=days), out or self.out)
+        return publish(BoardWorkspace(self.root), boards or None, NOW + timedelta(days=days), out or self.out)
 
     def problems(self, *named):
-        return "\n".join(problem for each in verify(Scorer(self.root), named) for problem in each.problems)
+        return "\n".join(problem for each in verify(BoardWorkspace(self.root), named) for problem in each.problems)
 
     def write(self, name, content):
         write(self.root, name, content)

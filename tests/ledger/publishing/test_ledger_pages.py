@@ -1,14 +1,25 @@
 import shutil
+from dataclasses import replace
 
 import pytest
 
-from ledger.publishing.gate import Blocked
-from ledger.review.decide import accept
-from ledger.review.export import update_mirror
-from ledger.workspace.sites import update_source
+from ledger.publishing.blockers import Blocked
+from ledger.recommendations.pages.add import add_pages
+from ledger.recommendations.pages.lists import Wanted
+from ledger.recommendations.review.decide import accept
+from ledger.recommendations.review.export import export_from
+from ledger.recommendations.review.journal import undo
+from ledger.recommendations.review.moves import move_pages
+from ledger.recommendations.review.queue import Filter
+from ledger.recommendations.review.rows import correct_page, correct_row
+from ledger.recommendations.review.sheet import open_sheet
+from ledger.recommendations.review.syncing import ledger_faults, sync
+from ledger.worker.runner import Worker
+from ledger.workspace.manifest import set_named
+from ledger.workspace.sites import disallow, update_source
 from tests.ledger.publishing.press import Press, contents
 from tests.ledger.publishing.test_site import broken_links
-from tests.support.pages import SITE, allow, proposed, round_up
+from tests.support.pages import SITE, allow, proposed, queue, round_up, rows
 
 DISCLOSED = (
     "<p>We earn a commission when you buy through our links.</p>"
@@ -29,7 +40,7 @@ def aster(press):
 def test_a_row_is_published_in_full_as_facts_or_not_at_all(press, workspace):
     accept_page(workspace)
     assert press.publish().rows == 3
-    facts = ("Tamsin Example", "1 link carries an affiliate tag", "discloses an interest", "Checked by Ada")
+    facts = ("Tamsin Example", "1 link carries an affiliate tag", "discloses an interest")
     quoted = ("We recommend the Aster", "We earn a commission", "quiet element")
     assert all(words in aster(press) for words in (*facts, *quoted))
     assert list(broken_links(press)) == []
@@ -59,10 +70,89 @@ def test_private_rows_leave_no_trace_not_even_their_spelling(press, workspace):
 
 def test_a_copy_without_the_database_publishes_the_mirror(press, workspace, tmp_path):
     accept_page(workspace)
-    update_mirror(workspace)
+    sync(workspace)
     copy = Press(shutil.copytree(press.root, tmp_path / "copy", ignore=shutil.ignore_patterns(".local")), press.out)
     assert copy.publish().rows == 3
     assert "We recommend the Aster" in aster(copy)
     copy.write("allowlist.toml", "[[sites")
-    with pytest.raises(Blocked, match=r"rights are in doubt: allowlist\.toml"):
+    with pytest.raises(Blocked, match=r"allowlist\.toml"):
         copy.publish()
+
+
+def leaks(press, *words):
+    """Where the site, the files that git tracks or an export hold any of these."""
+    press.publish()
+    export_from(press.root, press.root.parent / "rows.csv")
+    files = contents(press.out) | {"export": (press.root.parent / "rows.csv").read_bytes()}
+    files |= {path.name: path.read_bytes() for path in (press.root / "ledger").iterdir()}
+    return sorted({name for name, content in files.items() for word in words if word.encode() in content})
+
+
+def fetch_and_accept(workspace, url):
+    add_pages(workspace, [Wanted(url)], then_extract=True)
+    Worker(workspace).drain()
+    for entry in queue(workspace).values():
+        accept(workspace, entry["id"], "Ada")
+
+
+def test_a_page_has_the_rights_of_the_strictest_source_that_it_came_through(press, workspace, web):
+    allow(press.root, web.url("/"), "open", "cleared")
+    allow(press.root, web.url("/members/"), "paid", "private")
+    web.redirect("/go", "/members/kettles")
+    web.serve("/members/kettles", round_up())
+    fetch_and_accept(workspace, web.url("/go"))
+    assert {(row["source"], row["rights"]) for row in rows(workspace).values()} == {("paid", "private")}
+    assert leaks(press, "quiet element", "We recommend") == []
+    disallow(press.root, [web.url("/members/")])
+    assert (leaks(press, "quiet element"), press.publish().rows) == ([], 0)
+    move_pages(workspace, [1], "open", "Ada")
+    assert press.publish().rows == 3
+    undo(workspace, "Ada")
+    assert leaks(press, "quiet element") == []
+
+
+def test_a_stricter_entry_takes_effect_and_outlasts_its_removal(press, workspace):
+    accept_page(workspace)
+    assert leaks(press, "quiet element") != []
+    allow(press.root, f"{SITE}kettles", "paid", "private")
+    assert leaks(press, "quiet element") == []
+    disallow(press.root, [f"{SITE}kettles"])
+    assert leaks(press, "quiet element") == []
+
+
+def test_no_token_is_handed_on_and_no_checker_is_named_unasked(press, workspace, web):
+    allow(press.root, web.url("/"))
+    web.serve("/kettles?p=7&access_token=SECRET", round_up())
+    fetch_and_accept(workspace, web.url("/kettles?p=7&access_token=SECRET"))
+    assert (leaks(press, "SECRET"), "Ada" in aster(press)) == ([], False)
+    assert "rows.jsonl" in leaks(press, "/kettles?p=7")
+    set_named(press.root, "Ada", True)
+    press.publish()
+    assert "Checked by Ada" in aster(press)
+
+
+def test_a_checkers_own_words_are_never_quoted_as_the_pages(press, workspace):
+    accept_page(workspace)
+    fields = open_sheet(workspace, 1, Filter()).items[0].fields
+    correct_row(workspace, 1, "Ada", replace(fields, award="Their darling"))
+    correct_page(workspace, 1, "Ada", replace(fields, disclosure="I think they are paid.", signals=()))
+    press.publish()
+    assert "discloses an interest" in aster(press)
+    assert not [words for words in ("I think", "darling", "affiliate tag") if words in aster(press)]
+
+
+@pytest.mark.parametrize(("name", "content"), [("allowlist.toml", ""), ("rights/sources.json", '{"sources": []}')])
+def test_an_emptied_allowlist_or_register_blocks_publication(press, workspace, name, content):
+    accept_page(workspace)
+    press.write(name, content)
+    assert [fault.file for fault in ledger_faults(workspace)] == [name]
+    with pytest.raises(Blocked, match="missing or empty"):
+        press.publish()
+
+
+def test_taking_the_last_site_off_the_allowlist_is_no_fault(press, workspace):
+    accept_page(workspace)
+    disallow(press.root, [site.url for site in workspace.permissions.sites])
+    assert press.publish().rows == 3
+    allow(press.root)
+    assert len(workspace.permissions.sites) == 1

@@ -6,9 +6,9 @@ import sys
 import pytest
 
 from core.files import replacing
+from ledger.boards.scoring import BoardWorkspace, finished
 from ledger.errors import Refusal
 from ledger.publishing import publish as publishing
-from ledger.scoring import Scorer, finished
 from tests.core.builders import NOW, row, write
 from tests.ledger.publishing.press import contents
 
@@ -56,11 +56,11 @@ def test_a_build_that_fails_at_its_last_step_changes_nothing(press, monkeypatch)
 
 
 def test_only_what_was_previewed_is_published(press):
-    seen = finished(publishing.preview(Scorer(press.root), None, NOW, press.out))
+    seen = finished(publishing.preview(BoardWorkspace(press.root), None, NOW, press.out))
     assert (seen.boards["one"].story.summary, press.out.exists()) == ("First publication.", False)
     press.write("evidence/more.jsonl", [row("late")])
     with pytest.raises(Refusal, match="changed since the preview"):
-        publishing.publish(Scorer(press.root), None, NOW, press.out, seen.fingerprint)
+        publishing.publish(BoardWorkspace(press.root), None, NOW, press.out, seen.fingerprint)
 
 
 def killed_at(press, step):

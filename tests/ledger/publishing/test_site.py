@@ -75,9 +75,9 @@ def test_a_page_puts_its_verdict_first_and_says_when_it_lapses(press):
         "ranking",
         "map",
         "costs",
+        "voices",
         "robustness",
         "definition",
-        "voices",
     ]
     assert page.xpath("//p[@hidden]/@data-valid-until") == ["2026-08-19T23:59:59Z"]
     assert "Valid until the end of 2026-08-19 UTC" in press.text("boards/one/index.html")

@@ -6,12 +6,12 @@ from datetime import UTC, date, datetime, timedelta
 import pytest
 
 from core.files.sealing import sealed
+from ledger.boards.scoring import BoardWorkspace
 from ledger.errors import Refusal
-from ledger.publishing.gate import Blocked
+from ledger.publishing.blockers import Blocked
 from ledger.publishing.publish import publish
-from ledger.review.decide import accept
+from ledger.recommendations.review.decide import accept
 from ledger.sample.boards import write_sample_boards
-from ledger.scoring import Scorer
 from ledger.version import checkout_commit, code_commit
 from ledger.workspace.manifest import create_workspace
 from tests.core.builders import NOW, row
@@ -24,7 +24,7 @@ ONE = "snapshots/2026-07-20/one.json"
 def test_a_snapshot_is_never_overwritten(press):
     press.publish()
     first = contents(press.root / "snapshots")
-    again = publish(Scorer(press.root), None, NOW - timedelta(hours=1), press.out)
+    again = publish(BoardWorkspace(press.root), None, NOW - timedelta(hours=1), press.out)
     assert not again.boards["one"].is_new
     press.write("evidence/more.jsonl", [row("new", 90)])
     assert press.publish().boards["one"].snapshot == "snapshots/2026-07-20.2/one.json"
@@ -128,11 +128,11 @@ def test_verify_names_the_first_broken_link_of_the_decision_log(press, workspace
 
 
 def test_the_sample_publishes_and_verifies_after_it_has_dated_itself_afresh(tmp_path):
-    press, scorer = Press(tmp_path / "sample", tmp_path / "site"), Scorer(tmp_path / "sample")
+    press, workspace = Press(tmp_path / "sample", tmp_path / "site"), BoardWorkspace(tmp_path / "sample")
     create_workspace(press.root, sample=True)
     for day in (date(2026, 3, 1), date(2026, 5, 20)):
         write_sample_boards(press.root, day)
-        done = publish(scorer, ["kettles"], datetime(day.year, day.month, day.day, 12, tzinfo=UTC), press.out)
+        done = publish(workspace, ["kettles"], datetime(day.year, day.month, day.day, 12, tzinfo=UTC), press.out)
     assert not done.boards["kettles"].story.moves
     assert "edited" not in press.text("boards/kettles/changelog.html")
     assert press.problems() == ""

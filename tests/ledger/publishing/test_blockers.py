@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from ledger.publishing.gate import Blocked
+from ledger.publishing.blockers import Blocked
 from tests.core.builders import board, metric, price, row
 from tests.ledger.publishing.press import contents
 
@@ -96,6 +96,7 @@ def test_fields_of_ones_own_are_not_published(press):
 def test_a_source_that_turns_private_leaves_the_whole_site(press):
     press.publish()
     press.write("evidence/more.jsonl", [row("b-m-3", 45, product="b", source_id="paper", age=-1)])
+    press.write("prices/more.jsonl", [price("b-open", product="b")])
     press.publish(days=1)
     press.set_source("paper", status="private")
     with pytest.raises(Blocked, match="two: Publish this board too"):

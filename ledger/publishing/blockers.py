@@ -37,7 +37,7 @@ class Blocked(Refusal):
         self.blockers = tuple(blockers)
 
 
-class Gate:
+class BlockerFinder:
     def __init__(self, root: Path, files: BoardFiles, as_of: datetime) -> None:
         """`files` are those for publication, which have no private or forbidden rows."""
         self._root, self._as_of, self._register = root, as_of, files.register
