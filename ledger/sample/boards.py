@@ -11,11 +11,11 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
+from core.files.earlier_rows import keep_if_sealed
 from core.files.rows import MAX_FILE_BYTES
 from core.files.sources import read_sources, save_source
 from core.files.text import decode, read_bytes, write_atomically
 from core.records.board import Board
-from ledger.publishing.redated import keep_if_sealed
 
 Fields = dict[str, Any]
 Observation = tuple[str, str, int, int]  # two cluster levels, a value and a denominator

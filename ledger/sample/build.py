@@ -12,13 +12,13 @@ from sqlmodel import col
 from core.files.text import write_atomically
 from core.records.source import RightsStatus
 from ledger.errors import Refusal
-from ledger.pages.add import add_pages
-from ledger.pages.lists import Wanted
+from ledger.recommendations.pages.add import add_pages
+from ledger.recommendations.pages.lists import Wanted
 from ledger.sample.site import BARRED_BY_ROBOTS, PAGES, SampleSite
-from ledger.store.tables import Capture, Page, now
 from ledger.workspace.manifest import LOCAL, create_workspace
 from ledger.workspace.preferences import home
 from ledger.workspace.sites import Allowance, allow_all, disallow
+from ledger.workspace.store.tables import Capture, Page, now
 from ledger.workspace.workspace import Workspace
 
 _STATE = f"{LOCAL}/sample.json"
