@@ -20,9 +20,9 @@ from desktop.widgets.text import Label
 from desktop.window import Window
 from ledger.errors import Refusal, explain
 from ledger.sample.build import serving_if_sample
-from ledger.store.trouble import Damaged, Unreachable
 from ledger.workspace.locate import NoWorkspace, find_workspace
 from ledger.workspace.preferences import home
+from ledger.workspace.store.trouble import Damaged, Unreachable
 from ledger.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -106,13 +106,13 @@ class Launcher:
             self.window.announce(summary)
 
     def _offer_backup(self, root: Path, cause: str) -> None:
-        from desktop.upkeep.restore_dialog import RestoreDialog
+        from desktop.maintenance.restore_dialog import RestoreDialog
 
         self._close_window()
         self._mend(root, RestoreDialog(None, root, None, cause))
 
     def _offer_connection(self, root: Path, problem: str) -> None:
-        from desktop.upkeep.server_dialog import ServerDialog
+        from desktop.maintenance.server_dialog import ServerDialog
 
         dialog = ServerDialog(None, root)
         dialog.offer_leaving(problem)

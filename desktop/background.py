@@ -17,7 +17,7 @@ class Background(QObject):
 
     ended = Signal()  # before the outcome is handed on, whatever it is
     refused = Signal(str)
-    _finished = Signal(object, object, object)
+    _finished = Signal(object, object, object, object)
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -30,22 +30,34 @@ class Background(QObject):
     def is_idle(self) -> bool:
         return not self._latest
 
-    def run(self, work: Callable[[], T], then: Callable[[T], object], *, replaces: str | None = None) -> None:
+    def run(
+        self,
+        work: Callable[[], T],
+        then: Callable[[T], object],
+        *,
+        replaces: str | None = None,
+        failed: Callable[[str], object] | None = None,
+    ) -> None:
         """`then` runs on the window's thread. Of several calls with one `replaces`, only the last is answered."""
         if self._closed:
             return
         key = replaces or object()
-        if outdated := self._latest.get(key):
-            outdated.cancel()
+        self.forget(key)
         future = self._latest[key] = self._pool.submit(work)
-        future.add_done_callback(lambda done: self._finished.emit(key, done, then))
+        future.add_done_callback(lambda done: self._finished.emit(key, done, then, failed or self.refused.emit))
+
+    def forget(self, key: object) -> None:
+        if outdated := self._latest.pop(key, None):
+            outdated.cancel()
 
     def close(self) -> None:
         self._closed = True
         self._latest.clear()
         self._pool.shutdown()
 
-    def _deliver(self, key: object, future: Future[Any], then: Callable[[Any], object]) -> None:
+    def _deliver(
+        self, key: object, future: Future[Any], then: Callable[[Any], object], failed: Callable[[str], object]
+    ) -> None:
         if self._latest.get(key) is not future:
             return
         del self._latest[key]
@@ -55,4 +67,4 @@ class Background(QObject):
         try:
             then(future.result())
         except (Refusal, OSError) as error:
-            self.refused.emit(explain(error))
+            failed(explain(error))

@@ -1,27 +1,22 @@
 """What every screen is given: the workspace, the person at the desk, and ways to act and to report."""
 
-import pickle
 from collections.abc import Callable
-from typing import TypeVar
 
-from PySide6.QtCore import QObject, QProcess, Signal
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
-from desktop.background import Background
 from desktop.live_boards import LiveBoards
-from desktop.processes import WorkerProcess, own_command
-from desktop.watch import Watch
-from desktop.widgets.controls import line_edit
+from desktop.processes import WorkerProcess
+from desktop.watch import DatabaseWatch
+from desktop.widgets.controls import check_box, line_edit
 from desktop.widgets.dialog import Dialog
 from desktop.widgets.text import Label
+from desktop.work import Runner
 from ledger.errors import Refusal, explain
-from ledger.review.journal import checker_name
+from ledger.recommendations.review.journal import checker_name
+from ledger.workspace.manifest import set_named
 from ledger.workspace.preferences import read_preferences, remember
 from ledger.workspace.workspace import Workspace
-
-T = TypeVar("T")
-
-_PATIENCE_MS = 10_000
 
 
 class Context(QObject):
@@ -35,12 +30,11 @@ class Context(QObject):
         super().__init__(window)
         self.workspace = workspace
         self.checker = read_preferences().checker
-        self.background = Background(self)
-        self.background.refused.connect(self._warn_unless_known)
         self.boards = LiveBoards(workspace.root, self)
+        self.work = Runner(workspace.root, self.boards, self.done, self._warn_unless_known, self)
         self.worker = WorkerProcess(workspace.root)
         self._window = window
-        self.watch = Watch(workspace, self)
+        self.watch = DatabaseWatch(workspace, self)
         self.watch.ticked.connect(self._keep_helpers_running)
         self.watch.changed.connect(self.changed)
 
@@ -64,32 +58,6 @@ class Context(QObject):
         """Report an action that a dialog has carried out."""
         self.act(lambda: summary)
 
-    def in_passing_process(
-        self,
-        function: Callable[..., T],
-        *arguments: object,
-        then: Callable[[T], object],
-        failed: Callable[[str], object],
-    ) -> QProcess:
-        """Call a module-level function in a process of its own, for work that is slow or needs a heavy library.
-
-        Kill the process that is returned to abandon the call.
-        """
-        process, command = QProcess(self), own_command(self.workspace.root, "_call")
-
-        def report(status: int, ending: QProcess.ExitStatus) -> None:
-            if ending == QProcess.ExitStatus.NormalExit:
-                said = bytes(process.readAllStandardError().data()).decode("utf-8", "replace").strip()
-                answer = Refusal(said) if status else pickle.loads(process.readAllStandardOutput().data())
-                failed(str(answer)) if isinstance(answer, Refusal) else then(answer)
-            process.deleteLater()
-
-        process.finished.connect(report)
-        process.start(command[0], command[1:])
-        process.write(pickle.dumps((function, arguments)))
-        process.closeWriteChannel()
-        return process
-
     def with_checker(self, then: Callable[[], object]) -> None:
         """Go on at once if the checker's name is known; otherwise ask for it first."""
         if self.checker:
@@ -101,7 +69,16 @@ class Context(QObject):
         dialog, name = Dialog(self._window, "Who is checking?", 26), line_edit("Your name", self.checker)
         name.setAccessibleName("Your name")
         why = Label("Every decision is stored under the name of the person who made it.", tone="muted", wrap=True)
-        dialog.lay_out(why, name, verb="Continue", action=lambda: self.set_checker(name.text()))
+        chosen = self.workspace.manifest.named_checkers
+        named = check_box("Name me on the public site", self.checker in chosen)
+        name.textEdited.connect(lambda text: named.setChecked(text.strip() in chosen))
+
+        def take() -> None:
+            self.set_checker(name.text())
+            if named.isChecked() != (self.checker in chosen):
+                set_named(self.workspace.root, self.checker, named.isChecked())
+
+        dialog.lay_out(why, name, named, verb="Continue", action=take)
         dialog.accepted.connect(then)
         dialog.open()
 
@@ -117,13 +94,8 @@ class Context(QObject):
 
     def close(self) -> None:
         self.watch.close()
-        self.background.close()
-        self.boards.stop()
+        self.work.close()
         self.worker.stop()
-        for process in self.findChildren(QProcess):
-            if not process.waitForFinished(_PATIENCE_MS):
-                process.kill()
-                process.waitForFinished()
 
     def _keep_helpers_running(self) -> None:
         # They start on the first tick, so that they never compete with the window's first paint.

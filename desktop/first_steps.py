@@ -1,17 +1,18 @@
-"""From a new workspace to its first page: a name, a reader, and a URL."""
+"""From a new workspace to its first page or its first board."""
 
 from pathlib import Path
 
 from PySide6.QtWidgets import QLayout, QWidget
 
+from desktop.boards.editing import Editing
 from desktop.context import Context
 from desktop.settings.model_picker import ModelPicker
-from desktop.widgets.controls import line_edit
+from desktop.widgets.controls import button, line_edit
 from desktop.widgets.dialog import Dialog
-from desktop.widgets.layout import column
+from desktop.widgets.layout import STRETCH, column, row
 from desktop.widgets.text import Label
 from ledger.errors import Refusal
-from ledger.pages.lists import PageList, parse_list
+from ledger.recommendations.pages.lists import PageList, parse_list
 from ledger.workspace.settings import save_settings
 
 
@@ -26,6 +27,8 @@ class FirstSteps(Dialog):
         self.reader.show_settings(context.workspace.settings)
         self.url = line_edit("https://…")
         self.url.setAccessibleName("The first page's URL")
+        self.board = button("Make a board…", self._make_board, "quiet")
+        self._wants_board = False
         self.lay_out(
             _step("1. Who is checking?", "Every decision is stored under the name of the person who made it."),
             self.name,
@@ -33,12 +36,13 @@ class FirstSteps(Dialog):
             self.reader,
             _step("3. The first page", "A review or a buying guide. You will be asked to allow its site."),
             self.url,
+            row(Label("Or start from measurements:", "small", "muted"), self.board, STRETCH),
             verb="Start",
             action=self._apply,
         )
         self.cancel_button.setText("Later")
         self.reader.changed.connect(self.fit)
-        self.accepted.connect(self._add_page)
+        self.accepted.connect(self._go_on)
 
     def _apply(self) -> None:
         workspace = self._context.workspace
@@ -49,7 +53,16 @@ class FirstSteps(Dialog):
         if self._listed and not self._listed.pages:
             raise Refusal("That is not a page's address. Copy it from the browser's address bar.")
 
-    def _add_page(self) -> None:
+    def _make_board(self) -> None:
+        self._wants_board = True
+        self.submit()
+        self._wants_board = False
+
+    def _go_on(self) -> None:
+        if self._wants_board and not self._listed:
+            self._context.screen_wanted.emit("Boards", None)
+            Editing(self._context, self.parentWidget() or self).new_board()
+            return
         self._context.screen_wanted.emit("Pages", self._listed)
 
 

@@ -1,9 +1,9 @@
 """The window's end of the scoring process: every board's present result, and calls that run there."""
 
-from collections.abc import Callable, Generator
+from collections.abc import Callable
 from itertools import count
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from PySide6.QtCore import QObject, QProcess, QTimer, Signal
 
@@ -13,7 +13,7 @@ from ledger.worker.frames import AllScored, Answer, Call, Failure, Progress, Res
 if TYPE_CHECKING:
     from core.engine.results import BoardResult, StoppedBoard
 
-T = TypeVar("T")
+Progressed = Callable[[str, int, int], object]  # what is being done, how much of it, and of how much
 
 _MOST_RESTARTS = 5
 _PATIENCE_MS = 300_000
@@ -21,11 +21,11 @@ _DIED = "The scoring process stopped before it had finished. Check whether the w
 _GAVE_UP = "The scoring process keeps stopping. Close and reopen the workspace; the details are in its logs."
 
 
-class _Waiting(NamedTuple):
+class Waiting(NamedTuple):
     then: Callable[[Any], object]
     failed: Callable[[str], object]
-    progress: Callable[[str, int, int], object] | None
-    topic: str | None
+    progress: Progressed | None
+    topic: str | None  # None for a change
 
 
 class LiveBoards(QObject):
@@ -35,13 +35,13 @@ class LiveBoards(QObject):
 
     def __init__(self, root: Path, parent: QObject) -> None:
         super().__init__(parent)
-        # The public view as of now, in brief: see `ledger.overview.view.in_brief`. None until first scored.
+        # The public view as of now, in brief: see `ledger.boards.overview.view.in_brief`. None until first scored.
         self.results: list[BoardResult | StoppedBoard] | None = None
         self._latest: dict[str, BoardResult | StoppedBoard] = {}
         self._command = own_command(root, "_score")
         self._received = bytearray()
         self._numbers = count()
-        self._waiting: dict[int, _Waiting] = {}
+        self._waiting: dict[int, Waiting] = {}
         self._deaths = 0
         self._stopped = False
         self._process = QProcess(self)
@@ -57,37 +57,6 @@ class LiveBoards(QObject):
     @property
     def has_given_up(self) -> bool:
         return self._deaths > _MOST_RESTARTS
-
-    def call(
-        self,
-        function: Callable[..., T],
-        *arguments: object,
-        then: Callable[[T], object],
-        failed: Callable[[str], object],
-        progress: Callable[[str, int, int], object] | None = None,
-    ) -> None:
-        """Run `function(scorer, *arguments)` in the scoring process. Calls run one at a time, in the order given.
-
-        The function must be at module level, and its arguments and result must pickle. Whatever it passes to
-        `scorer.progress(text, done, total)` reaches `progress`. The callbacks run on the window's thread.
-        """
-        self._request(function, arguments, _Waiting(then, failed, progress, None))
-
-    def ask(
-        self,
-        topic: str,
-        function: Callable[..., Generator[None, None, T]] | Callable[..., T],
-        *arguments: object,
-        then: Callable[[T], object],
-        failed: Callable[[str], object],
-        progress: Callable[[str, int, int], object] | None = None,
-    ) -> None:
-        """As `call`, for reading. Only the last question on a topic is answered, and closing waits for none.
-
-        A generator function is run in steps, between which other calls go first.
-        """
-        self.forget(topic)
-        self._request(function, arguments, _Waiting(then, failed, progress, topic))
 
     def forget(self, topic: str) -> None:
         self._waiting = {number: waiting for number, waiting in self._waiting.items() if waiting.topic != topic}
@@ -107,7 +76,7 @@ class LiveBoards(QObject):
         self._process.kill()
         self._process.waitForFinished()
 
-    def _request(self, function: Callable[..., object], arguments: tuple[object, ...], waiting: _Waiting) -> None:
+    def request(self, function: Callable[..., object], arguments: tuple[object, ...], waiting: Waiting) -> None:
         if self._stopped:
             return
         if self.has_given_up:

@@ -39,7 +39,7 @@ class WorkerProcess:
             )
 
     def restart(self) -> None:
-        """So that it takes up a change in this process's environment. Its jobs go on where they were."""
+        """So that it takes up a change in this process's environment. Its tasks go on where they were."""
         self.stop()
         self._starts = 0
 

@@ -7,7 +7,7 @@ from desktop.context import Context
 from desktop.theme import MARGIN, em
 from desktop.widgets.layout import Part, column, row
 from desktop.widgets.text import Label, Line
-from ledger.review.journal import undo
+from ledger.recommendations.review.journal import undo
 
 
 class Screen(QWidget):

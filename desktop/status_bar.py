@@ -7,8 +7,8 @@ from desktop.theme import MARGIN, em
 from desktop.widgets.controls import button
 from desktop.widgets.layout import row
 from desktop.widgets.text import Label, Line
-from ledger import jobs
-from ledger.llm.spend import Spend, spent_today
+from ledger.models.spend import Spend, spent_today
+from ledger.workspace import tasks
 from ledger.workspace.settings import BUILT_IN_READER, Settings
 
 
@@ -16,7 +16,7 @@ class StatusBar(QFrame):
     def __init__(self, context: Context) -> None:
         super().__init__()
         self._context = context
-        self._most_jobs = 0
+        self._most_tasks = 0
         self.message = Line(size="small")
         self.work = Label(size="small")
         self.spend = Label(size="small", tone="muted")
@@ -34,10 +34,10 @@ class StatusBar(QFrame):
 
     def refresh(self) -> None:
         workspace = self._context.workspace
-        self._context.background.run(
-            lambda: (jobs.outstanding(workspace.database), spent_today(workspace.database), workspace.settings),
+        self._context.work.query(
+            lambda: (tasks.outstanding(workspace.database), spent_today(workspace.database), workspace.settings),
             lambda found: self._show(*found),
-            replaces="status",
+            topic="status",
         )
 
     def _show(self, waiting: dict[str, int], spend: Spend, settings: Settings) -> None:
@@ -50,13 +50,13 @@ class StatusBar(QFrame):
 
     def _show_work(self, waiting: dict[str, int]) -> None:
         left = sum(waiting.values())
-        self._most_jobs = max(self._most_jobs, left) if left else 0
-        self.work.show_text("  ·  ".join(jobs.in_words(waiting)))
-        self._progress.setRange(0, self._most_jobs + 1)
-        self._progress.setValue(self._most_jobs - left + 1)
+        self._most_tasks = max(self._most_tasks, left) if left else 0
+        self.work.show_text("  ·  ".join(tasks.in_words(waiting)))
+        self._progress.setRange(0, self._most_tasks + 1)
+        self._progress.setValue(self._most_tasks - left + 1)
         for widget in (self._progress, self.cancel):
             widget.setVisible(left > 0)
 
     def _cancel(self) -> str:
-        jobs.cancel(self._context.workspace.database)
+        tasks.cancel(self._context.workspace.database)
         return "Cancelled. What was finished is kept."

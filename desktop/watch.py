@@ -4,7 +4,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from desktop.background import Background
 from ledger.errors import Refusal, explain
-from ledger.store.trouble import Damaged, Unreachable
+from ledger.workspace.store.trouble import Damaged, Unreachable
 from ledger.workspace.workspace import Workspace
 
 _POLL_MS = 300
@@ -15,7 +15,7 @@ _OFFLINE = (
 )
 
 
-class Watch(QObject):
+class DatabaseWatch(QObject):
     ticked = Signal()
     changed = Signal()
     trouble_changed = Signal()

@@ -7,19 +7,19 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from desktop.upkeep.restore_dialog import BACKUP_KINDS
+from desktop.maintenance.restore_dialog import BACKUP_KINDS
 from desktop.widgets.controls import button, check_box
 from desktop.widgets.dialog import choose_files
 from desktop.widgets.layout import column, form, panel
 from desktop.widgets.text import Label, set_tooltip
 from desktop.widgets.working import WorkingDialog
 from ledger.errors import Refusal, explain
+from ledger.maintenance.restoring import restore
 from ledger.sample.build import create_sample, default_folder
-from ledger.store.tables import now
 from ledger.text import shortened
-from ledger.upkeep.restoring import restore
 from ledger.workspace.locate import recent_workspaces
 from ledger.workspace.manifest import MANIFEST, create_workspace, read_manifest
+from ledger.workspace.store.tables import now
 
 
 class Welcome(WorkingDialog):

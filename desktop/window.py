@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QEvent, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QFrame, QListWidget, QMenu, QStackedWidget, QWidget
+from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QMenu, QStackedWidget, QWidget
 
 from desktop import theme
 from desktop.arrangement import recall_geometry, recall_panes, remember_arrangement
@@ -13,7 +13,7 @@ from desktop.context import Context
 from desktop.help.menu import HelpMenu
 from desktop.only_window import take_knock
 from desktop.screen import Screen
-from desktop.screens import SCREENS, make_screen, screen_title
+from desktop.screens import GROUPS, SCREENS, make_screen, screen_title
 from desktop.status_bar import StatusBar
 from desktop.theme import GAP, MARGIN, Tone, em
 from desktop.widgets.controls import button, shortcut
@@ -36,9 +36,15 @@ class Sidebar(QFrame):
         self.screens.setAccessibleName("Screens")
         self.screens.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.screens.setIconSize(QSize(em(1.4), em(1.4)))
-        self.screens.addItems([screen_title(name) for name in SCREENS])
-        for position in range(len(SCREENS)):
-            self.screens.item(position).setToolTip(f"Ctrl+{(position + 1) % 10}")
+        self.names: list[str | None] = []  # by line; None for a group's heading
+        for group, names in GROUPS.items():
+            title = QListWidgetItem(group.upper(), self.screens)
+            title.setFlags(Qt.ItemFlag.NoItemFlags)
+            title.setFont(theme.font("small"))
+            title.setTextAlignment(Qt.AlignmentFlag.AlignBottom)
+            for name in names:
+                QListWidgetItem(screen_title(name), self.screens).setToolTip(f"Ctrl+{(SCREENS.index(name) + 1) % 10}")
+            self.names += [None, *names]
         self.checker = button("", context.ask_checker, "quiet")
         set_tooltip(self.checker, "Decisions are stored under this name")
         heading = column(self.name, self.sample, gap=4, margin=6)
@@ -48,14 +54,18 @@ class Sidebar(QFrame):
         self.setFixedWidth(em(10.5))
         self._paint_icons()
 
+    @property
+    def chosen(self) -> str:
+        return self.names[self.screens.currentRow()] or SCREENS[0]
+
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.StyleChange:
             self._paint_icons()
         super().changeEvent(event)
 
     def _paint_icons(self) -> None:
-        for position, name in enumerate(SCREENS):
-            self.screens.item(position).setIcon(theme.icon(name.lower()))
+        for name in SCREENS:
+            self.screens.item(self.names.index(name)).setIcon(theme.icon(name.lower()))
 
 
 class Window(QWidget):
@@ -82,7 +92,7 @@ class Window(QWidget):
         self.resize(QSize(em(102), em(54)).boundedTo(self.screen().availableSize()))
         recall_geometry(self)
 
-        self.sidebar.screens.currentRowChanged.connect(lambda position: self._show_screen(SCREENS[position]))
+        self.sidebar.screens.currentRowChanged.connect(lambda: self._show_screen(self.sidebar.chosen))
         self.context.screen_wanted.connect(self.go_to)
         self.context.warned.connect(self._warn)
         self.context.told.connect(lambda: self._warn(""))
@@ -103,10 +113,10 @@ class Window(QWidget):
 
     @property
     def current(self) -> Screen:
-        return self._screens[SCREENS[self.sidebar.screens.currentRow()]]
+        return self._screens[self.sidebar.chosen]
 
     def go_to(self, name: str, subject: object = None) -> Screen:
-        self.sidebar.screens.setCurrentRow(SCREENS.index(name))
+        self.sidebar.screens.setCurrentRow(self.sidebar.names.index(name))
         screen = self._screens[name]
         screen.setFocus()
         if subject is not None:
@@ -156,7 +166,7 @@ class Window(QWidget):
 
     def _look_for_faults(self) -> None:
         workspace = self.context.workspace
-        self.context.background.run(lambda: _faults_in_words(workspace), self._show_faults, replaces="faults")
+        self.context.work.query(lambda: _faults_in_words(workspace), self._show_faults, topic="faults")
 
     def _show_faults(self, faults: str) -> None:
         self.faults.show_text(faults)
@@ -183,7 +193,7 @@ class Window(QWidget):
 
 
 def _faults_in_words(workspace: Workspace) -> str:
-    from ledger.upkeep.cautions import storage_cautions
+    from ledger.maintenance.cautions import storage_cautions
 
     lines = [f"⚠  {fault}" for fault in (*storage_cautions(workspace), *workspace_faults(workspace.root))]
     more = len(lines) - _MOST_FAULTS_SHOWN

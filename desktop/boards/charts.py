@@ -1,4 +1,4 @@
-"""The Ranking and Map tabs."""
+"""The ranking and the map."""
 
 from pathlib import Path
 
@@ -8,18 +8,18 @@ from core.charts.shapes import Chart
 from core.engine import words
 from desktop.boards.chart_view import ChartView, Layout
 from desktop.boards.drawing import chart_font, measured, save_chart
-from desktop.boards.watch import Tab, Watch
+from desktop.boards.watch import BoardWatch, Tab
 from desktop.theme import em
 from desktop.widgets.controls import button, shortcut
 from desktop.widgets.dialog import Dialog, choose_target
 from desktop.widgets.empty import OrEmpty
 from desktop.widgets.layout import Card, column, row
 from desktop.widgets.text import Label, Line
-from ledger.overview.view import Shown
+from ledger.boards.overview.view import Shown
 
 
 class ChartTab(Tab):
-    def __init__(self, watch: Watch, name: str, layout: Layout) -> None:
+    def __init__(self, watch: BoardWatch, name: str, layout: Layout) -> None:
         super().__init__(watch)
         self._name, self._layout = name, layout
         self.view = ChartView(name, layout)
@@ -74,12 +74,11 @@ class ChartTab(Tab):
         result = shown.result
         captions = (
             f"{result.title}{' (draft)' if result.board.draft else ''}, as of {words.moment(result.as_of)}",
-            result.verdict.headline,
-            *result.verdict.notes,
+            result.verdict.sentence,
             self.watch.follow_up.robustness.note if self.watch.follow_up else None,
             words.SAMPLE if self.watch.context.workspace.manifest.sample else None,
             words.UNPUBLISHABLE if result.include_private else None,
-            shown.trial_in_words,
+            shown.what_if_in_words,
         )
         return [caption for caption in captions if caption]
 

@@ -1,5 +1,6 @@
 """The Cost tab: what each product costs at both workloads, the sum behind that, and every price on file."""
 
+from collections.abc import Callable
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -12,16 +13,16 @@ from core.engine.workings import written_out
 from core.records.board import Board
 from core.records.price import Price
 from desktop.boards import looks
-from desktop.boards.editing import Action
 from desktop.boards.tables import Sentences
-from desktop.boards.watch import Tab, Watch
+from desktop.boards.watch import BoardWatch, Tab
 from desktop.theme import Tone
 from desktop.widgets.controls import button
 from desktop.widgets.empty import OrEmpty
 from desktop.widgets.layout import STRETCH, column, panel, row, split
-from desktop.widgets.tables import Column, Entry, EntryList
+from desktop.widgets.tables import Column, ItemList, ListItem
 from desktop.widgets.text import Label
-from ledger.overview.view import Shown, UnusedPrice, unused_prices
+from ledger.boards.editing.fields import Kind
+from ledger.boards.overview.view import Shown, UnusedPrice, unused_prices
 from ledger.text import shortened
 
 _ELIGIBILITY_TONES: dict[words.Eligibility, Tone] = {"eligible": "muted", "unconfirmed": "warn", "excluded": "bad"}
@@ -36,9 +37,9 @@ class _Listed(NamedTuple):
 
 
 class CostTab(Tab):
-    def __init__(self, watch: Watch) -> None:
+    def __init__(self, watch: BoardWatch) -> None:
         super().__init__(watch)
-        self.products = EntryList[ProductResult]("Products", self._entry)
+        self.products = ItemList[ProductResult]("Products", self._entry)
         self.products.moved.connect(self._fetch)
         self.summary = Label(size="small", wrap=True)
         columns: list[Column[_Listed]] = [
@@ -46,14 +47,14 @@ class CostTab(Tab):
             Column("Plan and seller", lambda each: offer_name(each.price), 11),
             Column("The sum, or why it has no cost", lambda each: each.account),
         ]
-        self.offers = Sentences("Prices", columns, lambda _: self._change("correct_price"))
+        self.offers = Sentences("Prices", columns, lambda _: self._change(watch.editing.correct))
         self.offers.moved.connect(self._describe)
         self.details = Label(size="small", tone="muted", wrap=True)
         self.details.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.add = button("Add a price…", self._add)
-        self.correct = button("Correct…", lambda: self._change("correct_price"))
-        self.retract = button("Retract…", lambda: self._change("retract_price"))
-        verify = button("Verify all prices…", lambda: watch.editing.open("verify_prices", watch.view.board_id))
+        self.correct = button("Correct…", lambda: self._change(watch.editing.correct))
+        self.retract = button("Retract…", lambda: self._change(watch.editing.retract))
+        verify = button("Verify all prices…", lambda: watch.editing.verify_prices(watch.view.board_id))
         buttons = row(self.add, verify, STRETCH, self.correct, self.retract)
         self._table = OrEmpty(self.offers)
         right = panel(column(self.summary, (self._table, 1), self.details, buttons, gap=6))
@@ -101,22 +102,22 @@ class CostTab(Tab):
         for each in (self.correct, self.retract):
             each.setEnabled(chosen is not None and chosen.changeable)
 
-    def _change(self, action: Action) -> None:
+    def _change(self, action: Callable[[Kind, str], None]) -> None:
         if (chosen := self.offers.current()) and chosen.changeable:
-            self.watch.editing.open(action, chosen.price.id)
+            action("prices", chosen.price.id)
 
     def _add(self) -> None:
         product = self.products.current()
-        self.watch.editing.open("add_price", self.watch.view.board_id, product.product if product else None)
+        self.watch.editing.add("prices", self.watch.view.board_id, product.product if product else None)
 
-    def _entry(self, product: ProductResult) -> Entry:
+    def _entry(self, product: ProductResult) -> ListItem:
         chosen, low = product.pricing.chosen, product.pricing.low_cost
         facts = [words.ELIGIBILITY[product.eligibility]]
         facts += ["stale price"] if chosen and not chosen.fresh else []
         facts += [f"low {low:,.2f}"] if low is not None and low != product.cost else []
         badge = "no cost" if product.cost is None else f"{product.cost:,.2f}"
         tone = "plain" if product.eligibility == "eligible" else _ELIGIBILITY_TONES[product.eligibility]
-        return Entry(product.product, " · ".join(facts), badge, tone)
+        return ListItem(self.watch.name(product.product), " · ".join(facts), badge, tone)
 
 
 def _summary(board: Board, product: ProductResult) -> str:

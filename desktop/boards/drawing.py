@@ -11,6 +11,7 @@ from PySide6.QtSvg import QSvgGenerator
 
 from core.charts.shapes import Box, Chart, Font, Marker
 from core.files.inert import fit_for_xml
+from core.files.system_errors import cause_of
 from core.files.text import write_atomically
 from desktop import theme
 from desktop.theme import MARGIN, Colours, Tone
@@ -114,7 +115,7 @@ def save_chart(chart: Chart, captions: Sequence[str], path: Path) -> None:
     try:
         write_atomically(path, bytes(content.data().data()))
     except OSError as error:
-        raise Refusal(f"{path} could not be written: {error.strerror}.") from error
+        raise Refusal(f"{path} could not be written: {cause_of(error)}.") from error
 
 
 def _printable(text: str) -> str:

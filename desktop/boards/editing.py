@@ -1,39 +1,102 @@
 """Opens the dialogs that change a board's files. They load on first use, which keeps this screen quick to open."""
 
-from importlib import import_module
-from typing import Literal
+from pathlib import Path
+from typing import TYPE_CHECKING, assert_never
 
 from PySide6.QtWidgets import QWidget
 
-from core.engine.results import Task
-from core.engine.words import Remedy
+from core.engine.results import NextStep
 from desktop.context import Context
+from desktop.editing.working import now
+from desktop.work import on_boards
 
-Action = (
-    Remedy
-    | Literal[
-        "new_board",
-        "import_file",
-        "past_imports",
-        "own_tests",
-        "correct_measurement",
-        "retract_measurement",
-        "retract_price",
-    ]
-)
+if TYPE_CHECKING:
+    from desktop.editing.entries import CorrectEntry, RetractEntry
+    from ledger.boards.editing.fields import Kind
 
 
 class Editing:
     def __init__(self, context: Context, parent: QWidget) -> None:
         self._context, self._parent = context, parent
 
-    def open(self, action: Action, *arguments: object) -> None:
-        getattr(import_module("desktop.editing.actions"), action)(self._context, self._parent, *arguments)
+    def new_board(self) -> None:
+        from desktop.editing.board.editor import BoardEditor
 
-    def settle(self, board_id: str, task: Task) -> None:
-        arguments = {
-            "add_measurement": (board_id, task.product, task.metric),
-            "add_price": (board_id, task.product),
-            "correct_price": (task.price_id,),
-        }
-        self.open(task.remedy, *arguments.get(task.remedy, (board_id,)))
+        editor = BoardEditor(self._context, self._parent)
+        editor.created.connect(lambda board_id: self._context.screen_wanted.emit("Boards", board_id))
+        editor.open()
+
+    def edit_board(self, board_id: str) -> None:
+        from desktop.editing.board.editor import BoardEditor
+        from ledger.boards.editing.boards import open_board
+
+        context = self._context
+        context.attempt(lambda: BoardEditor(context, self._parent, open_board(context.workspace.root, board_id)).open())
+
+    def import_file(self, board_id: str | None = None, path: Path | str | None = None) -> None:
+        from desktop.editing.importing.dialog import ImportDialog, choose_table
+
+        if path is None:
+            choose_table(self._parent, lambda chosen: self.import_file(board_id, chosen))
+        else:
+            ImportDialog(self._context, self._parent, Path(path), board_id).open()
+
+    def past_imports(self) -> None:
+        from desktop.editing.past_imports import PastImports
+
+        PastImports(self._context, self._parent).open()
+
+    def own_tests(self, board_id: str) -> None:
+        from desktop.editing.own_tests.listing import OwnTests
+        from ledger.boards.editing.entries import board_to_enter
+
+        self._context.work.query(
+            on_boards(board_to_enter, board_id),
+            lambda board: OwnTests(self._context, self._parent, board_id, board).open(),
+        )
+
+    def add(self, kind: "Kind", board_id: str, product: str | None = None, metric: str | None = None) -> None:
+        from desktop.editing.entries import AddEntry
+        from ledger.boards.editing.entries import board_to_enter
+
+        self._context.work.query(
+            on_boards(board_to_enter, board_id),
+            lambda board: AddEntry(self._context, self._parent, kind, board, product, metric).open(),
+        )
+
+    def correct(self, kind: "Kind", row_id: str) -> None:
+        from desktop.editing.entries import CorrectEntry
+
+        self._change(CorrectEntry, kind, row_id)
+
+    def retract(self, kind: "Kind", row_id: str) -> None:
+        from desktop.editing.entries import RetractEntry
+
+        self._change(RetractEntry, kind, row_id)
+
+    def verify_prices(self, board_id: str) -> None:
+        from desktop.editing.price_sheet import PriceSheetDialog
+
+        PriceSheetDialog(self._context, self._parent, board_id).open()
+
+    def settle(self, board_id: str, task: NextStep) -> None:
+        match task.remedy:
+            case "add_measurement":
+                self.add("evidence", board_id, task.product, task.metric)
+            case "add_price":
+                self.add("prices", board_id, task.product)
+            case "correct_price":
+                self.correct("prices", task.price_id or "")
+            case "verify_prices":
+                self.verify_prices(board_id)
+            case "edit_board":
+                self.edit_board(board_id)
+            case unknown:
+                assert_never(unknown)
+
+    def _change(self, dialog: "type[CorrectEntry | RetractEntry]", kind: "Kind", row_id: str) -> None:
+        from ledger.boards.editing.entries import open_entry
+
+        self._context.work.query(
+            on_boards(open_entry, kind, row_id, now()), lambda entry: dialog(self._context, self._parent, entry).open()
+        )

@@ -1,25 +1,25 @@
 """The Evidence tab: each product and metric, the rows that count for it, and why the others do not."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt
 
 from core.engine import words
 from core.engine.results import CountedRow, LeftOutRow, MetricResult, Subject
-from core.engine.trial import IMAGINED
+from core.engine.what_if import IMAGINED
 from core.records.evidence import Evidence
 from desktop.boards import looks
-from desktop.boards.editing import Action
 from desktop.boards.tables import Sentences
-from desktop.boards.watch import Tab, Watch
+from desktop.boards.watch import BoardWatch, Tab
 from desktop.sources.words import safeguards_in_words
 from desktop.widgets.controls import button, search_box
 from desktop.widgets.empty import OrEmpty
 from desktop.widgets.layout import STRETCH, column, panel, row, split
-from desktop.widgets.tables import Column, Entry, EntryList
+from desktop.widgets.tables import Column, ItemList, ListItem
 from desktop.widgets.text import Label
-from ledger.overview.view import Rows, Shown, rows_behind
+from ledger.boards.editing.fields import Kind
+from ledger.boards.overview.view import Rows, Shown, rows_behind
 from ledger.text import shortened
 
 Judged = CountedRow | LeftOutRow
@@ -37,13 +37,13 @@ class _Scored(NamedTuple):
 
 
 class EvidenceTab(Tab):
-    def __init__(self, watch: Watch) -> None:
+    def __init__(self, watch: BoardWatch) -> None:
         super().__init__(watch)
         self._only: tuple[str, Sequence[Subject]] | None = None  # a board, and what was asked for on it
         self._rows: Rows | None = None
         self.search = search_box("Find a product or metric", self.refresh)
         self.show_all = button("Show all products and metrics", lambda: self.narrow_to(()), "quiet")
-        self.subjects = EntryList[_Scored]("Products and metrics", _entry)
+        self.subjects = ItemList[_Scored]("Products and metrics", lambda each: _entry(each, watch.name(each.product)))
         self.subjects.moved.connect(self._fetch)
         self.summary = Label(size="small", wrap=True)
         columns: list[Column[Judged]] = [
@@ -52,14 +52,14 @@ class EvidenceTab(Tab):
             Column("Value", self._value, 7, numeric=True),
             Column("Interval and weight, or why it is left out", self._account),
         ]
-        self.rows = Sentences("Evidence rows", columns, lambda _: self._change("correct_measurement"))
+        self.rows = Sentences("Evidence rows", columns, lambda _: self._change(watch.editing.correct))
         self.rows.moved.connect(self._describe)
         self.details = Label(size="small", tone="muted", wrap=True)
         self.details.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.add = button("Add a measurement…", self._add)
-        self.own_tests = button("Own tests…", lambda: watch.editing.open("own_tests", watch.view.board_id))
-        self.correct = button("Correct…", lambda: self._change("correct_measurement"))
-        self.retract = button("Retract…", lambda: self._change("retract_measurement"))
+        self.own_tests = button("Own tests…", lambda: watch.editing.own_tests(watch.view.board_id))
+        self.correct = button("Correct…", lambda: self._change(watch.editing.correct))
+        self.retract = button("Retract…", lambda: self._change(watch.editing.retract))
         self._table = OrEmpty(self.rows)
         left = panel(column(self.search, self.show_all, (self.subjects, 1), gap=6))
         buttons = row(self.add, self.own_tests, STRETCH, self.correct, self.retract)
@@ -82,7 +82,10 @@ class EvidenceTab(Tab):
             for product in shown.result.products
             for result in product.metrics
             if (only is None or (product.product, result.metric.id) in only)
-            and all(word in f"{product.product} {result.metric.id}".casefold() for word in wanted)
+            and all(
+                word in f"{self.watch.name(product.product)} {product.product} {result.metric.id}".casefold()
+                for word in wanted
+            )
         ]
         self.show_all.setVisible(only is not None)
         self.search.setVisible(only is None)
@@ -95,7 +98,7 @@ class EvidenceTab(Tab):
         if chosen:
             self.watch.ask("evidence", rows_behind, chosen.subject, then=self._show_rows)
         else:
-            self.watch.context.boards.forget("evidence")
+            self.watch.context.work.forget("evidence")
             self._show_rows(None)
 
     def _show_rows(self, found: Rows | None) -> None:
@@ -125,13 +128,13 @@ class EvidenceTab(Tab):
         is_history = isinstance(chosen, LeftOutRow) and chosen.reason == "superseded"
         return None if chosen is None or is_history or chosen.row.source_id == IMAGINED.id else chosen.row
 
-    def _change(self, action: Action) -> None:
+    def _change(self, action: Callable[[Kind, str], None]) -> None:
         if chosen := self._changeable():
-            self.watch.editing.open(action, chosen.id)
+            action("evidence", chosen.id)
 
     def _add(self) -> None:
         chosen = self.subjects.current()
-        self.watch.editing.open("add_measurement", self.watch.view.board_id, *(chosen.subject if chosen else ()))
+        self.watch.editing.add("evidence", self.watch.view.board_id, *(chosen.subject if chosen else ()))
 
     def _value(self, each: Judged) -> str:
         if isinstance(each, CountedRow) and self._rows:
@@ -146,6 +149,10 @@ class EvidenceTab(Tab):
             kind = "95% interval" if interval.kind == "ci95" else "tolerance"
             drawn = {"observations": ", bootstrapped", "source_tolerance": " of the source"}.get(interval.basis, "")
             spread = f"{words.figure(interval.low)} to {words.figure(interval.high)} ({kind}{drawn})"
+            if each.row.observations and each.row.observations.against:
+                spread = spread.replace(drawn, "")  # votes are fitted, not resampled
+        if grounds := each.row.grounds:
+            spread = grounds if each.row.by_definition else f"{spread}. {grounds}"
         age = words.counted(each.age_days, "day")
         return (
             f"{spread}. Scores {words.points(each.score)}. Weighs {each.weight:.2f}: {each.source.protocol_grade}, "
@@ -153,11 +160,11 @@ class EvidenceTab(Tab):
         )
 
 
-def _entry(each: _Scored) -> Entry:
+def _entry(each: _Scored, name: str) -> ListItem:
     tally = f"{each.counted} counted" + (f", {each.left_out} left out" if each.left_out else "")
     score = each.result.score
     badge = "none" if score is None else words.points(score)
-    return Entry(each.product, f"{each.result.metric.id} · {tally}", badge, "warn" if score is None else "plain")
+    return ListItem(name, f"{each.result.metric.id} · {tally}", badge, "warn" if score is None else "plain")
 
 
 def _standing(each: Judged) -> str:
@@ -171,7 +178,7 @@ def _summary(result: MetricResult) -> str:
     score = "No score" if result.score is None else f"Score {words.points(result.score)}"
     bounds = f"{words.points(result.low)} to {words.points(result.high)} ({words.BOUNDS[result.bounds].lower()})"
     ends = f"0 at {words.figure(metric.unacceptable)} to 100 at {words.quantity(metric.sufficient, metric.unit)}"
-    role = f"{words.share(metric.weight)} of Q{', and critical' if metric.critical else ''}"
+    role = f"{words.share(metric.weight)} of the score{', and critical' if metric.critical else ''}"
     return f"{score}, bounds {bounds}. This metric is {role}. It runs from {ends}."
 
 

@@ -3,15 +3,16 @@
 from typing import NamedTuple
 
 from desktop.boards.tables import Sentences
-from desktop.boards.watch import Tab, Watch
+from desktop.boards.watch import BoardWatch, Tab
 from desktop.theme import Tone
 from desktop.widgets.controls import button
 from desktop.widgets.empty import OrEmpty
 from desktop.widgets.layout import column
 from desktop.widgets.tables import Column
 from desktop.widgets.text import Notice
-from ledger.overview.view import Shown
-from ledger.publishing.history import Entry, board_history
+from desktop.work import on_boards
+from ledger.boards.overview.view import Shown
+from ledger.publishing.history import PastVerdict, board_history
 
 
 class HistoryLine(NamedTuple):
@@ -29,7 +30,7 @@ _COLUMNS: list[Column[HistoryLine]] = [
 
 
 class HistoryTab(Tab):
-    def __init__(self, watch: Watch) -> None:
+    def __init__(self, watch: BoardWatch) -> None:
         super().__init__(watch)
         self.table = Sentences("Past publications", _COLUMNS)
         publish = button("Go to Publishing", lambda: watch.context.screen_wanted.emit("Publishing", None))
@@ -44,10 +45,12 @@ class HistoryTab(Tab):
             self.table.placeholder = "Reading the snapshots…"
             self.table.show_records([])
             self.body.show_content()
-        boards = self.watch.context.boards
-        boards.ask("history", board_history, self._board_id, then=self._fill, failed=self.problems.show_text)
+        work = self.watch.context.work
+        work.query(
+            on_boards(board_history, self._board_id), self._fill, topic="history", failed=self.problems.show_text
+        )
 
-    def _fill(self, found: tuple[list[Entry], list[str]]) -> None:
+    def _fill(self, found: tuple[list[PastVerdict], list[str]]) -> None:
         entries, problems = found
         self.problems.show_text(" ".join(problems[:3]))
         self.table.show_records([line for entry in entries for line in _lines(entry)])
@@ -58,7 +61,7 @@ class HistoryTab(Tab):
             self.body.show_empty("Not published yet", advice)
 
 
-def _lines(entry: Entry) -> list[HistoryLine]:
+def _lines(entry: PastVerdict) -> list[HistoryLine]:
     lines = [HistoryLine(entry.folder, entry.headline, "", "accent")]
     lines += (HistoryLine("", change, why) for change, why in entry.story.lines)
     if test := entry.backtest:

@@ -23,9 +23,10 @@ from desktop.widgets.empty import OrEmpty
 from desktop.widgets.layout import Part, column, panel, row
 from desktop.widgets.tables import Column
 from desktop.widgets.text import Label, Line
-from ledger.editing.merging import keep_both
-from ledger.overview.survey import Trouble
-from ledger.overview.work_list import Work, export_work, work_list
+from desktop.work import on_boards
+from ledger.boards.editing.merging import keep_both
+from ledger.boards.overview.survey import Trouble
+from ledger.boards.overview.work_list import Work, export_work, work_list
 
 Scored = BoardResult | StoppedBoard
 
@@ -77,14 +78,14 @@ class Overview(QWidget):
                 ),
                 Column("What lapses", lambda each: each.lapse.text),
             ],
-            lambda each: self.board_wanted.emit(each.board.board_id, "Outlook"),
+            lambda each: self.board_wanted.emit(each.board.board_id, "Expiries"),
         )
         self.work = Sentences[Work](
             "Work list",
             [
                 Column("Board", lambda each: words.listed(list(each.boards.values()), 3), 15),
                 Column("Work", lambda each: words.TASK[each.task.kind], 11),
-                Column("Task", lambda each: each.task.text),
+                Column("Next step", lambda each: each.task.text),
             ],
             lambda each: editing.settle(next(iter(each.boards)), each.task),
         )
@@ -119,7 +120,7 @@ class Overview(QWidget):
 
     def export_work(self, path: Path) -> None:
         context = self._context
-        context.boards.call(export_work, self.work.records, path, then=context.told.emit, failed=context.warned.emit)
+        context.work.change(on_boards(export_work, self.work.records, path))
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
@@ -182,7 +183,7 @@ class Overview(QWidget):
             return str(board.faults[0])
         prospect = (self._survey.prospects or {}).get(board.board_id)
         draft = "It is a draft." if board.board.draft else None
-        return " ".join(filter(None, (draft, *board.verdict.notes, prospect and prospect.fragility)))
+        return " ".join(filter(None, (draft, prospect and prospect.fragility)))
 
     def _holds(self, board: Scored) -> str:
         if (prospect := (self._survey.prospects or {}).get(board.board_id)) is None:
@@ -212,7 +213,7 @@ class Overview(QWidget):
     def _keep_both(self) -> None:
         if chosen := self.files.current():
             context = self._context
-            context.boards.call(keep_both, chosen.fault.file, then=context.done, failed=context.warned.emit)
+            context.work.change(on_boards(keep_both, chosen.fault.file))
 
     def _open_folder(self) -> None:
         if chosen := self.files.current():

@@ -4,32 +4,33 @@ from collections.abc import Callable, Sequence
 from datetime import date
 
 from PySide6.QtCore import QDate, QSignalBlocker
-from PySide6.QtWidgets import QCheckBox, QStackedWidget, QWidget
+from PySide6.QtWidgets import QCheckBox, QStackedWidget, QTabWidget, QWidget
 
 from core.engine import words
 from core.engine.results import Subject
-from core.engine.trial import Trial
+from core.engine.what_if import WhatIf
 from core.files.faults import Fault
 from desktop.boards import looks
 from desktop.boards.chart_view import map_layout, ranking_layout
 from desktop.boards.charts import ChartTab
+from desktop.boards.comparisons import HeadToHeadTab, OriginsTab
 from desktop.boards.cost import CostTab
 from desktop.boards.day_field import day_field
 from desktop.boards.evidence import EvidenceTab
 from desktop.boards.history import HistoryTab
-from desktop.boards.readings import OutlookTab, RecommendersTab, RobustnessTab, SettleTab, ValueTab
+from desktop.boards.plan import PlanTab
+from desktop.boards.table_tabs import OutlookTab, RecommendersTab, RobustnessTab, ValueTab
 from desktop.boards.tables import Sentences
-from desktop.boards.tabs import Tabs
+from desktop.boards.tabs import Views
 from desktop.boards.verdict import VerdictCard
 from desktop.boards.waiting import Waiting
-from desktop.boards.watch import Tab, Watch
+from desktop.boards.watch import BoardWatch, Tab
 from desktop.boards.what_if import WhatIfTab
-from desktop.theme import GAP
 from desktop.widgets.controls import button, shortcut
 from desktop.widgets.layout import column, panel, row
 from desktop.widgets.tables import Column
-from desktop.widgets.text import Chip, Label, Line, Notice, set_tooltip
-from ledger.overview.seen import Change
+from desktop.widgets.text import Chip, Label, Notice, set_tooltip
+from ledger.boards.overview.seen import Change
 from ledger.text import shortened
 
 _LONGEST_NOTICE = 330
@@ -42,52 +43,57 @@ _FAULT_COLUMNS: list[Column[Fault]] = [
 
 
 class BoardPage(QWidget):
-    def __init__(self, watch: Watch, mark_seen: Callable[[], object]) -> None:
+    def __init__(self, watch: BoardWatch, mark_seen: Callable[[], object]) -> None:
         super().__init__()
         self.watch = watch
         self._change: Change | None = None
-        self.title, self.about = Line(size="heading"), Line(size="small", tone="muted")
+        self.title, self.about = Label(size="strong", wrap=True), Label(size="small", tone="muted", wrap=True)
         self._draft = Chip("Draft")
         self.day = day_field("Show the board as of")
         self.day.dateChanged.connect(self._day_chosen)
-        self.private = QCheckBox("Include private sources")
+        self.private = QCheckBox("Private sources")
+        self.private.setToolTip("Also count sources that cannot be published")
         self.private.toggled.connect(lambda checked: watch.adjust(include_private=checked))
-        edit = button("Edit board…", lambda: watch.editing.open("edit_board", watch.view.board_id))
+        edit = button("Edit board…", lambda: watch.editing.edit_board(watch.view.board_id))
         edit.setToolTip("Ctrl+E")
         names = column(self.title, self.about, gap=0)
         header = row((names, 1), self._draft, Label("As of", tone="muted"), self.day, self.private, edit)
 
         self.marks, self.changed = Notice(tone="warn"), Notice(tone="accent")
-        self.trial = Notice(tone="warn")
+        self.what_if_notice = Notice(tone="warn")
         self.reset = button("", self._reset, "quiet")
-        self._trial = panel(row((self.trial, 1), button("End the trial", self._end_trial, "quiet")))
+        self._what_if_bar = panel(row((self.what_if_notice, 1), button("End the what-if", self._end_what_if, "quiet")))
         self.seen = button("Mark as seen", mark_seen, "quiet")
         self._marks = panel(row((self.marks, 1), self.reset))
-        self._changed = panel(row((self.changed, 1), self.seen))
+        self.causes = button("What changed?", self._display_marks, "quiet")
+        self.causes.setCheckable(True)
+        self._changed = panel(row((self.changed, 1), self.causes, self.seen))
         self.verdict = VerdictCard(watch, self.open_tab)
         self.ranking, self.map = ChartTab(watch, "Ranking", ranking_layout), ChartTab(watch, "Map", map_layout)
         self.evidence, self.cost, self.what_if = EvidenceTab(watch), CostTab(watch), WhatIfTab(watch)
-        self.views: dict[str, Tab] = {
-            "Ranking": self.ranking,
-            "Map": self.map,
-            "To settle": SettleTab(watch),
-            "Evidence": self.evidence,
-            "Cost": self.cost,
-            "Value": ValueTab(watch),
-            "Robustness": RobustnessTab(watch),
-            "Outlook": OutlookTab(watch),
-            "History": HistoryTab(watch),
-            "What if": self.what_if,
-            "Recommended by": RecommendersTab(watch),
+        self.recommenders = RecommendersTab(watch)
+        tabs: dict[str, dict[str, Tab]] = {
+            "Result": {
+                "Ranking": self.ranking,
+                "Head to head": HeadToHeadTab(watch),
+                "What if": self.what_if,
+                "Recommended by": self.recommenders,
+            },
+            "Evidence": {
+                "Measurements": self.evidence,
+                "By origin": OriginsTab(watch),
+                "How firm": RobustnessTab(watch),
+            },
+            "Cost": {"Prices": self.cost, "Score against cost": self.map, "Value for money": ValueTab(watch)},
+            "Plan": {"Next steps": PlanTab(watch), "Expiries": OutlookTab(watch)},
+            "History": {"Publications": HistoryTab(watch)},
         }
-        self.tabs = Tabs("Views of the board")
-        for name, view in self.views.items():
-            self.tabs.add(view, name, view.first)
-        self.voices = button("Three voices", self._open_voices, "quiet")
-        self.voices.setToolTip("Measurements, people and AI assistants, side by side")
-        corner = panel(row(self.voices))
-        corner.setContentsMargins(0, 0, 0, GAP)  # level with the tabs' text
-        self.tabs.setCornerWidget(corner)
+        self.views = {name: view for views in tabs.values() for name, view in views.items()}
+        self._groups = {name: Views(views) for name, views in tabs.items()}
+        self.tabs = QTabWidget()
+        self.tabs.tabBar().setAccessibleName("Views of the board")
+        for name, group in self._groups.items():
+            self.tabs.addTab(group, name)
         self._scored = panel(column(self.verdict, (self.tabs, 1), gap=4))
 
         self.faults = Sentences("Faults", _FAULT_COLUMNS)
@@ -100,8 +106,8 @@ class BoardPage(QWidget):
         self._body = QStackedWidget()
         for part in (self.waiting, self._scored, self._stopped):
             self._body.addWidget(part)
-        # The trial's notice stands below, where its coming does not move the control that is being dragged.
-        self.setLayout(column(header, self._marks, self._changed, (self._body, 1), self._trial))
+        # The what-if's notice stands below, where its coming does not move the control that is being dragged.
+        self.setLayout(column(header, self._marks, self._changed, (self._body, 1), self._what_if_bar))
         self._display()
 
         watch.changed.connect(self._display)
@@ -109,12 +115,21 @@ class BoardPage(QWidget):
         watch.failed.connect(self._fail)
         watch.evidence_wanted.connect(self._open_evidence)
         watch.cost_wanted.connect(self._open_cost)
-        shortcut(self, "Escape", self._end_trial)
+        shortcut(self, "Escape", self._end_what_if)
 
     def open_tab(self, name: str) -> Tab:
-        view = self.views[name]
-        self.tabs.open(view)
-        return view
+        """A view by its name, or a tab's first view by the tab's."""
+        group = self._groups.get(name) or next(each for each in self._groups.values() if name in each.views)
+        name = name if name in group.views else next(iter(group.views))
+        self.tabs.setCurrentWidget(group)
+        group.open(name)
+        return self.views[name]
+
+    def step(self, by: int) -> None:
+        """To the next view, in this tab or the next."""
+        groups = list(self._groups.values())
+        names = [name for group in groups for name, control in group.buttons.items() if not control.isHidden()]
+        self.open_tab(names[(names.index(groups[self.tabs.currentIndex()].current) + by) % len(names)])
 
     def show_change(self, change: Change | None) -> None:
         self._change = change
@@ -133,7 +148,7 @@ class BoardPage(QWidget):
             budget = f"{words.money(board.budget, board.currency)} over {words.counted(board.horizon_months, 'month')}"
             self.title.setText(board.title)
             self.about.setText(f"{board.job} · {board.region} · {budget}")
-            self.tabs.setTabVisible(self.tabs.indexOf(self.views["Value"]), bool(shown.value))
+            self._groups["Cost"].offer("Value for money", bool(shown.value))
             self._body.setCurrentWidget(self._scored)
         elif stopped:
             self.title.setText(stopped.title)
@@ -152,20 +167,16 @@ class BoardPage(QWidget):
         _show_shortened(self.marks, " ".join(mark for mark in marks if mark))
         self._marks.setVisible(any(marks))
         self.reset.setText("Back to today" if view.day else "Public view")
-        _show_shortened(self.trial, (shown and shown.trial_in_words) or "")
-        self._trial.setVisible(bool(self.trial.text()))
+        _show_shortened(self.what_if_notice, (shown and shown.what_if_in_words) or "")
+        self._what_if_bar.setVisible(bool(self.what_if_notice.text()))
         change = None if any(marks) else self._change
-        _show_shortened(
-            self.changed, f"Since you last looked, on {looks.day(change.since)}: {change.text}" if change else ""
-        )
+        told = change and (change.text if self.causes.isChecked() else change.effect)
+        _show_shortened(self.changed, f"Changed since {looks.day(change.since)}. {told}" if change else "")
         self._changed.setVisible(change is not None)
 
-    def _open_voices(self) -> None:
-        self.watch.context.screen_wanted.emit("Answers", (self.watch.view.board_id, "Three voices"))
-
-    def _end_trial(self) -> None:
-        if self.watch.view.trial:
-            self.watch.adjust(trial=Trial())
+    def _end_what_if(self) -> None:
+        if self.watch.view.what_if:
+            self.watch.adjust(what_if=WhatIf())
 
     def _reset(self) -> None:
         if self.watch.view.day:

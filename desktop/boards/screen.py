@@ -1,6 +1,8 @@
 """The Boards screen: a list of boards beside the overview, or beside the one that is chosen."""
 
 from collections import Counter
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QSignalBlocker
@@ -9,19 +11,19 @@ from PySide6.QtWidgets import QProgressBar, QStackedWidget
 
 from core.engine import words
 from core.engine.results import BoardResult, StoppedBoard
-from desktop.boards.editing import Action, Editing
+from desktop.boards.editing import Editing
 from desktop.boards.overview import Overview
 from desktop.boards.page import BoardPage
 from desktop.boards.survey import Survey
 from desktop.boards.waiting import Waiting
-from desktop.boards.watch import Watch
+from desktop.boards.watch import BoardWatch
 from desktop.context import Context
 from desktop.screen import Screen
 from desktop.theme import em
 from desktop.widgets.controls import button, search_box, shortcut
 from desktop.widgets.empty import OrEmpty
 from desktop.widgets.layout import column, panel, split
-from desktop.widgets.tables import Entry, EntryList
+from desktop.widgets.tables import ItemList, ListItem
 
 _OVERVIEW = ""  # no board has this id
 
@@ -31,14 +33,14 @@ class BoardsScreen(Screen):
         super().__init__(context, "Boards")
         self.editing = Editing(context, self)
         self.survey = Survey(context, self)
-        self.watch = Watch(context, self.editing, self)
+        self.watch = BoardWatch(context, self.editing, self)
         self._boards: dict[str, BoardResult | StoppedBoard] = {}
         self._taken: object = None  # the results that are on screen
         self._wanted: str | None = None  # a board that was asked for before it had been scored
 
         self.search = search_box("Find a board", self._list_boards)
         self.search.returnPressed.connect(self._open_first_match)
-        self.list = EntryList[str]("Boards", self._entry)
+        self.list = ItemList[str]("Boards", self._entry)
         self.list.moved.connect(self._chosen_by_hand)
         self.overview = Overview(context, self.survey, self.editing)
         self.page = BoardPage(self.watch, lambda: self.survey.mark_seen([self.watch.view.board_id]))
@@ -58,7 +60,7 @@ class BoardsScreen(Screen):
         new, bring_in = button("New board…", self._new), button("Import…", self._import)
         new.setToolTip("Ctrl+N")
         bring_in.setToolTip("Measurements, prices or ratings from a file (Ctrl+I)")
-        past = button("Past imports…", lambda: self.editing.open("past_imports"), "quiet")
+        past = button("Past imports…", lambda: self.editing.past_imports(), "quiet")
         self.lay_out((self._stack, 1), tools=(self._progress, past, bring_in, new))
 
         context.boards.changed.connect(self.catch_up_if_shown)
@@ -69,9 +71,9 @@ class BoardsScreen(Screen):
         for keys, action in {
             "Ctrl+N": self._new,
             "Ctrl+I": self._import,
-            "Ctrl+E": lambda: self._edit("edit_board"),
-            "Ctrl+M": lambda: self._edit("add_measurement"),
-            "Ctrl+P": lambda: self._edit("add_price"),
+            "Ctrl+E": lambda: self._edit(self.editing.edit_board),
+            "Ctrl+M": lambda: self._edit(partial(self.editing.add, "evidence")),
+            "Ctrl+P": lambda: self._edit(partial(self.editing.add, "prices")),
             "Ctrl+T": lambda: self.chosen and self.page.open_tab("What if"),
             "Ctrl+F": self.search.setFocus,
             "Ctrl+L": self.list.setFocus,
@@ -108,7 +110,7 @@ class BoardsScreen(Screen):
     def reveal(self, subject: object) -> None:
         """A board's id, or the path of a file to import."""
         if isinstance(subject, Path):
-            self.editing.open("import_file", self.chosen, subject)
+            self.editing.import_file(self.chosen, subject)
         elif isinstance(subject, str):
             self._wanted = subject
             with QSignalBlocker(self.search):
@@ -154,19 +156,20 @@ class BoardsScreen(Screen):
         self.list.viewport().update()
         self.page.show_change(self.survey.changes.get(self.chosen or ""))
 
-    def _entry(self, board_id: str) -> Entry:
+    def _entry(self, board_id: str) -> ListItem:
         board = self._boards.get(board_id)
         if board is None:
-            return Entry("Overview", "Changes, lapses and work")
+            return ListItem("Overview", "Changes, lapses and work")
         if isinstance(board, StoppedBoard):
-            return Entry(board.title, f"Not scored: {words.counted(len(board.faults), 'fault')}", "✕", "bad")
-        change = self.survey.changes.get(board_id)
+            return ListItem(board.title, f"Not scored: {words.counted(len(board.faults), 'fault')}", "✕", "bad")
+        change, verdict = self.survey.changes.get(board_id), board.verdict
+        brief = verdict.headline if verdict.best else words.STATUS[verdict.status]
         if change and change.moves_verdict:
-            return Entry(board.title, board.verdict.headline, "Changed", "accent")
+            return ListItem(board.title, brief, "Changed", "accent")
         if self.survey.prospects and self.survey.lapses_soon(board_id):
             until = self.survey.prospects[board_id].outlook.valid_until
-            return Entry(board.title, board.verdict.headline, f"⚠ {until.day} {until:%b}" if until else "", "warn")
-        return Entry(board.title, board.verdict.headline, "Draft" if board.board.draft else "")
+            return ListItem(board.title, brief, f"⚠ {until.day} {until:%b}" if until else "", "warn")
+        return ListItem(board.title, brief, "Draft" if board.board.draft else "")
 
     def _show_progress(self, text: str, done: int, total: int) -> None:
         self.waiting.show_progress(text, done, total)
@@ -185,17 +188,17 @@ class BoardsScreen(Screen):
         self.page.open_tab(tab)
 
     def _step_tab(self, step: int) -> None:
-        (self.page if self.chosen else self.overview).tabs.step(step)
+        (self.page if self.chosen else self.overview.tabs).step(step)
 
-    def _edit(self, action: Action) -> None:
+    def _edit(self, action: Callable[[str], None]) -> None:
         if self.chosen:
-            self.editing.open(action, self.chosen)
+            action(self.chosen)
 
     def _new(self) -> None:
-        self.editing.open("new_board")
+        self.editing.new_board()
 
     def _import(self) -> None:
-        self.editing.open("import_file", self.chosen)
+        self.editing.import_file(self.chosen)
 
 
 def _searchable(board: BoardResult | StoppedBoard) -> str:

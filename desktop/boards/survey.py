@@ -8,8 +8,9 @@ from core.engine.results import BoardResult, StoppedBoard
 from core.engine.words import counted
 from desktop.boards import looks
 from desktop.context import Context
-from ledger.overview.seen import Change
-from ledger.overview.survey import Prospect, Trouble, changes, mark_seen, prospects, troubles
+from desktop.work import on_boards
+from ledger.boards.overview.seen import Change
+from ledger.boards.overview.survey import Prospect, Trouble, changes, mark_seen, prospects, troubles
 
 _PAUSE_MS = 100  # the board on screen goes first
 
@@ -37,13 +38,13 @@ class Survey(QObject):
         if self.prospects:
             self.prospects = {key: prospect for key, prospect in self.prospects.items() if key in same} or None
         for topic in ("changes", "troubles", "prospects"):
-            self._context.boards.forget(topic)
+            self._context.work.forget(topic)
         self._pause.start()
         self.changed.emit()
 
     def mark_seen(self, board_ids: Collection[str]) -> None:
         context = self._context
-        context.boards.call(mark_seen, board_ids, then=lambda _: self._ask(), failed=context.warned.emit)
+        context.work.change(on_boards(mark_seen, board_ids), lambda _: self._ask())
 
     def lapses_soon(self, board_id: str) -> bool:
         prospect = (self.prospects or {}).get(board_id)
@@ -66,16 +67,16 @@ class Survey(QObject):
         return " ".join(sentence for sentence in sentences if sentence)
 
     def _ask(self) -> None:
-        self._context.boards.ask("changes", changes, then=self._show_changes, failed=self._context.warned.emit)
+        self._context.work.query(on_boards(changes), self._show_changes, topic="changes")
 
     def _show_changes(self, found: dict[str, Change]) -> None:
         self.changes, self._is_current = found, True
-        self._context.boards.ask("troubles", troubles, then=self._show_troubles, failed=self._context.warned.emit)
+        self._context.work.query(on_boards(troubles), self._show_troubles, topic="troubles")
         self.changed.emit()
 
     def _show_troubles(self, found: list[Trouble]) -> None:
         self.troubles = found
-        self._context.boards.ask("prospects", prospects, then=self._show_prospects, failed=self._context.warned.emit)
+        self._context.work.query(on_boards(prospects), self._show_prospects, topic="prospects")
         self.changed.emit()
 
     def _show_prospects(self, found: dict[str, Prospect]) -> None:

@@ -1,4 +1,4 @@
-"""The verdict, which stands above every view of a board with all that qualifies it."""
+"""The verdict above every view of a board: one sentence and one next step, with the rest a click away."""
 
 from collections.abc import Callable
 from functools import partial
@@ -7,12 +7,17 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 
 from core.engine import words
+from core.engine.planning.wording import advice
+from core.engine.results import NextStep
+from core.engine.robustness import real_doubt
 from core.engine.words import Condition
 from desktop.boards import looks
-from desktop.boards.watch import Watch
+from desktop.boards.watch import BoardWatch
 from desktop.widgets.controls import button
-from desktop.widgets.layout import STRETCH, Card, panel, row
-from desktop.widgets.text import Chip, Label, Line, set_tooltip
+from desktop.widgets.layout import STRETCH, Card, column, panel, row
+from desktop.widgets.text import Chip, Label, set_tooltip
+from ledger.boards.overview.rates import rates_of
+from ledger.boards.overview.view import FollowUp, Shown
 
 
 class _Link(Chip):
@@ -42,23 +47,26 @@ class _Link(Chip):
 
 
 class VerdictCard(Card):
-    def __init__(self, watch: Watch, open_tab: Callable[[str], object]) -> None:
-        self.headline = Line(size="heading")
-        self.trial = Chip("TRIAL", "warn")
+    def __init__(self, watch: BoardWatch, open_tab: Callable[[str], object]) -> None:
+        self.headline = Label(size="heading", wrap=True)
+        self.what_if = Chip("WHAT IF", "warn")
+        self.lapsing, self.fragile = _Link(lambda: open_tab("Expiries")), _Link(lambda: open_tab("How firm"))
+        self.why = button("Why?", self._unfold, "quiet")
+        self.why.setCheckable(True)
+        self.next_step = Label(wrap=True)
+        self.remedy = button("", self._settle, "quiet")
         self.explanation = Label(wrap=True)
         self.checks = {condition: _Link(partial(self._open_check, condition)) for condition in words.CONDITION}
-        self.holds = _Link(lambda: open_tab("Outlook"))
-        self.robust = _Link(lambda: open_tab("Robustness"))
-        self.notes = Label(size="small", tone="warn", wrap=True)
-        self.next_task = Line()
-        self.remedy = button("", self._settle, "quiet")
-        self._next = panel(row(Label("To settle it", "strong"), (self.next_task, 1), self.remedy))
-        heading = row(self.trial, (self.headline, 1), self.robust, self.holds)
-        super().__init__(
-            heading, self.explanation, row(*self.checks.values(), STRETCH, gap=6), self.notes, self._next, margin=12
-        )
+        self.holds = _Link(lambda: open_tab("Expiries"))
+        self.notes = Label(size="small", tone="muted", wrap=True)
+        chips = row(*self.checks.values(), self.holds, STRETCH, gap=6)
+        self.reasons = panel(column(self.explanation, chips, self.notes, gap=6))
+        heading = row(self.what_if, (self.headline, 1), self.fragile, self.lapsing, self.why)
+        super().__init__(column(heading, row((self.next_step, 1), self.remedy), self.reasons, gap=4), margin=10)
+        self.reasons.hide()
         self.setAccessibleName("Verdict")
-        self._watch = watch
+        self._watch, self._open_tab = watch, open_tab
+        self._task: NextStep | None = None  # the next step, unless that is in the test plan
         watch.changed.connect(self._display)
         watch.followed.connect(self._display_follow_up)
 
@@ -66,41 +74,59 @@ class VerdictCard(Card):
         if (shown := self._watch.shown) is None:
             return
         verdict = shown.result.verdict
-        self.headline.show_text(verdict.headline, looks.STATUS_TONES[verdict.status])
-        self.trial.setVisible(bool(shown.view.trial))
-        self.explanation.setText(verdict.explanation)
+        self.headline.show_text(verdict.sentence, "good" if verdict.best else "plain")
+        self.what_if.setVisible(bool(shown.view.what_if))
+        self.explanation.setText(self._watch.worded(verdict.explanation))
         for chip in () if verdict.checks else self.checks.values():
             chip.hide()
         for check in verdict.checks:
             chip, name = self.checks[check.condition], words.CONDITION[check.condition]
             chip.show_text(f"{'✓' if check.met else '✕'} {name}", "good" if check.met else "bad")
             chip.setAccessibleName(f"{name}: {'met' if check.met else 'not met'}. {check.text}")
-            set_tooltip(chip, check.text)
-        self._next.setVisible(bool(verdict.to_settle))
-        if verdict.to_settle:
-            self.next_task.setText(verdict.to_settle[0].text)
-            self.remedy.setText(f"{words.REMEDY[verdict.to_settle[0].remedy]}…")
+            set_tooltip(chip, self._watch.worded(check.text))
         self._display_follow_up()
 
     def _display_follow_up(self) -> None:
         shown, found = self._watch.shown, self._watch.follow_up
         if shown is None:
             return
-        notes = list(shown.result.verdict.notes)
+        self._display_next_step(shown, found)
         if found is None:
             self.holds.show_text("Looking ahead…", "muted")
-            self.robust.hide()
-            # Its line is held open, so that the tabs below do not jump each time it is worked out again.
-            notes += ["Checking how robust this is…"] if self.notes.text() and not notes else []
+            self.lapsing.hide()
+            self.fragile.hide()
+            self.notes.show_text("Checking how firm this is…" if self.notes.text() else "")
+            return
+        until = found.outlook.valid_until
+        self.holds.show_text(f"Holds through {looks.last_moment(until)}" if until else "Holds until the data changes")
+        is_soon = until and looks.lapses_soon(found.outlook, shown.result.as_of.date())
+        self.lapsing.show_text(f"⚠ Lapses after {until.day} {until:%b}" if until and is_soon else "", "warn")
+        doubt = real_doubt(shown.result.verdict.best, found.robustness.variations)
+        self.fragile.show_text("⚠ Fragile" if doubt else "", "warn")
+        set_tooltip(self.fragile, doubt or "")
+        self.notes.show_text(found.robustness.note or "")
+
+    def _display_next_step(self, shown: Shown, found: FollowUp | None) -> None:
+        task = next(iter(shown.result.verdict.to_settle), None)
+        self.remedy.setVisible(task is not None)
+        if task and task.kind == "margin" and (found is None or found.plan):
+            self._task = None
+            self.remedy.setText("See the plan")
+            if found and found.plan:
+                self.next_step.setMinimumHeight(0)
+                self.next_step.show_text(self._watch.worded(f"Next: {advice(found.plan, rates_of(shown.written))}"))
+            else:  # its lines are held open, so that the tabs below do not jump each time
+                self.next_step.setMinimumHeight(self.next_step.height() if self.next_step.isVisible() else 0)
+                self.next_step.show_text("Working out what would settle it…")
         else:
-            until, start, note = found.outlook.valid_until, shown.result.as_of.date(), found.robustness.note
-            soon = looks.lapses_soon(found.outlook, start)
-            text = f"Holds through {looks.last_moment(until)}" if until else "Holds until the data changes"
-            self.holds.show_text(f"⚠ {text}" if soon else text, "warn" if soon else "muted")
-            if note or (found.robustness.variations and shown.result.verdict.best):  # no praise for an abstention
-                self.robust.show_text("⚠ Fragile" if note else "✓ Robust", "warn" if note else "muted")
-            notes += [note] if note else []
-        self.notes.show_text(" ".join(notes))
+            self._task = task
+            self.next_step.setMinimumHeight(0)
+            self.next_step.show_text(self._watch.worded(f"Next: {task.text}") if task else "")
+            self.remedy.setText(f"{words.REMEDY[task.remedy]}…" if task else "")
+
+    def _unfold(self) -> None:
+        self.reasons.setVisible(self.why.isChecked())
+        self.why.setText("Less" if self.why.isChecked() else "Why?")
 
     def _open_check(self, condition: Condition) -> None:
         shown = self._watch.shown
@@ -113,5 +139,7 @@ class VerdictCard(Card):
             self._watch.evidence_wanted.emit(shown.subjects_of(leader, *rivals))
 
     def _settle(self) -> None:
-        if shown := self._watch.shown:
-            self._watch.editing.settle(shown.view.board_id, shown.result.verdict.to_settle[0])
+        if self._task:
+            self._watch.editing.settle(self._watch.view.board_id, self._task)
+        else:
+            self._open_tab("Plan")

@@ -8,18 +8,20 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
+from core.engine.names import Names
 from core.engine.results import Lapse, StoppedBoard
-from core.engine.trial import Trial
+from core.engine.what_if import WhatIf
 from desktop.boards.editing import Editing
 from desktop.context import Context
-from ledger.overview.view import FollowUp, Shown, View, follow_up, show
+from desktop.work import on_boards
+from ledger.boards.overview.view import FollowUp, Shown, View, follow_up, show
 
 T = TypeVar("T")
 
 _PAUSE_MS = 150
 
 
-class Watch(QObject):
+class BoardWatch(QObject):
     changed = Signal()  # `shown` or `stopped`
     followed = Signal()  # `follow_up` has arrived
     slow = Signal(str, int, int)  # the answer is taking a while: what is being done, and how far along that is
@@ -34,6 +36,7 @@ class Watch(QObject):
         self.shown: Shown | None = None
         self.stopped: StoppedBoard | None = None
         self.follow_up: FollowUp | None = None
+        self._names: Names | None = None
         # While a value is being dragged, only verdicts are worth computing.
         self._settled = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._settled.timeout.connect(self._follow)
@@ -41,9 +44,9 @@ class Watch(QObject):
         self._overdue.timeout.connect(lambda: self.slow.emit("Scoring", 0, 0))
 
     def open(self, board_id: str) -> None:
-        """The day and the choice of sources carry over to another board; a trial does not."""
+        """The day and the choice of sources carry over to another board; a what-if does not."""
         if board_id != self.view.board_id:
-            self.view = replace(self.view, board_id=board_id, trial=Trial())
+            self.view = replace(self.view, board_id=board_id, what_if=WhatIf())
             self._overdue.start()
         self.refresh()
 
@@ -53,14 +56,25 @@ class Watch(QObject):
 
     def refresh(self) -> None:
         self._settled.stop()
-        boards = self.context.boards
-        boards.forget("board follow-up")
-        boards.ask("board", show, self.view, then=self._arrived, failed=self._failed, progress=self.slow.emit)
+        work = self.context.work
+        work.forget("board follow-up")
+        work.query(
+            on_boards(show, self.view), self._arrived, topic="board", failed=self._failed, progress=self.slow.emit
+        )
 
     def ask(self, topic: str, function: Callable[..., T], *arguments: object, then: Callable[[T], object]) -> None:
         """About the board as it is shown. If the files have moved on meanwhile, a new showing follows anyway."""
         if self.shown:
-            self.context.boards.ask(topic, function, self.shown.view, *arguments, then=then, failed=lambda _: None)
+            self.context.work.query(
+                on_boards(function, self.shown.view, *arguments), then, topic=topic, failed=lambda _: None
+            )
+
+    def name(self, product: str) -> str:
+        return self._names.product(product) if self._names else product
+
+    def worded(self, text: str) -> str:
+        """One of the engine's sentences, with the names that readers know for its ids."""
+        return self._names.within(text) if self._names else text
 
     def open_product(self, product: str) -> None:
         if self.shown:
@@ -77,7 +91,8 @@ class Watch(QObject):
         self.shown, self.stopped = (None, answer) if isinstance(answer, StoppedBoard) else (answer, None)
         self.follow_up = None
         if self.shown:
-            self._settled.start(_PAUSE_MS if self.view.trial else 0)
+            self._names = Names(self.shown.written)
+            self._settled.start(_PAUSE_MS if self.view.what_if else 0)
         self.changed.emit()
 
     def _failed(self, message: str) -> None:
@@ -86,7 +101,9 @@ class Watch(QObject):
         self.failed.emit(message)
 
     def _follow(self) -> None:
-        self.context.boards.ask("board follow-up", follow_up, self.view, then=self._followed, failed=self._failed)
+        self.context.work.query(
+            on_boards(follow_up, self.view), self._followed, topic="board follow-up", failed=self._failed
+        )
 
     def _followed(self, found: FollowUp) -> None:
         self.follow_up = found
@@ -98,7 +115,7 @@ class Tab(QWidget):
 
     first: QWidget  # takes the focus when the tab is opened
 
-    def __init__(self, watch: Watch) -> None:
+    def __init__(self, watch: BoardWatch) -> None:
         super().__init__()
         self.watch = watch
         watch.changed.connect(self.refresh)

@@ -8,15 +8,15 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QDoubleSpinBox, QSlider, QWidget
 
 from core.engine import words
-from core.engine.trial import Imagined, Trial
+from core.engine.what_if import Imagined, WhatIf
 from core.records.board import Board
 from desktop.boards.chart_view import ChartView, ranking_layout
-from desktop.boards.watch import Tab, Watch
+from desktop.boards.watch import BoardWatch, Tab
 from desktop.theme import em
 from desktop.widgets.controls import Choice, button
 from desktop.widgets.layout import STRETCH, Card, column, form, panel, row, scrolling, split
 from desktop.widgets.text import Label, Line, set_tooltip
-from ledger.overview.view import Shown
+from ledger.boards.overview.view import Shown
 
 
 class _Number(QDoubleSpinBox):
@@ -41,7 +41,7 @@ class _Number(QDoubleSpinBox):
 
 
 class WhatIfTab(Tab):
-    def __init__(self, watch: Watch) -> None:
+    def __init__(self, watch: BoardWatch) -> None:
         super().__init__(watch)
         self._written: Board | None = None
         self.sliders: dict[str, QSlider] = {}
@@ -65,20 +65,20 @@ class WhatIfTab(Tab):
         imagined = column(heading, self.product, self.measured, figures, row(STRETCH, self.forget), gap=6)
         controls = column(self._amounts, self._weights, imagined, STRETCH, gap=10)
         controls.setContentsMargins(0, 0, 4, 0)
-        self.ranking = ChartView("Ranking in this trial", ranking_layout)
+        self.ranking = ChartView("Ranking in this what-if", ranking_layout)
         self.ranking.opened.connect(watch.open_product)
         self.setLayout(column(split((scrolling(controls), 7), (Card(self.ranking, margin=2), 13))))
         self.first = self.budget
 
     def display(self, shown: Shown) -> None:
         self.ranking.show_result(shown.result)
-        self.forget.setVisible(bool(self.watch.view.trial.measurements))
+        self.forget.setVisible(bool(self.watch.view.what_if.measurements))
         if shown.written != self._written:
             self._written = shown.written
             self._fit_to(shown.written)
-        # From the trial as it now is: the answer on screen may be to a value that has been typed over since.
+        # From the what-if as it now is: the answer on screen may be to a value that has been typed over since.
         self._show_values(
-            self.watch.view.trial.changes(shown.written, shown.result.as_of.date()).board or shown.written
+            self.watch.view.what_if.changes(shown.written, shown.result.as_of.date()).board or shown.written
         )
 
     def _fit_to(self, board: Board) -> None:
@@ -118,7 +118,7 @@ class WhatIfTab(Tab):
 
     def _weight_changed(self, metric_id: str, per_cent: int) -> None:
         if board := self._written:
-            self._try(self.watch.view.trial.with_weight(board, metric_id, per_cent / 100))
+            self._try(self.watch.view.what_if.with_weight(board, metric_id, per_cent / 100))
 
     def _amounts_changed(self) -> None:
         if board := self._written:
@@ -128,16 +128,16 @@ class WhatIfTab(Tab):
                 "budget": None if budget == board.budget else budget,
                 "workload": None if same_workload else workload,
             }
-            self._try(replace(self.watch.view.trial, **tried))  # type: ignore[arg-type]
+            self._try(replace(self.watch.view.what_if, **tried))  # type: ignore[arg-type]
 
     def _imagine(self) -> None:
-        trial = self.watch.view.trial
+        what_if = self.watch.view.what_if
         imagined = Imagined(self.product.value(), self.measured.value(), self.value.value(), self.plus_minus.value())
-        self._try(replace(trial, measurements=(*trial.measurements, imagined)))
+        self._try(replace(what_if, measurements=(*what_if.measurements, imagined)))
 
     def _forget(self) -> None:
-        trial = self.watch.view.trial
-        self._try(replace(trial, measurements=trial.measurements[:-1]))
+        what_if = self.watch.view.what_if
+        self._try(replace(what_if, measurements=what_if.measurements[:-1]))
 
-    def _try(self, trial: Trial) -> None:
-        self.watch.adjust(trial=trial)
+    def _try(self, what_if: WhatIf) -> None:
+        self.watch.adjust(what_if=what_if)

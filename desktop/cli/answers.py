@@ -9,8 +9,8 @@ from desktop.cli.boards import AsOf, instant_of
 from desktop.cli.common import AsJson, mark_sample, opened, print_json, print_table, say, warn
 
 if TYPE_CHECKING:
-    from ledger.definitions.rating import Rating
-    from ledger.store.answer_tables import Measurement
+    from ledger.boards.definition_rating.rating import Rating
+    from ledger.workspace.store.answer_tables import Measurement
     from ledger.workspace.workspace import Workspace
 
 BoardId = Annotated[str, typer.Argument(metavar="BOARD", help="The name of its file in boards/, without .toml.")]
@@ -38,16 +38,17 @@ def ask(
     """Ask AI assistants a board's buying questions, and report how often they recommend each product."""
     if (api_base and not model) or (judge_api_base and not judge):
         raise typer.BadParameter("--api-base needs --model, and --judge-api-base needs --judge.")
-    from desktop.cli.working import run_jobs
-    from ledger.answers.browse import measurements_by_id, problem_of
-    from ledger.answers.choices import read_choices
-    from ledger.answers.estimate import describe_asking, find_limits, models_of
-    from ledger.answers.requests import board_to_ask, plan_measurements, request_measurements
-    from ledger.answers.tally import rate_json, rate_of
-    from ledger.scoring import Scorer
+    from desktop.cli.working import run_tasks
+    from ledger.ai_answers.browse import measurements_by_id, problem_of
+    from ledger.ai_answers.choices import read_choices
+    from ledger.ai_answers.estimate import describe_asking, find_limits, models_of
+    from ledger.ai_answers.requests import board_to_ask, plan_measurements, request_measurements
+    from ledger.ai_answers.rereading import catch_up
+    from ledger.ai_answers.tally import rate_json, rate_of
+    from ledger.boards.scoring import BoardWorkspace
 
     with opened(context) as workspace:
-        board, choices = board_to_ask(Scorer(workspace.root), board_id), read_choices(workspace.root)
+        board, choices = board_to_ask(BoardWorkspace(workspace.root), board_id), read_choices(workspace.root)
         if model:  # other models inherit no judge: nobody has seen what it would cost
             choices = choices.changed(assistants=[{"model": name, "api_base": api_base} for name in model], judges=[])
         elif not choices.assistants:
@@ -59,7 +60,8 @@ def ask(
         for line in describe_asking(workspace, planned, find_limits(models_of(planned))):
             warn(line)
         ids = request_measurements(workspace, planned)
-        run_jobs(workspace, ["ask"], "Asking")
+        run_tasks(workspace, ["ask"], "Asking")
+        catch_up(workspace, board_id)
         measurements, products = measurements_by_id(workspace, ids), [each.product for each in board.candidates]
         if as_json:
             rates = [(each, rate_json(name, rate_of(each, name))) for each in measurements for name in products]
@@ -87,14 +89,14 @@ def rate(
     """Rate how well a board is defined, from Aaa to C. It checks that the board's sources answer."""
     if api_base and not model:
         raise typer.BadParameter("--api-base needs --model.")
-    from ledger.definitions.dossier import gather
-    from ledger.definitions.rate import rate_afresh
-    from ledger.definitions.rating import rating_json
-    from ledger.scoring import Scorer
+    from ledger.boards.definition_rating.dossier import gather
+    from ledger.boards.definition_rating.rate import rate_afresh
+    from ledger.boards.definition_rating.rating import rating_json
+    from ledger.boards.scoring import BoardWorkspace
 
     instant = instant_of(as_of)
     with opened(context) as workspace:
-        dossier = gather(Scorer(workspace.root), board_id, instant)
+        dossier = gather(BoardWorkspace(workspace.root), board_id, instant)
         rating, problem = rate_afresh(workspace, dossier, model, api_base)
         if as_json:
             print_json(rating_json(rating) | workspace.manifest.mark)
@@ -107,11 +109,12 @@ def rate(
 
 
 def _print_rates(workspace: "Workspace", measurements: Sequence["Measurement"]) -> None:
-    from ledger.answers.accuracy import measure_accuracy
-    from ledger.answers.browse import left_out_in_words
-    from ledger.answers.tally import faults_of, rate_in_words, rate_of
-    from ledger.gate.badges import BADGE_WORDS
-    from ledger.gate.replication import WHAT_VERIFIED_TAKES
+    from ledger.ai_answers.accuracy import measure_accuracy
+    from ledger.ai_answers.browse import left_out_in_words
+    from ledger.ai_answers.naming import short_names_in
+    from ledger.ai_answers.tally import faults_of, rate_in_words, rate_of
+    from ledger.models.gate.badges import BADGE_WORDS
+    from ledger.models.gate.replication import WHAT_VERIFIED_TAKES
 
     mark_sample(workspace)
     for each in measurements:
@@ -123,7 +126,9 @@ def _print_rates(workspace: "Workspace", measurements: Sequence["Measurement"]) 
         ]
         print_table(("Product", "Rate, and its interval", "Badge", ""), rows)
         others = ", ".join(f"{name} ({count})" for name, count in sorted(each.others.items(), key=lambda o: -o[1])[:8])
+        short = ", ".join(f"“{use.name}” as {use.product}" for use in short_names_in(workspace, [each]) if use.counts)
         notes = [
+            short and f"Counted {short}. Overrule any under AI answers, Short names.",
             left_out_in_words(workspace, each),
             *faults,
             others and f"Also recommended, in so many answers: {others}.",
@@ -133,7 +138,7 @@ def _print_rates(workspace: "Workspace", measurements: Sequence["Measurement"]) 
 
 
 def _print_rating(title: str, rating: "Rating") -> None:
-    from ledger.definitions.rating import ADVICE_ONLY, GATES, in_points
+    from ledger.boards.definition_rating.rating import ADVICE_ONLY, GATES, in_points
 
     say(f"{title}: {rating.headline}\n{rating.meaning}\n")
     parts = [

@@ -9,12 +9,12 @@ import typer
 
 from core.charts.unranked import unranked_groups
 from core.engine import words
-from core.engine.results import BoardResult, MetricResult, Outlook, ProductResult, Robustness, StoppedBoard
+from core.engine.results import BoardResult, MetricResult, Outlook, Plan, ProductResult, Robustness, StoppedBoard
 from desktop.cli.common import AsJson, is_sample, print_json, print_table, say, warn, workspace_root
 from ledger.errors import Refusal
 
 if TYPE_CHECKING:
-    from ledger.scoring import Scorer
+    from ledger.boards.scoring import BoardWorkspace
 
 AsOf = Annotated[
     str | None,
@@ -49,26 +49,30 @@ def board(
     include_private: IncludePrivate = False,
     as_json: AsJson = False,
 ) -> None:
-    """Show one board in full: verdict, ranking, evidence, robustness and outlook."""
-    from ledger.scoring import UnknownBoard
+    """Show one board in full: verdict, test plan, ranking, evidence and coming expiries."""
+    from ledger.boards.scoring import UnknownBoard, finished
 
     instant, root = instant_of(as_of), workspace_root(context)
-    scorer = _scorer(root)
+    workspace = _opened(root)
     try:
-        result = scorer.score(board_id, instant, include_private)
+        result = workspace.scorer.score(board_id, instant, include_private)
     except UnknownBoard as error:
         raise Refusal(str(error)) from None
     if isinstance(result, StoppedBoard):
+        if as_json:
+            print_json(_json(workspace, result, instant))
         _report_stopped([result])
         raise typer.Exit(1)
-    outlook, robustness = _follow_up(scorer, result)
-    _report_near_misses(scorer)
+    _report_near_misses(workspace)
     if as_json:
-        print_json(_json(result, outlook, robustness, is_sample(root)))
+        print_json(_json(workspace, result, instant))
         return
+    outlook, robustness = _follow_up(workspace, result)
     _print_marks(root, include_private)
     _print_verdict(result, outlook, robustness)
+    _print_plan(result, finished(workspace.scorer.plan(result)))
     _print_ranking(result)
+    _print_comparisons(result)
     _print_evidence(result)
     _print_value(result)
     _print_robustness(robustness)
@@ -80,47 +84,47 @@ def print_boards(
     root: Path, as_of: datetime | None = None, *, include_private: bool = False, as_json: bool = False
 ) -> bool:
     """Whether every board could be scored. The faults of those that could not go to standard error."""
-    scorer = _scorer(root)
-    outcomes = scorer.score_all(as_of or datetime.now(UTC), include_private)
-    results = [(outcome, *_follow_up(scorer, outcome)) for outcome in outcomes if isinstance(outcome, BoardResult)]
+    workspace, as_of = _opened(root), as_of or datetime.now(UTC)
+    outcomes = workspace.scorer.score_all(as_of, include_private)
+    results = [(outcome, *_follow_up(workspace, outcome)) for outcome in outcomes if isinstance(outcome, BoardResult)]
     stopped = [outcome for outcome in outcomes if isinstance(outcome, StoppedBoard)]
     if as_json:
-        sample = is_sample(root)
-        print_json([_json(result, outlook, robustness, sample) for result, outlook, robustness in results])
-    elif results:
+        print_json([_json(workspace, outcome, as_of) for outcome in outcomes])
+    elif outcomes:
         _print_marks(root, include_private)
         rows = [
             (result.board_id, _title(result), result.verdict.headline, _valid_until(outlook))
             for result, outlook, _ in results
         ]
+        rows += [(each.board_id, each.title, "Stopped by a fault", "-") for each in stopped]
         print_table(("Board", "Title", "Verdict", "Holds until"), rows)
         for result, _, robustness in results:
-            for note in filter(None, (*result.verdict.notes, robustness.note)):
-                say(f"{result.board_id}: {note}")
+            if robustness.note:
+                say(f"{result.board_id}: {robustness.note}")
     if not outcomes:
         warn("This workspace has no boards yet. Each board is a file, boards/<id>.toml.")
-    _report_near_misses(scorer)
+    _report_near_misses(workspace)
     _report_stopped(stopped)
     return not stopped
 
 
-def _report_near_misses(scorer: "Scorer") -> None:
+def _report_near_misses(workspace: "BoardWorkspace") -> None:
     from core.files.near_misses import near_misses
 
-    for doubt in near_misses(scorer.files)[:_DOUBTS_SHOWN]:
+    for doubt in near_misses(workspace.files)[:_DOUBTS_SHOWN]:
         warn(str(doubt))
 
 
-def _scorer(root: Path) -> "Scorer":
-    from ledger.scoring import Scorer
+def _opened(root: Path) -> "BoardWorkspace":
+    from ledger.boards.scoring import BoardWorkspace
 
     def report(text: str, done: int, total: int) -> None:
         if total >= _WORTH_REPORTING and done % _WORTH_REPORTING == 0:
             warn(f"{text}: {done + 1} of {total}")
 
-    scorer = Scorer(root)
-    scorer.progress = report
-    return scorer
+    workspace = BoardWorkspace(root)
+    workspace.progress = report
+    return workspace
 
 
 def instant_of(text: str | None) -> datetime:
@@ -132,20 +136,16 @@ def instant_of(text: str | None) -> datetime:
         raise typer.BadParameter(str(error), param_hint="--as-of") from None
 
 
-def _follow_up(scorer: "Scorer", result: BoardResult) -> tuple[Outlook, Robustness]:
-    from ledger.scoring import finished
+def _follow_up(workspace: "BoardWorkspace", result: BoardResult) -> tuple[Outlook, Robustness]:
+    from ledger.boards.scoring import finished
 
-    return finished(scorer.outlook(result)), finished(scorer.robustness(result))
+    return finished(workspace.scorer.outlook(result)), finished(workspace.scorer.robustness(result))
 
 
-def _json(result: BoardResult, outlook: Outlook, robustness: Robustness, sample: bool) -> dict[str, object]:
-    from core.engine.as_json import board_json
+def _json(workspace: "BoardWorkspace", outcome: BoardResult | StoppedBoard, as_of: datetime) -> dict[str, object]:
+    from ledger.boards.overview.view import as_json
 
-    document = board_json(result, outlook, robustness)
-    document["sample"] = sample
-    if sample:
-        document["notes"].append(words.SAMPLE)
-    return document
+    return as_json(workspace, outcome, as_of)
 
 
 def _report_stopped(stopped: Sequence[StoppedBoard]) -> None:
@@ -175,8 +175,8 @@ def _print_verdict(result: BoardResult, outlook: Outlook, robustness: Robustness
     budget = f"{words.money(definition.budget, definition.currency)} over {definition.horizon_months} months"
     say(f"{_title(result)}, as of {words.moment(result.as_of)}")
     say(f"{definition.job} ({definition.region}, {budget})")
-    say(f"\n{verdict.headline}")
-    for line in filter(None, (verdict.explanation, *verdict.notes, robustness.note)):
+    say(f"\n{verdict.sentence}")
+    for line in filter(None, (verdict.explanation, robustness.note)):
         say(line)
     say(f"This holds until {_valid_until(outlook)}.")
     if verdict.checks:
@@ -189,13 +189,50 @@ def _print_verdict(result: BoardResult, outlook: Outlook, robustness: Robustness
         say(f"{number:2}. {task.text}")
 
 
+def _print_plan(result: BoardResult, plan: Plan | None) -> None:
+    from core.engine.planning.wording import advice, chance_in_words, cheapest_first
+    from ledger.boards.overview.rates import rates_of
+
+    if plan is None:
+        return
+    say("\nTest plan")
+    if plan.text or not plan.steps:
+        say(plan.text or advice(plan, {}))
+    for step, cost in cheapest_first(plan, rates_of(result.board)):
+        price = "" if cost is None else f", for {words.money(cost, result.board.currency)}"
+        say(f"- {step.text}. Chance to settle it: {chance_in_words(step.chance)}{price}.")
+
+
+def _print_comparisons(result: BoardResult) -> None:
+    from core.engine.comparisons import origin_records, pairs
+
+    rows = [
+        (
+            lead.product,
+            lead.rival,
+            "-" if lead.estimate is None else words.points(lead.estimate),
+            f"{words.points(lead.low)} to {words.points(lead.high)}",
+            "; ".join(
+                words.agreement(metric.id, part.ahead, part.origins)
+                for metric, part in zip(result.board.metrics, lead.metrics, strict=True)
+            ),
+        )
+        for lead in pairs(result)
+    ]
+    if rows:
+        say("\nHead to head")
+        print_table(("Product", "Against", "Lead", "Range", "Origins that put it ahead"), rows)
+    for record in origin_records(result):
+        say(f"{record.origin}, on {record.metric}: {record.text}")
+
+
 def _print_ranking(result: BoardResult) -> None:
     if not result.products:
         return
     say("\nRanking")
     rows = [
         (
-            product.rank or "-",
+            words.places(product.rank_range) if product.rank_range else "-",
             product.product,
             "-" if product.q is None else words.points(product.q),
             _bounds(product),
@@ -205,7 +242,7 @@ def _print_ranking(result: BoardResult) -> None:
         )
         for product in result.products
     ]
-    print_table(("Rank", "Product", "Q", "Bounds", "Cost", "Frontier", "Eligibility"), rows)
+    print_table(("Place", "Product", "Score", "Bounds", "Cost", "Frontier", "Eligibility"), rows)
     for group in unranked_groups(result.products):
         say(group.sentence)
 

@@ -6,18 +6,40 @@ from typing import Annotated
 
 import typer
 
-from desktop.cli import answers, boards, importing, pages, processes, publishing, review, upkeep, workspace
+from desktop.cli import answers, boards, importing, ledger, maintenance, pages, processes, publishing, review, workspace
 from desktop.cli.display import open_window
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
 _COMMANDS: tuple[Callable[..., None], ...] = (
     *(workspace.demo, workspace.init, workspace.check),
-    *(pages.allow, pages.add, pages.extract, pages.refresh, pages.pages),
-    *(review.queue, review.accept, review.reject, review.undo, review.rows, review.export),
+    *(pages.allow, pages.add, pages.extract, pages.refresh, pages.pages, pages.remove),
+    *(
+        review.queue,
+        review.accept,
+        review.reject,
+        review.withdraw,
+        review.merge,
+        review.undo,
+        review.rows,
+        review.export,
+    ),
+    *(ledger.consensus, ledger.changes),
     *(boards.boards, boards.board),
     *(publishing.publish, publishing.verify, answers.ask, answers.rate),
-    *(upkeep.backup, upkeep.restore, upkeep.doctor, upkeep.setup_server, upkeep.move, upkeep.join),
+    *(
+        maintenance.backup,
+        maintenance.restore,
+        maintenance.doctor,
+        maintenance.setup_server,
+        maintenance.move,
+        maintenance.join,
+    ),
+)
+# These change nothing and need no database, or look after the database themselves.
+_NO_BACKUP_AFTER = (
+    *("boards", "board", "check", "verify", "init", "demo"),
+    *("backup", "restore", "doctor", "setup-server", "move", "join"),
 )
 for command in _COMMANDS:
     app.command()(command)
@@ -47,3 +69,5 @@ def recledger(
         raise typer.Exit
     if context.invoked_subcommand is None:
         open_window(folder)
+    elif context.invoked_subcommand not in _NO_BACKUP_AFTER and not context.invoked_subcommand.startswith("_"):
+        context.call_on_close(lambda: maintenance.back_up_the_day(folder))

@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from ledger.errors import explain
+
 if TYPE_CHECKING:
     from ledger.workspace.workspace import Workspace
 
@@ -33,10 +35,22 @@ def is_sample(root: Path) -> bool:
 
 @contextmanager
 def opened(context: typer.Context) -> Iterator["Workspace"]:
+    """With the rows that the mirror holds. What the command decides is mirrored when it ends."""
     from ledger.workspace.workspace import Workspace
 
     with Workspace(workspace_root(context)) as workspace:
+        _sync(workspace)
         yield workspace
+        _sync(workspace)
+
+
+def _sync(workspace: "Workspace") -> None:
+    from ledger.recommendations.review.syncing import sync
+
+    try:
+        sync(workspace)
+    except OSError as error:
+        warn(f"The database holds all decisions, but their mirror is behind. {explain(error)}")
 
 
 def mark_sample(workspace: "Workspace") -> None:

@@ -18,7 +18,9 @@ def open_window(folder: Path | None) -> None:
 
 def load_window() -> Callable[[Path | None], None]:
     gc.disable()  # until the window is up: nearly all that starting makes is there to stay
-    import_module("ledger.review.hints")  # first, since PySide reads the source of every module loaded after it
+    import_module(
+        "ledger.recommendations.review.hints"
+    )  # first, since PySide reads the source of every module loaded after it
     from desktop.application import run_window
 
     return run_window

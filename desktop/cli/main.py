@@ -15,7 +15,8 @@ def main() -> None:
     gc.set_threshold(20_000, 20, 100)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")  # a legacy console cannot show every title
+            # A legacy console cannot show every title. Into a pipe or a file, Windows would use its local code page.
+            stream.reconfigure(encoding="utf-8" if sys.platform == "win32" else None, errors="replace")
     try:
         _run()
     except (Refusal, OSError) as error:

@@ -28,7 +28,7 @@ def work(context: typer.Context) -> None:
     threading.Thread(target=wait_for_the_window, daemon=True).start()
     log_to_file(private_folder(context.obj), "worker")
     serve(context.obj, stop)
-    os._exit(0)  # a thread may still be waiting for a model, and its job is already free for the next start
+    os._exit(0)  # a thread may still be waiting for a model, and its task is already free for the next start
 
 
 def score(context: typer.Context) -> None:
@@ -36,13 +36,13 @@ def score(context: typer.Context) -> None:
     from ledger.workspace.folders import private_folder
 
     _give_way_to_the_window()
-    log_to_file(private_folder(context.obj), "scorer")
+    log_to_file(private_folder(context.obj), "workspace")
     serve(context.obj, *_take_the_pipes())
 
 
 def call() -> None:
     """Run one pickled function from standard input, and write back its result or its refusal."""
-    from ledger.errors import Refusal
+    from ledger.errors import Refusal, explain
 
     requests, replies = _take_the_pipes()
     with os.fdopen(requests, "rb") as window:
@@ -51,6 +51,8 @@ def call() -> None:
         answer = function(*arguments)
     except Refusal as refusal:
         answer = refusal
+    except OSError as error:
+        answer = Refusal(explain(error))
     with os.fdopen(replies, "wb") as window:
         window.write(pickle.dumps(answer))
 

@@ -13,7 +13,7 @@ from desktop.cli.common import is_sample, say, warn, workspace_root
 from ledger.text import counted
 
 if TYPE_CHECKING:
-    from ledger.scoring import Scorer
+    from ledger.boards.scoring import BoardWorkspace
 
 _SECONDS_BETWEEN_LINES = 2
 
@@ -30,14 +30,17 @@ def publish(
 ) -> None:
     """Seal a snapshot of each board, and build the public site."""
     from ledger.publishing import publish as publishing
+    from ledger.workspace.manifest import read_manifest
 
     instant, root = instant_of(as_of), workspace_root(context)
-    with _with_progress(root) as scorer:
-        done = publishing.publish(scorer, boards or None, instant, out)
+    with _with_progress(root) as workspace:
+        done = publishing.publish(workspace, boards or None, instant, out)
     for warning in done.warnings:
         warn(warning)
     if is_sample(root):
         say(SAMPLE_IN_BRIEF)
+    elif not read_manifest(root)[0].contact:
+        warn("The site gives no address for corrections. Set name and contact in workspace.toml, or under Publishing.")
     for board in done.boards.values():
         say(f"{board.board_id}: {board.headline}")
         say(f"  Sealed {board.snapshot}. {board.story.summary}" if board.is_new else f"  As in {board.snapshot}.")
@@ -54,34 +57,34 @@ def verify(
     from ledger.publishing import verify as verifying
 
     root = workspace_root(context)
-    with _with_progress(root) as scorer:
-        findings = verifying.verify(scorer, snapshots or ())
+    with _with_progress(root) as workspace:
+        verifications = verifying.verify(workspace, snapshots or ())
     if is_sample(root):
         say(SAMPLE_IN_BRIEF)
-    for subject, problems in findings:
+    for subject, problems in verifications:
         if problems:
             warn("\n  ".join([f"{subject} does not verify:", *problems]))
         else:
             say(f"{subject}: verified")
-    if failed := sum(bool(finding.problems) for finding in findings):
-        warn(f"{failed} of {counted(len(findings), 'check')} failed.")
+    if failed := sum(bool(each.problems) for each in verifications):
+        warn(f"{failed} of {counted(len(verifications), 'check')} failed.")
         raise typer.Exit(1)
-    if not findings:
+    if not verifications:
         say("Nothing has been sealed yet, so there is nothing to verify.")
 
 
 @contextmanager
-def _with_progress(root: Path) -> Iterator["Scorer"]:
+def _with_progress(root: Path) -> Iterator["BoardWorkspace"]:
     """A bar on a terminal. Anywhere else, a line every few seconds."""
     from time import monotonic
 
     from rich.console import Console
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn
 
-    from ledger.scoring import Scorer
+    from ledger.boards.scoring import BoardWorkspace
     from ledger.text import one_line, shortened
 
-    console, scorer, said_at = Console(stderr=True), Scorer(root), monotonic()
+    console, workspace, said_at = Console(stderr=True), BoardWorkspace(root), monotonic()
     columns = (BarColumn(), MofNCompleteColumn(), TextColumn("{task.description}", markup=False))
     bar = Progress(*columns, console=console, transient=True)
     task = bar.add_task("Reading the files", total=None)
@@ -93,6 +96,6 @@ def _with_progress(root: Path) -> Iterator["Scorer"]:
             said_at = monotonic()
             warn(f"{text} ({done + 1} of {total})" if total else text)
 
-    scorer.progress = show
+    workspace.progress = show
     with bar if console.is_terminal else nullcontext():
-        yield scorer
+        yield workspace

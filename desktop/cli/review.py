@@ -1,7 +1,5 @@
 """Commands that list and decide proposals and rows."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -22,7 +20,7 @@ RejectCode = Literal[
 
 def queue(context: typer.Context, as_json: AsJson = False) -> None:
     """List the undecided proposals."""
-    from ledger.review.listing import queue_json
+    from ledger.recommendations.review.listing import queue_json
 
     with opened(context) as workspace:
         if as_json:
@@ -33,7 +31,7 @@ def queue(context: typer.Context, as_json: AsJson = False) -> None:
 
 def rows(context: typer.Context, as_json: AsJson = False) -> None:
     """List the ledger's rows in force."""
-    from ledger.review.listing import rows_json
+    from ledger.recommendations.review.listing import rows_json
 
     with opened(context) as workspace:
         listed = list(rows_json(workspace))
@@ -48,27 +46,59 @@ def rows(context: typer.Context, as_json: AsJson = False) -> None:
 
 def accept(context: typer.Context, proposal: ProposalId, checker: Checker) -> None:
     """Make a proposal a row of the ledger."""
-    from ledger.review import decide
+    from ledger.recommendations.review import decide
 
-    with _deciding(context) as workspace:
+    with opened(context) as workspace:
         warn(f"{decide.accept(workspace, _number(proposal), checker)}.")
 
 
 def reject(
     context: typer.Context, proposal: ProposalId, reason: Annotated[RejectCode, typer.Option()], checker: Checker
 ) -> None:
-    """Reject a proposal."""
-    from ledger.review import decide
+    """Reject a proposal, or a page's change. The ledger stays as it is."""
+    from ledger.recommendations.review import decide
 
-    with _deciding(context) as workspace:
+    with opened(context) as workspace:
         warn(f"{decide.reject(workspace, _number(proposal), checker, reason)}.")
+
+
+def withdraw(
+    context: typer.Context,
+    row: Annotated[str, typer.Argument(metavar="ID", help="From `recledger rows`.")],
+    checker: Checker,
+) -> None:
+    """Take a row out of the ledger. Its history stays."""
+    from ledger.recommendations.review.rows import withdraw_row
+
+    if not row.isdecimal() or len(row) > 9:
+        raise Refusal(f"There is no row {row}. `recledger rows` lists the ids.")
+    with opened(context) as workspace:
+        warn(f"{withdraw_row(workspace, int(row), checker)}.")
+
+
+def merge(
+    context: typer.Context,
+    name: Annotated[str, typer.Argument(metavar="NAME", help="It becomes an alias.")],
+    into: Annotated[str, typer.Argument(metavar="INTO", help="A name that the catalogue has.")],
+    checker: Checker,
+    kind: Annotated[
+        Literal["product", "category", "use", "job", "reviewer"] | None,
+        typer.Option(help="Needed only if the names are of several kinds."),
+    ] = None,
+) -> None:
+    """Count one name of the catalogue as another. Rows keep their own spelling."""
+    from ledger.recommendations.review import merges
+    from ledger.recommendations.review.merge_kinds import kind_of
+
+    with opened(context) as workspace:
+        warn(f"{merges.merge(workspace, kind_of(workspace, name, into, kind), name, into, checker)}.")
 
 
 def undo(context: typer.Context, checker: Checker) -> None:
     """Reverse your latest decision."""
-    from ledger.review import journal
+    from ledger.recommendations.review import journal
 
-    with _deciding(context) as workspace:
+    with opened(context) as workspace:
         warn(f"Undid: {journal.undo(workspace, checker).summary}.")
 
 
@@ -76,31 +106,40 @@ def export(
     context: typer.Context, file: Annotated[Path, typer.Argument(help="Ends in .csv, .xlsx or .jsonl.")]
 ) -> None:
     """Write the rows in force to a file."""
-    from ledger.review.export import export_from
+    from ledger.recommendations.review.export import export_from
 
     warn(export_from(workspace_root(context), file))
 
 
 def print_queue(workspace: "Workspace") -> None:
-    from ledger.review.listing import queue_json
+    from ledger.recommendations.review.listing import queue_json
 
     listed = list(queue_json(workspace))
     if not listed:
         warn("Nothing is waiting to be checked.")
         return
     mark_sample(workspace)
-    print_table([*_HEADERS, "Warnings"], [(*_cells(entry), " ".join(_notices(entry))) for entry in listed])
+    print_table(
+        [*_HEADERS, "Interest and signals", "Warnings"],
+        [(*_cells(entry), _interest(entry), " ".join(_notices(entry))) for entry in listed],
+    )
 
 
 _HEADERS = ("Id", "Product", "Job", "Stance", "Recommended by")
 _CHANGES = {
-    "reworded": "Reworded: accept keeps the row, reject withdraws it.",
-    "gone": "Gone from the page: accept withdraws the row, reject keeps it.",
+    "reworded": "Reworded: accept takes the new wording.",
+    "reversed": "Reversed: accept takes the new stance.",
+    "gone": "Gone from the page: accept withdraws the row.",
+    "interest": "The page's interest or signals: accept takes them into all of its rows.",
 }
 
 
 def _cells(entry: dict[str, Any]) -> list[object]:
     return [entry[key] for key in ("id", "product", "job", "stance", "reviewer")]
+
+
+def _interest(entry: dict[str, Any]) -> str:
+    return "; ".join(filter(None, (entry["disclosure"], *(signal["text"] for signal in entry["signals"]))))
 
 
 def _notices(entry: dict[str, Any]) -> list[str]:
@@ -115,15 +154,3 @@ def _number(proposal: str) -> int:
     if not proposal.isdecimal() or len(proposal) > 20:
         raise Refusal(f"There is no proposal {proposal}. `recledger queue` lists the ids.")
     return int(proposal)
-
-
-@contextmanager
-def _deciding(context: typer.Context) -> Iterator["Workspace"]:
-    from ledger.review.export import MIRROR, update_mirror
-
-    with opened(context) as workspace:
-        yield workspace
-        try:
-            update_mirror(workspace)
-        except OSError as error:
-            warn(f"The decision is stored, but {MIRROR} could not be written: {error.strerror}.")

@@ -1,4 +1,4 @@
-"""Runs a command's jobs in its own process, with progress."""
+"""Runs a command's tasks in its own process, with progress."""
 
 from collections.abc import Collection
 
@@ -7,18 +7,18 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, T
 
 from desktop.cli.common import warn
 from desktop.logs import log_to_file
-from ledger import jobs
 from ledger.errors import Refusal
-from ledger.pages.feeds import list_feeds
-from ledger.pages.listing import list_pages, page_ids
-from ledger.store.tables import Page, now
+from ledger.recommendations.pages.feeds import list_feeds
+from ledger.recommendations.pages.listing import list_pages, page_ids
 from ledger.worker.runner import Worker
+from ledger.workspace import tasks
+from ledger.workspace.store.tables import Page, now
 from ledger.workspace.workspace import Workspace
 
 FETCHING = ("fetch", "read", "feed")
 
 
-def run_jobs(workspace: Workspace, kinds: Collection[str], doing: str) -> None:
+def run_tasks(workspace: Workspace, kinds: Collection[str], doing: str) -> None:
     log_to_file(workspace.local, "command")
     console = Console(stderr=True)
     columns = (TextColumn(doing), BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
@@ -33,21 +33,21 @@ def run_jobs(workspace: Workspace, kinds: Collection[str], doing: str) -> None:
         try:
             Worker(workspace, kinds).drain(show)
         except KeyboardInterrupt:
-            jobs.cancel(workspace.database, kinds)
+            tasks.cancel(workspace.database, kinds)
             raise Refusal("Stopped. What was finished is kept.") from None
 
 
 def fetch_with_feeds(workspace: Workspace) -> tuple[list[int], list[str]]:
     """Run the waiting fetches. Returns the pages that feeds brought, and those feeds' problems."""
     before, started = set(page_ids(workspace)), now()
-    run_jobs(workspace, FETCHING, "Fetching")
+    run_tasks(workspace, FETCHING, "Fetching")
     read = [feed for feed in list_feeds(workspace) if feed.checked_at and feed.checked_at >= started]
     problems = [f"{feed.url}: {feed.problem}" for feed in read if feed.problem]
     return [page_id for page_id in page_ids(workspace) if page_id not in before], problems
 
 
 def report_problems(workspace: Workspace, ids: Collection[int]) -> list[Page]:
-    """Say what went wrong with these pages, each cause once, and return the pages where nothing did."""
+    """Say what went wrong with these pages, each cause once, and return those that were had, whole or in part."""
     pages = list_pages(workspace, ids)
     by_problem: dict[str, list[str]] = {}
     for page in pages:
@@ -55,4 +55,4 @@ def report_problems(workspace: Workspace, ids: Collection[int]) -> list[Page]:
             by_problem.setdefault(page.problem, []).append(page.url)
     for problem, urls in by_problem.items():
         warn(f"{urls[0]}: {problem}" if len(urls) == 1 else "\n  ".join([problem, *urls]))
-    return [page for page in pages if not page.problem]
+    return [page for page in pages if page.problem in (None, page.missing)]

@@ -24,13 +24,13 @@ def demo(context: typer.Context) -> None:
         return
     from desktop.cli.boards import print_boards
     from desktop.cli.review import print_queue
-    from desktop.cli.working import run_jobs
-    from ledger import jobs
+    from desktop.cli.working import run_tasks
+    from ledger.workspace import tasks
     from ledger.workspace.workspace import Workspace
 
     with Workspace(find_workspace(folder)) as workspace, serving(workspace, today):
         warn(f"There is no display, so here is the sample as text. It is kept in {workspace.root}.")
-        run_jobs(workspace, jobs.KINDS, "Fetching and reading")
+        run_tasks(workspace, tasks.KINDS, "Fetching and reading")
         print_queue(workspace)
         say("")
         print_boards(workspace.root)
@@ -54,14 +54,17 @@ def init(
 def check(context: typer.Context) -> None:
     """Validate every file, and list all faults."""
     from core.files.near_misses import near_misses
+    from ledger.boards.scoring import BoardWorkspace
     from ledger.publishing.corrections import read_corrections
-    from ledger.scoring import Scorer
+    from ledger.recommendations.review.syncing import ledger_faults_in
     from ledger.workspace.workspace import workspace_faults
 
     root = workspace_root(context)
-    scorer = Scorer(root)
-    faults = dict.fromkeys([*workspace_faults(root), *scorer.faults(), *read_corrections(root)[1]])
-    for doubt in near_misses(scorer.files):
+    workspace = BoardWorkspace(root)
+    faults = dict.fromkeys(
+        [*workspace_faults(root), *workspace.faults(), *read_corrections(root)[1], *ledger_faults_in(root)]
+    )
+    for doubt in near_misses(workspace.files):
         warn(f"Take note: {doubt}")
     for fault in faults:
         warn(str(fault))

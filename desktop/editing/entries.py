@@ -6,24 +6,25 @@ from core.records.board import Board
 from desktop.context import Context
 from desktop.editing.fields_form import FieldBoxes
 from desktop.editing.parts import Pick, text_box
-from desktop.editing.working import WorkingDialog, now
+from desktop.editing.working import BoardFilesDialog, now
+from desktop.widgets.controls import check_box
 from desktop.widgets.layout import STRETCH, column, form, row
 from desktop.widgets.text import Label, Notice
-from ledger.editing.entries import FIXED_IN_A_CORRECTION, Entry, add_entry, correct_entry, retract_entry
-from ledger.editing.facts import facts_text
-from ledger.editing.fields import NOUN, Kind
+from ledger.boards.editing.entries import FIXED_IN_A_CORRECTION, RowInForm, add_entry, correct_entry, retract_entry
+from ledger.boards.editing.facts import facts_text
+from ledger.boards.editing.fields import AMOUNTS, NOUN, Kind
 
 _SECTIONS: dict[Kind, dict[str, str]] = {
     "evidence": {
         "What was measured": "product version metric value unit uncertainty.low uncertainty.high uncertainty.kind "
-        "sample_units repeats",
-        "Who measured it, and how": "source_id source_url origin_group claim_type conflict tested_at retrieved_at "
-        "protocol conditions",
+        "uncertainty.standard_error uncertainty.standard_deviation uncertainty.successes sample_units",
+        "Who measured it, and how": "source_id source_url origin_group separate_test claim_type conflict tested_at "
+        "retrieved_at protocol conditions repeats by_definition",
     },
     "prices": {
         "The offer": "product plan seller kind region features source_id source_url verified_at",
         "Its terms": "currency delivered_price monthly_fee min_months unit included_units unit_price "
-        "maintenance_per_year residual_value",
+        "unit_prices maintenance_per_year residual_value",
     },
 }
 
@@ -33,7 +34,7 @@ def _two_columns(boxes: FieldBoxes, kind: Kind) -> QLayout:
     return row(*((column(Label(t, "strong"), boxes.form(names.split()), STRETCH), 1) for t, names in sections), gap=28)
 
 
-class AddEntry(WorkingDialog):
+class AddEntry(BoardFilesDialog):
     def __init__(
         self,
         context: Context,
@@ -68,6 +69,8 @@ class AddEntry(WorkingDialog):
             metered = board.workload and f"Blank, or the board's {board.workload.unit}"
             required = board.requirements and "; ".join(f"{name} = …" for name in board.requirements)
             self.fields.hint("unit", metered or "")
+            further = board.workload and "; ".join(f"{unit} = …" for unit in board.workload.meters)
+            self.fields.hint("unit_prices", further or "")
             self.fields.hint("features", required or "")
         first = "product" if not product else "value" if kind == "evidence" else "plan"
         self.fields.boxes[first].setFocus()
@@ -86,40 +89,48 @@ class AddEntry(WorkingDialog):
             fill()
 
 
-class CorrectEntry(WorkingDialog):
-    def __init__(self, context: Context, parent: QWidget, entry: Entry) -> None:
+class CorrectEntry(BoardFilesDialog):
+    def __init__(self, context: Context, parent: QWidget, entry: RowInForm) -> None:
         super().__init__(context, parent, f"Correct a {NOUN[entry.kind]}", 72)
         self._entry = entry
         self.fields = FieldBoxes(context, entry.kind)
-        self.reason = text_box("Reason", "What was wrong; stored with the correction")
+        self.reason = text_box("Reason", "What was wrong; published with the correction")
+        self.theirs = check_box("The error was the source's, not ours")
         advice = "The old row stays in the history, and this one takes its place from the date below."
         observed = "This value comes from raw observations. Another value or unit will no longer use them."
         self.arrange(
             Label(advice, tone="muted", wrap=True),
             *([Notice(observed)] if entry.has_observations else []),
             (_two_columns(self.fields, entry.kind), 1),
-            form({"Reason": self.reason}),
+            row((form({"Reason": self.reason}), 1), self.theirs),
             verb="Record correction",
         )
         self.fields.fill(entry.texts)
         for name in self.fields.widgets.keys() & FIXED_IN_A_CORRECTION:
             self.fields.widgets[name].setEnabled(False)
-        amounts = ("value", "delivered_price", "monthly_fee", "unit_price")
+        amounts = ("value", *AMOUNTS)
         self.fields.boxes[next((name for name in amounts if entry.texts.get(name)), "unit")].setFocus()
 
     def proceed(self) -> None:
-        self.write(correct_entry, self._entry, self.fields.texts(), self.reason.text(), now())
+        self.write(
+            correct_entry, self._entry, self.fields.texts(), self.reason.text(), now(), not self.theirs.isChecked()
+        )
 
 
-class RetractEntry(WorkingDialog):
-    def __init__(self, context: Context, parent: QWidget, entry: Entry) -> None:
+class RetractEntry(BoardFilesDialog):
+    def __init__(self, context: Context, parent: QWidget, entry: RowInForm) -> None:
         super().__init__(context, parent, f"Retract a {NOUN[entry.kind]}", 38)
         self._entry = entry
-        self.reason = text_box("Reason", "Why it is withdrawn; stored with the retraction")
+        self.reason = text_box("Reason", "Why it is withdrawn; published with the retraction")
+        self.theirs = check_box("The error was the source's, not ours")
         advice = "It stops counting now. The row stays in the history, and earlier days keep their verdicts."
         about = Label(entry.summary, "strong", wrap=True)
-        self.arrange(about, Label(advice, tone="muted", wrap=True), form({"Reason": self.reason}), verb="Retract")
+        self.arrange(
+            about, Label(advice, tone="muted", wrap=True), form({"Reason": self.reason}), self.theirs, verb="Retract"
+        )
         self.reason.setFocus()
 
     def proceed(self) -> None:
-        self.write(retract_entry, self._entry.kind, self._entry.row_id, self.reason.text(), now())
+        self.write(
+            retract_entry, self._entry.kind, self._entry.row_id, self.reason.text(), now(), not self.theirs.isChecked()
+        )

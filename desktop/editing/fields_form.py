@@ -8,9 +8,11 @@ from shiboken6 import isValid
 from desktop.context import Context
 from desktop.editing.parts import UNCHOSEN, Input, Pick, offer, set_text, text_box, text_of
 from desktop.editing.sources import SourcePicker
+from desktop.widgets.controls import check_box
 from desktop.widgets.layout import form
-from ledger.editing.entries import known_origins
-from ledger.editing.fields import FIELDS, Kind
+from desktop.work import on_boards
+from ledger.boards.editing.entries import known_origins
+from ledger.boards.editing.fields import FIELDS, Kind
 
 
 class FieldBoxes:
@@ -41,6 +43,10 @@ class FieldBoxes:
             picker = self.widgets[name] = SourcePicker(self._context)
             self.boxes[name] = picker.pick
             return picker
+        if field.shape == "flag":
+            flag = self.boxes[name] = self.widgets[name] = check_box(field.hint)
+            flag.setAccessibleName(field.label)
+            return flag
         choices = {each: each for each in self._choices.get(name, ())} or dict(field.choices)
         box = Pick(UNCHOSEN | choices, field.label) if choices else text_box(field.label, field.hint)
         self.boxes[name] = self.widgets[name] = box
@@ -49,6 +55,6 @@ class FieldBoxes:
         return box
 
     def _offer_origins(self, box: QLineEdit) -> None:
-        self._context.boards.call(
-            known_origins, then=lambda names: offer(box, names) if isValid(box) else None, failed=lambda _: None
+        self._context.work.query(
+            on_boards(known_origins), lambda names: offer(box, names) if isValid(box) else None, failed=lambda _: None
         )

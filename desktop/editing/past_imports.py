@@ -3,11 +3,11 @@
 from PySide6.QtWidgets import QWidget
 
 from desktop.context import Context
-from desktop.editing.working import WorkingDialog, now
+from desktop.editing.working import BoardFilesDialog, now
 from desktop.widgets.tables import Column, Table
 from desktop.widgets.text import Label, local_time
-from ledger.editing.fields import NOUN
-from ledger.editing.imports.history import PastImport, past_imports, take_back
+from ledger.boards.editing.fields import NOUN
+from ledger.boards.importing.history import PastImport, past_imports, take_back
 from ledger.text import counted
 
 _ADVICE = (
@@ -28,7 +28,7 @@ _COLUMNS: list[Column[PastImport]] = [
 ]
 
 
-class PastImports(WorkingDialog):
+class PastImports(BoardFilesDialog):
     def __init__(self, context: Context, parent: QWidget) -> None:
         super().__init__(context, parent, "Past imports", 64, 32)
         self.table = Table("Past imports", _COLUMNS)

@@ -11,12 +11,13 @@ from core.records.price import Price
 from desktop.context import Context
 from desktop.editing.entries import AddEntry
 from desktop.editing.parts import Pick, captioned, clear, order_tabs, text_box
-from desktop.editing.working import WorkingDialog, now
+from desktop.editing.working import BoardFilesDialog, now
 from desktop.theme import em
 from desktop.widgets.controls import button
 from desktop.widgets.layout import STRETCH, Card, column, panel, row, scrolling
 from desktop.widgets.text import Label, Line, set_tooltip
-from ledger.editing.price_sheet import AMOUNTS, Finding, Listed, PriceSheet, price_sheet, verify_prices
+from ledger.boards.editing.fields import AMOUNTS, METERS
+from ledger.boards.editing.price_sheet import ListedOffer, PriceCheck, PriceSheet, price_sheet, verify_prices
 from ledger.text import counted, shortened
 
 _ADVICE = (
@@ -33,12 +34,14 @@ def _terms(price: Price) -> str:
 
 
 class OfferRow(QWidget):
-    def __init__(self, listed: Listed) -> None:
+    def __init__(self, listed: ListedOffer) -> None:
         super().__init__()
         price = self.price = listed.price
         name = f"{price.product}, {offer_name(price)}"
         captions = {"delivered_price": "once", "monthly_fee": "a month", "unit_price": f"per {price.unit}"}
         self._before = {term: f"{amount:f}" for term in AMOUNTS if (amount := getattr(price, term)) is not None}
+        for unit, amount in price.unit_prices.items():
+            captions[f"{METERS}.{unit}"], self._before[f"{METERS}.{unit}"] = f"per {unit}", f"{amount:f}"
         self.amounts: dict[str, QLineEdit] = {}
         for term, text in self._before.items():
             box = self.amounts[term] = text_box(f"{name}: {price.currency} {captions[term]}")
@@ -65,7 +68,8 @@ class OfferRow(QWidget):
         age.setFixedWidth(em(12))
         what = column(Line(price.product, "strong"), Line(_terms(price), "small", "muted"), gap=2)
         boxes = [captioned(f"{price.currency} {captions[term]}", box) for term, box in self.amounts.items()]
-        terms = panel(row(*((box, 1) for box in boxes)))
+        lay_out = column if price.unit_prices else row  # the names of meters are long
+        terms = panel(lay_out(*((box, 1) for box in boxes)))
         terms.setFixedWidth(em(19))
         parts = row((what, 1), age, self.link, terms, captioned("Found", self.found), gap=12)
         self.setLayout(column(Card(parts, margin=8)))
@@ -74,9 +78,9 @@ class OfferRow(QWidget):
     def has_changes(self) -> bool:
         return bool(self._changes())
 
-    def finding(self) -> Finding | None:
+    def check(self) -> PriceCheck | None:
         found = self.found.value()
-        return Finding(self.price.id, self._changes(), found == "withdrawn") if found else None
+        return PriceCheck(self.price.id, self._changes(), found == "withdrawn") if found else None
 
     def _changes(self) -> dict[str, str]:
         return {term: box.text() for term, box in self.amounts.items() if box.text().strip() != self._before[term]}
@@ -94,7 +98,7 @@ class OfferRow(QWidget):
                 box.setText(self._before[term])
 
 
-class PriceSheetDialog(WorkingDialog):
+class PriceSheetDialog(BoardFilesDialog):
     def __init__(self, context: Context, parent: QWidget, board_id: str) -> None:
         super().__init__(context, parent, "Verify prices", 82, 46)
         self._board_id = board_id
@@ -111,8 +115,8 @@ class PriceSheetDialog(WorkingDialog):
         else:
             self.write(verify_prices, self._board_id, self._findings(), now())
 
-    def _findings(self) -> list[Finding]:
-        return [finding for each in self.rows.values() if (finding := each.finding())]
+    def _findings(self) -> list[PriceCheck]:
+        return [check for each in self.rows.values() if (check := each.check())]
 
     def _load(self) -> None:
         self.ask("Looking…", price_sheet, self._board_id, then=self._show)

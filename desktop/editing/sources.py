@@ -13,7 +13,7 @@ from desktop.widgets.controls import button
 from desktop.widgets.dialog import Dialog
 from desktop.widgets.layout import form, row
 from desktop.widgets.text import Label
-from ledger.editing.sources import register_source
+from ledger.boards.editing.sources import register_source
 
 _ADVICE = "Its measurements count only if we may publish them, and its method is at least documented."
 

@@ -15,6 +15,7 @@ from desktop.widgets.controls import button, shortcut
 from desktop.widgets.dialog import Dialog
 from desktop.widgets.layout import Part, column, row
 from desktop.widgets.text import Chip, Line
+from desktop.work import Work, on_boards
 
 T = TypeVar("T")
 
@@ -23,7 +24,7 @@ def now() -> datetime:
     return datetime.now(UTC).replace(microsecond=0)
 
 
-class WorkingDialog(Dialog):
+class BoardFilesDialog(Dialog):
     """Subclasses say in `proceed` what the main button does."""
 
     def __init__(self, context: Context, parent: QWidget, title: str, width: float, height: float = 0) -> None:
@@ -64,8 +65,10 @@ class WorkingDialog(Dialog):
 
     def ask(self, doing: str, function: Callable[..., T], *arguments: object, then: Callable[[T], object]) -> None:
         """Only the latest call is answered, and none once the dialog has closed."""
-        if self._is_writing:
-            return
+        if not self._is_writing:
+            self._start(self.context.work.query, doing, on_boards(function, *arguments), then)
+
+    def _start(self, run: Callable[..., None], doing: str, work: Work[T], then: Callable[[T], object]) -> None:
         self._latest += 1
         number = self._latest
 
@@ -85,10 +88,9 @@ class WorkingDialog(Dialog):
 
         self.problem.show_text("")
         self._show_work(doing)
-        self.context.boards.call(
-            function,
-            *arguments,
-            then=answered,
+        run(
+            work,
+            answered,
             failed=refused,
             progress=lambda text, done, total: self._show_work(text, done, total) if is_wanted() else None,
         )
@@ -101,8 +103,9 @@ class WorkingDialog(Dialog):
             self.context.done(summary)
             (then or self.accept)()
 
-        self.ask("Writing…", function, *arguments, then=written)
-        self._is_writing = self.is_busy
+        if not self._is_writing:
+            self._start(self.context.work.change, "Writing…", on_boards(function, *arguments), written)
+            self._is_writing = self.is_busy
 
     def refused(self, cause: str) -> None:
         self.problem.show_text(cause)

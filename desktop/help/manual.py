@@ -12,7 +12,7 @@ from desktop import theme
 from desktop.theme import MARGIN, em
 from desktop.widgets.controls import search_box, shortcut
 from desktop.widgets.layout import column, panel, split
-from desktop.widgets.tables import Entry, EntryList
+from desktop.widgets.tables import ItemList, ListItem
 
 _PAGE_LINK = re.compile(r"\]\((docs/[\w-]+\.md)\)")
 
@@ -32,7 +32,7 @@ class Manual(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._texts = {page.resolve(): page.read_text("utf-8") for page in manual_pages() if page.is_file()}
         self.search = search_box("Search the manual", self._list_pages)
-        self.pages = EntryList[Path]("Pages", self._entry, lines=1)
+        self.pages = ItemList[Path]("Pages", self._entry, lines=1)
         self.text = QTextBrowser(openLinks=False)
         self.text.setAccessibleName("The page")
         self.text.document().setDocumentMargin(MARGIN)
@@ -55,8 +55,8 @@ class Manual(QDialog):
                 self.text.moveCursor(QTextCursor.MoveOperation.End)  # so that the heading comes in at the top
                 self.text.setTextCursor(QTextCursor(found))
 
-    def _entry(self, page: Path) -> Entry:
-        return Entry(self._texts[page].partition("\n")[0].lstrip("# "))
+    def _entry(self, page: Path) -> ListItem:
+        return ListItem(self._texts[page].partition("\n")[0].lstrip("# "))
 
     def _list_pages(self, wanted: Path | None = None) -> None:
         words, wanted = self.search.text().casefold().strip(), wanted or self.pages.current()

@@ -32,7 +32,7 @@ class HelpMenu(QMenu):
         FirstSteps(self._context, self._window).open()
 
     def show_doctor(self) -> None:
-        from desktop.upkeep.doctor_dialog import DoctorDialog
+        from desktop.maintenance.doctor_dialog import DoctorDialog
 
         DoctorDialog(self._context, self._window).open()
 

@@ -1,175 +1,142 @@
-"""Who recommends what: the rows in force, by product, job, reviewer or source."""
+"""Who recommends what: the consensus in a category, the rows themselves, and what has changed."""
 
-from collections.abc import Sequence
-from pathlib import Path
+from typing import NamedTuple
+
+from PySide6.QtWidgets import QStackedWidget, QTabBar
 
 from desktop.context import Context
-from desktop.ledger.story import StoryView
-from desktop.review.dialogs import ask_note
-from desktop.review.fields_form import FieldsForm
-from desktop.review.looks import STANCE_TONES
+from desktop.ledger.changes_tab import ChangesTab
+from desktop.ledger.consensus_tab import ConsensusTab
+from desktop.ledger.copying import CopyButton
+from desktop.ledger.regrouping import PageByPage
+from desktop.ledger.rows_tab import RowsTab
 from desktop.screen import Screen
 from desktop.theme import em
-from desktop.widgets.controls import Choice, button, search_box, shortcut
-from desktop.widgets.dialog import Dialog, choose_target
+from desktop.widgets.controls import button, search_box, shortcut
 from desktop.widgets.empty import OrEmpty
-from desktop.widgets.layout import Card, column, panel, split
-from desktop.widgets.tables import Column, Entry, EntryList, Paged, Table
-from desktop.widgets.text import Label
-from ledger.review import browse, rows
-from ledger.review.browse import Group, Grouping
-from ledger.review.export import export_from
-from ledger.review.fields import STANCE_WORDS, Fields
-from ledger.store.tables import Row
+from desktop.widgets.layout import STRETCH, column, panel, row
+from ledger.recommendations.catalogue.entries import CatalogueEntry, list_entries
+from ledger.recommendations.consensus.shown import count_rows
+from ledger.recommendations.review.categories import count_uncategorised
+from ledger.sample.rows import add_sample_rows, can_add_sample_rows
 from ledger.text import counted
 
-Listed = tuple[Row, str | None]  # with its source
+Tab = ConsensusTab | RowsTab | ChangesTab
 
-_GROUPINGS: dict[Grouping, str] = {
-    "product": "By product",
-    "job": "By job",
-    "reviewer": "By reviewer",
-    "source": "By source",
-}
-_COLUMNS = (
-    Column[Listed]("Product", lambda listed: listed[0].product),
-    Column[Listed]("Job", lambda listed: listed[0].job),
-    Column[Listed](
-        "Stance", lambda listed: STANCE_WORDS[listed[0].stance], 7.5, lambda listed: STANCE_TONES[listed[0].stance]
-    ),
-    Column[Listed]("Recommended by", lambda listed: listed[0].reviewer or "", 11),
-    Column[Listed]("Date", lambda listed: listed[0].date or "", 7.5),
-    Column[Listed]("Source", lambda listed: listed[1] or "", 9),
-    Column[Listed]("Checked by", lambda listed: listed[0].checked_by, 7.5),
-)
-_EXPORTS = {"xlsx": "Excel workbook", "csv": "CSV", "jsonl": "JSON Lines"}
-_ALL = ""  # the key of the group that holds every row; no id or source is empty
+
+class _Outline(NamedTuple):
+    rows: int
+    uncategorised: int
+    categories: list[CatalogueEntry]
+    uses: list[CatalogueEntry]
+    offers_sample: bool
 
 
 class LedgerScreen(Screen):
     def __init__(self, context: Context) -> None:
         super().__init__(context, "Ledger")
-        self.search = search_box("Search names, reasons and evidence", self.refresh)
-        self.search.setFixedWidth(em(21))
-        self.grouping = Choice(_GROUPINGS, "Grouping", self._regroup)
-        self.groups = EntryList[Group]("Groups", lambda group: Entry(group.name, badge=f"{group.rows:,}"), lines=1)
-        self.table = Table("Rows", _COLUMNS)
-        actions = {"Correct  E": self._correct, "Note  N": self._note, "Withdraw  Del": self._withdraw}
-        buttons = [button(text, lambda act=act: context.with_checker(act)) for text, act in actions.items()]  # type: ignore[misc]
-        self.story = StoryView(button("Page", self._open_page), *buttons)
-        self.found = OrEmpty(split((self.table, 3), (Card(self.story, margin=12), 2), vertical=True))
-        content = split((panel(column(self.grouping, (self.groups, 1))), 1), (self.found, 4))
-        self.body = OrEmpty(
-            content, button("Go to Review", lambda: context.screen_wanted.emit("Review", None), "primary")
+        self.search = search_box("Search every field", self._search)
+        self.search.setFixedWidth(em(18))
+        self.consensus, self.rows, self.changes = (
+            ConsensusTab(context),
+            RowsTab(context, self.search),
+            ChangesTab(context),
         )
-        self.export = button("Export…", self._choose_export)
-        self.lay_out((self.body, 1), tools=(self.search, self.export))
-        self.setFocusProxy(self.table)
-        self.groups.moved.connect(self._refresh_rows)
-        self.table.moved.connect(self._show_story)
-        self.search.returnPressed.connect(self.table.setFocus)
-        for key, each in zip(("E", "N", "Del"), buttons, strict=True):
-            shortcut(self.table, key, each.click).setAutoRepeat(False)
+        self._tabs: dict[str, Tab] = {"Consensus": self.consensus, "Rows": self.rows, "Changes": self.changes}
+        self.tabs, self._stack = QTabBar(expanding=False), QStackedWidget()
+        self.tabs.setAccessibleName("View of the ledger")
+        for title, tab in self._tabs.items():
+            self.tabs.addTab(title)
+            self._stack.addWidget(tab)
+        self.categorise = button("", lambda: context.with_checker(lambda: PageByPage(context, self).open()), "quiet")
+        self.fill, self._fill_too = (
+            button("Add invented publishers' rows", lambda: context.with_checker(self._fill), kind)
+            for kind in ("primary", "quiet")
+        )
+        content = panel(column(row(self.tabs, STRETCH, self._fill_too, self.categorise), (self._stack, 1), gap=0))
+        self.body = OrEmpty(
+            content, self.fill, button("Go to Review", lambda: context.screen_wanted.emit("Review", None))
+        )
+        self.copy = CopyButton(context, lambda: self.tab.table_maker())
+        self.lay_out((self.body, 1), tools=(self.search, self.copy))
+        for each in (self.categorise, self.fill, self._fill_too):
+            each.hide()
+        self._is_first_look = True
+        self.setFocusProxy(self.consensus)
+        self.tabs.currentChanged.connect(lambda: self._turn())
+        self.consensus.rows_wanted.connect(lambda ids, about: self._show_rows("", ids, about))
+        self.search.returnPressed.connect(self._enter_results)
         for key in ("/", "Ctrl+F"):
             shortcut(self, key, self.search.setFocus)
-        shortcut(self, "Ctrl+E", self.export.click)
+        shortcut(self._stack, "Ctrl+C", self.copy.copy)
+        shortcut(self.rows, "Ctrl+E", self.rows.export.click)
+        for key, step in (("Ctrl+Tab", 1), ("Ctrl+Shift+Tab", -1)):
+            shortcut(self, key, lambda step=step: self.tabs.setCurrentIndex((self.tabs.currentIndex() + step) % 3))  # type: ignore[misc]
+
+    @property
+    def tab(self) -> Tab:
+        return list(self._tabs.values())[self.tabs.currentIndex()]
+
+    def turn_to(self, tab: Tab) -> None:
+        self._is_first_look = False
+        self.tabs.setCurrentIndex(self._stack.indexOf(tab))
 
     def refresh(self) -> None:
-        grouping, search = self.grouping.value(), self.search.text()
-        self._refresh_rows()
-        self.context.background.run(
-            lambda: browse.groups(self.workspace, grouping, search), self._show_groups, replaces="groups"
-        )
+        workspace = self.workspace
+
+        def outline() -> _Outline:
+            categories, uses = (
+                [each for each in list_entries(workspace, kind) if each.rows] for kind in ("category", "use")
+            )
+            return _Outline(
+                count_rows(workspace), count_uncategorised(workspace), categories, uses, can_add_sample_rows(workspace)
+            )
+
+        self.context.work.query(outline, self._show, topic="ledger")
 
     def reveal(self, subject: object) -> None:
         """Search for this text."""
-        self.groups.select(0)
-        self.search.setText(str(subject))
+        self._show_rows(str(subject))
 
-    def _regroup(self) -> None:
-        self.groups.show_records([])
-        self.refresh()
-
-    def _show_groups(self, groups: list[Group]) -> None:
-        total, chosen = sum(group.rows for group in groups), self._within()
-        listed = [Group(_ALL, "All rows", total), *groups]
-        keys = [group.key for group in listed]
-        self.groups.show_records(listed, keys)
-        if chosen and chosen[1] not in keys:
-            self.groups.select(0)
-            self._refresh_rows()
-        self.summary.setText(f"{counted(total, 'row')}. None of them ever changes a board's score.")
-        self.export.setEnabled(bool(total or self.search.text()))
-        if total or self.search.text():
-            self.body.show_content()
-        else:
+    def _show(self, outline: _Outline) -> None:
+        self.summary.setText(f"{counted(outline.rows, 'row')}. None of them ever changes a board's score.")
+        self.categorise.setText(f"Give a category to {counted(outline.uncategorised, 'row')}…")
+        self.categorise.setVisible(bool(outline.uncategorised))
+        for each in (self.fill, self._fill_too):
+            each.setVisible(outline.offers_sample)
+        self.consensus.offer(outline.categories)
+        self.rows.offer(outline.categories, outline.uses)
+        self.changes.offer(outline.categories)
+        self.copy.setEnabled(bool(outline.rows))
+        if not outline.rows:
             self.body.show_empty("The ledger is empty", "Each proposal that a checker accepts becomes a row here.")
-
-    def _within(self) -> tuple[Grouping, browse.GroupKey] | None:
-        group = self.groups.current()
-        return None if group is None or group.key == _ALL else (self.grouping.value(), group.key)
-
-    def _refresh_rows(self) -> None:
-        search, within = self.search.text(), self._within()
-        self.context.background.run(
-            lambda: browse.row_ids(self.workspace, search, within), self._show_rows, replaces="rows"
-        )
-
-    def _show_rows(self, ids: list[int]) -> None:
-        self.table.show_records(Paged(ids, self._load), ids)
-        self._show_story()
-        if ids:
-            self.found.show_content()
-        else:
-            self.found.show_empty("No match", "No row holds all of those words.")
-
-    def _load(self, ids: Sequence[int]) -> dict[int, Listed]:
-        return {row.id: (row, source) for row, source in browse.rows_by_id(self.workspace, ids)}
-
-    def _current(self) -> Row | None:
-        listed = self.table.current()
-        return listed[0] if listed else None
-
-    def _show_story(self) -> None:
-        if row := self._current():
-            self.story.show_story(browse.story(self.workspace, row.id))
-
-    def _open_page(self) -> None:
-        if row := self._current():
-            self.context.screen_wanted.emit("Review", row.page_id)
-
-    def _correct(self) -> None:
-        if (row := self._current()) is None:
             return
-        dialog, form = Dialog(self, "Correct the row"), FieldsForm()
-        form.show_fields(Fields.of(row, row))
-        form.submitted.connect(dialog.submit)
+        self.body.show_content()
+        if self._is_first_look:
+            self.turn_to(self.consensus if outline.categories else self.rows)
+        self.tab.refresh()
 
-        def correct() -> None:
-            corrected = rows.correct_row(self.workspace, row.id, self.context.checker, form.fields())
-            self.context.done(f"Corrected {corrected.product}")
+    def _turn(self) -> None:
+        self._is_first_look = False
+        self._stack.setCurrentWidget(self.tab)
+        self.setFocusProxy(self.tab)
+        if not (self.search.hasFocus() or self.tabs.hasFocus()):
+            self.tab.setFocus()
+        self.tab.refresh()
 
-        about = Label("The correction is a new row. The old one stays in its history.", "small", "muted")
-        dialog.lay_out(form, about, verb="Correct", action=correct)
-        dialog.open()
+    def _search(self) -> None:
+        if self.tab is self.rows:
+            self.rows.refresh()
+        elif self.search.text():
+            self.turn_to(self.rows)
 
-    def _note(self) -> None:
-        if row := self._current():
-            ask_note(self.context, self, row)
+    def _enter_results(self) -> None:
+        self.turn_to(self.rows)
+        self.rows.setFocus()
 
-    def _withdraw(self) -> None:
-        if row := self._current():
-            self.context.act(
-                lambda: f"{rows.withdraw_row(self.workspace, row.id, self.context.checker)}. Ctrl+Z undoes it."
-            )
+    def _show_rows(self, search: str, among: list[int] | None = None, about: str = "") -> None:
+        self.rows.show_all(search, among, about)
+        self.turn_to(self.rows)
 
-    def _choose_export(self) -> None:
-        name = "SAMPLE-rows" if self.workspace.manifest.sample else "rows"
-        choose_target(self, "Export every row in force", name, _EXPORTS, self._export)
-
-    def _export(self, name: str) -> None:
-        self.context.told.emit(f"Exporting to {Path(name).name}…")
-        context, target = self.context, Path(name).absolute()
-        context.in_passing_process(
-            export_from, self.workspace.root, target, then=context.told.emit, failed=context.warned.emit
-        )
+    def _fill(self) -> None:
+        self.context.act(lambda: add_sample_rows(self.workspace, self.context.checker))

@@ -2,14 +2,14 @@
 
 from PySide6.QtWidgets import QWidget
 
-from desktop.review.card import FIELD_TITLES, field_texts
 from desktop.review.looks import PUBLICATION_TONES
 from desktop.theme import MARGIN
 from desktop.widgets.layout import STRETCH, column, row, scrolling
 from desktop.widgets.text import Chip, Label, Line, local_time
-from ledger.review.browse import Event, Story
-from ledger.review.fields import Fields
-from ledger.review.sheet import PUBLICATION_WORDS
+from ledger.recommendations.fields import FIELDS, Fields
+from ledger.recommendations.pages.rights import PUBLICATION_WORDS
+from ledger.recommendations.review.browse import Event, Story
+from ledger.recommendations.review.interests import interest_in_words, interests_in
 from ledger.workspace.settings import reader_name
 
 
@@ -29,21 +29,25 @@ class StoryView(QWidget):
         self.product.setText(story.row.product)
         self.address.setText(story.page.url)
         self.publication.show_text(PUBLICATION_WORDS[story.publication], PUBLICATION_TONES[story.publication])
-        texts = field_texts(Fields.of(story.row, story.row)) | {"reasons": "; ".join(story.row.reasons)}
-        self.facts.setText(
-            "\n".join(f"{FIELD_TITLES[n]}: {text}" for n, text in texts.items() if text and n != "product")
-        )
+        fields = Fields.of(story.row, story.row)
+        texts = {field.title: fields.in_words(name) for name, field in FIELDS.items() if name != "product"}
+        texts["Interest"] = interest_in_words(interests_in(story.row.marks)) or texts["Interest"]
+        texts["Job"] *= fields.has_own_job
+        texts["Checked by"] = story.row.checked_by
+        self.facts.setText("\n".join(f"{title}: {text}" for title, text in texts.items() if text))
         quotes = {
-            (q["block"], q["start"]): q["text"] for q in story.row.evidence if q["field"] in ("reasons", "stance")
+            (q["block"], q["start"]): q["text"]
+            for q in story.row.evidence
+            if q["field"] in ("reasons", "drawbacks", "stance")
         }
         passages = [
             text for text in quotes.values() if not any(text != other and text in other for other in quotes.values())
         ]
         passages += [q["text"] for q in story.row.evidence if q["field"] == "stance" and q["text"] not in passages]
-        self.evidence.setText("\n".join(f"“{text}”" for text in dict.fromkeys(passages)))
+        self.evidence.setText("\n".join(f"“{text}”" for text in dict.fromkeys(passages) if text))
         origin = f"Found by {reader_name(story.row.model)}"
         if story.proposal and story.proposal.edited:
-            origin += f", as “{story.proposal.product}” for “{story.proposal.job}”"
+            origin += f", as “{story.proposal.product}”"
         self.history.setText("\n".join([*map(_told, reversed(story.events)), origin]))
 
 

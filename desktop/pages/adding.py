@@ -7,6 +7,7 @@ from PySide6.QtCore import QMimeData
 from PySide6.QtWidgets import QGridLayout, QPlainTextEdit, QWidget
 
 from desktop.context import Context
+from desktop.pages.sitemap import SitemapDialog
 from desktop.sources.allow_sheet import AllowSheet
 from desktop.theme import em
 from desktop.widgets.controls import button, line_edit
@@ -14,13 +15,13 @@ from desktop.widgets.dialog import Dialog, choose_files
 from desktop.widgets.layout import STRETCH, column, row, scrolling
 from desktop.widgets.text import Label, Line
 from ledger.errors import Refusal
-from ledger.pages.add import Added, add_pages
-from ledger.pages.dropped import gather, new_sites
-from ledger.pages.feeds import follow_feed
-from ledger.pages.lists import PageList, Wanted, parse_list
+from ledger.recommendations.pages.add import Added, add_pages
+from ledger.recommendations.pages.dropped import SAVED_SUFFIXES, gather, new_sites
+from ledger.recommendations.pages.feeds import follow_feed
+from ledger.recommendations.pages.lists import PageList, Wanted, parse_list
 from ledger.text import counted
 
-_KINDS = "Saved pages and lists (*.html *.htm *.xhtml *.mhtml *.mht *.txt *.csv *.tsv);;All files (*)"
+_KINDS = f"Pages and lists ({' '.join(f'*{ending}' for ending in SAVED_SUFFIXES)} *.txt *.csv *.tsv);;All files (*)"
 _MOST_PROBLEMS_SHOWN = 6
 
 
@@ -45,7 +46,7 @@ class Adding:
                 self._parent, "Saved pages or lists", lambda names: self.take_files(list(map(Path, names))), _KINDS
             )
 
-        files = Label("Lists, and pages saved from a browser, can be dropped on the window.", tone="muted", wrap=True)
+        files = Label("Lists, saved pages, PDFs and transcripts can be dropped on the window.", tone="muted", wrap=True)
         dialog.lay_out(text, row((files, 1), button("Choose files…", choose)), verb="Add  Ctrl+Enter", action=add_typed)
         dialog.open()
 
@@ -66,6 +67,19 @@ class Adding:
         dialog.lay_out(about, url, verb="Follow", action=follow)
         dialog.open()
 
+    def ask_sitemap(self) -> None:
+        dialog, url = Dialog(self._parent, "Find pages in a sitemap"), line_edit("https://example.org/sitemap.xml")
+        url.setAccessibleName("The sitemap's URL")
+        about = Label("Give a site's sitemap, or its home page. You then tick the pages to add.", wrap=True)
+
+        def look() -> None:
+            if not (address := url.text().strip()):
+                raise Refusal("Paste or type a URL.")
+            self._once_allowed([address], lambda: SitemapDialog(self._context, self._parent, address, self.take).open())
+
+        dialog.lay_out(about, url, verb="Look", action=look)
+        dialog.open()
+
     def take_mime(self, data: QMimeData | None) -> None:
         if data is None:
             return
@@ -73,10 +87,10 @@ class Adding:
             self.take_files(files)
         else:
             text = "\n".join(bytes(url.toEncoded().data()).decode() for url in data.urls()) or data.text()
-            self._context.background.run(lambda: parse_list(text, Path.cwd()), self.take)
+            self._context.work.query(lambda: parse_list(text, Path.cwd()), self.take)
 
     def take_files(self, files: list[Path]) -> None:
-        self._context.background.run(lambda: gather(files), self.take)
+        self._context.work.query(lambda: gather(files), self.take)
 
     def take(self, listed: PageList) -> None:
         if not listed.pages:
@@ -87,19 +101,19 @@ class Adding:
             self._once_allowed([page.url for page in listed.pages], lambda: self._add(listed))
 
     def _confirm_urls(self, listed: PageList) -> None:
-        dialog, grid = Dialog(self._parent, "Where were these pages saved from?", 56), QGridLayout()
+        dialog, grid = Dialog(self._parent, "Where did these files come from?", 60), QGridLayout()
         fields = {page: line_edit("https://…", page.url) for page in listed.guessed}
         for position, (page, field) in enumerate(fields.items()):
             name = Line(page.file.name if page.file else "")
-            name.setMinimumWidth(em(12))
             field.setAccessibleName(f"URL of {name.text()}")
             field.home(False)
             grid.addWidget(name, position, 0)
             grid.addWidget(field, position, 1)
-        grid.setColumnStretch(1, 1)
+        grid.setColumnStretch(0, 2)  # a line that can be shortened asks for no width of its own
+        grid.setColumnStretch(1, 3)
         table = scrolling(column(grid, STRETCH))
         table.setMinimumHeight(em(2.6 * min(len(fields), 10)))
-        about = "Each row will carry its page's URL. These come from the files themselves; one left empty is skipped."
+        about = "Each row will carry its page's URL. Any shown is the file's own word; one left empty is skipped."
         dialog.lay_out(Label(about, tone="muted", wrap=True), (table, 1), verb="Continue", action=lambda: None)
 
         def go_on() -> None:
@@ -123,7 +137,7 @@ class Adding:
 
     def _add(self, listed: PageList) -> None:
         self._context.told.emit(f"Adding {counted(len(listed.pages), 'page')}…")
-        self._context.background.run(
+        self._context.work.change(
             lambda: add_pages(self._workspace, listed.pages, then_extract=True),
             lambda added: self._report(added, listed.problems),
         )

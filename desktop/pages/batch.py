@@ -8,11 +8,12 @@ from desktop.context import Context
 from desktop.widgets.controls import check_box
 from desktop.widgets.dialog import Dialog
 from desktop.widgets.text import Label
-from ledger.extraction.estimate import describe_batch
-from ledger.extraction.model_setup import find_limits
-from ledger.extraction.requests import Request, pages_to_read, request_extraction
-from ledger.gate.canaries import quarantined
-from ledger.llm.exchange import Limits
+from desktop.work import apart
+from ledger.models.exchange import Limits
+from ledger.models.gate.canaries import quarantined
+from ledger.recommendations.readers.estimate import describe_batch
+from ledger.recommendations.readers.model_setup import find_limits
+from ledger.recommendations.readers.requests import Request, pages_to_read, request_extraction
 from ledger.text import counted
 from ledger.workspace.settings import Settings
 
@@ -59,5 +60,5 @@ def confirm_batch(
     if key in _limits:
         show_estimate(_limits[key])
     else:
-        finding = context.in_passing_process(find_limits, settings, then=show_estimate, failed=estimate.setText)
-        dialog.finished.connect(finding.kill)
+        context.work.query(apart(find_limits, settings), show_estimate, failed=estimate.setText, topic="limits")
+        dialog.finished.connect(lambda: context.work.forget("limits"))

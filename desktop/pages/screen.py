@@ -11,18 +11,22 @@ from desktop.pages.adding import Adding
 from desktop.pages.batch import read_pages
 from desktop.review.runs import show_runs
 from desktop.screen import Screen
+from desktop.sources.words import RIGHTS_WORDS
 from desktop.theme import Tone, em
-from desktop.widgets.controls import button, check_box, search_box, shortcut
+from desktop.widgets.controls import Choice, button, check_box, search_box, shortcut
+from desktop.widgets.dialog import Dialog
 from desktop.widgets.empty import OrEmpty
-from desktop.widgets.layout import STRETCH, Card, column, panel, row
+from desktop.widgets.layout import STRETCH, Card, column, form, panel, row
 from desktop.widgets.tables import Column, Paged, Table
 from desktop.widgets.text import Label, Line, Notice, local_time
-from ledger.pages.feeds import list_feeds, unfollow_feed
-from ledger.pages.listing import STATUS_WORDS, count_by_status, count_proposals, list_pages, page_ids
-from ledger.pages.lists import PageList
-from ledger.pages.refresh import request_feeds, request_refresh
-from ledger.store.tables import Feed, Page
+from ledger.recommendations.pages.feeds import list_feeds, unfollow_feed
+from ledger.recommendations.pages.listing import STATUS_WORDS, count_by_status, count_proposals, list_pages, page_ids
+from ledger.recommendations.pages.lists import PageList
+from ledger.recommendations.pages.refresh import request_feeds, request_refresh
+from ledger.recommendations.review.moves import move_pages
+from ledger.recommendations.review.removing import count_rows_on, remove_pages
 from ledger.text import counted
+from ledger.workspace.store.tables import Feed, Page
 
 Listed = tuple[Page, int]  # with its undecided proposals
 
@@ -36,7 +40,7 @@ _COLUMNS = (
     Column[Listed]("Fetched", lambda p: "Saved copy" if p[0].saved else _when(p[0].fetched_at), 10.5),
 )
 _FEED_COLUMNS = (
-    Column[Feed]("Feed", lambda feed: feed.title or feed.url),
+    Column[Feed]("Feed", lambda feed: _feed_name(feed)),
     Column[Feed]("Problem", lambda feed: feed.problem or "", tone=lambda _: "warn"),
     Column[Feed]("Last read", lambda feed: _when(feed.checked_at), 10.5),
 )
@@ -58,9 +62,11 @@ class PagesScreen(Screen):
         self.review = button("Review", self._review)
         self.fetch_again = button("Fetch again", lambda: context.act(self._fetch_selected))
         self.read_again = button("Read again", lambda: read_pages(context, self, self._selected_ids()))
-        about = column(self.address, self.facts, gap=2)
+        self.source = button("Source…", lambda: context.with_checker(self._ask_source))
+        self.remove = button("Remove", lambda: context.with_checker(self._remove))
+        about, runs = column(self.address, self.facts, gap=2), button("Runs", self._show_runs)
         self._details = Card(
-            row((about, 1), self.review, button("Runs", self._show_runs), self.fetch_again, self.read_again),
+            row((about, 1), self.review, runs, self.source, self.fetch_again, self.read_again, self.remove),
             self.problem,
             margin=12,
         )
@@ -70,7 +76,11 @@ class PagesScreen(Screen):
         self.body = OrEmpty(
             panel(column(filters, (self.table, 1), self._details)), button("Add pages…", self.adding.ask, "primary")
         )
-        tools = (button("Follow a feed…", self.adding.ask_feed), button("Add pages…", self.adding.ask, "primary"))
+        tools = (
+            button("Find in a sitemap…", self.adding.ask_sitemap),
+            button("Follow a feed…", self.adding.ask_feed),
+            button("Add pages…", self.adding.ask, "primary"),
+        )
         self.lay_out((self.body, 1), self._feeds_panel, tools=tools)
         self._feeds_panel.hide()
         self.setFocusProxy(self.table)
@@ -80,23 +90,26 @@ class PagesScreen(Screen):
         shortcut(self, "Ctrl+F", self.search.setFocus)
         shortcut(self, "Ctrl+V", lambda: self.adding.take_mime(QApplication.clipboard().mimeData()))
         shortcut(self, "Ctrl+R", self.read_waiting.click)
+        shortcut(self.table, "Delete", self.remove.click)
         shortcut(self, "F5", self.refresh_all.click)
 
     def refresh(self) -> None:
         workspace, search, problems_only = self.workspace, self.search.text(), self.problems_only.isChecked()
-        self.context.background.run(
+        self.context.work.query(
             lambda: (
                 page_ids(workspace, problems_only=problems_only, search=search),
                 count_by_status(workspace),
                 list_feeds(workspace),
             ),
             lambda found: self._show(*found),
-            replaces="pages",
+            topic="pages",
         )
 
     def reveal(self, subject: object) -> None:
-        """Pages to add, as dropped or listed; anything else asks for URLs."""
-        if isinstance(subject, QMimeData):
+        """A page's id, or pages to add, as dropped or listed. Anything else asks for URLs."""
+        if isinstance(subject, int):
+            self.search.setText(list_pages(self.workspace, [subject])[0].url)
+        elif isinstance(subject, QMimeData):
             self.adding.take_mime(subject)
         elif isinstance(subject, PageList):
             self.adding.take(subject)
@@ -119,7 +132,7 @@ class PagesScreen(Screen):
         if by_status:
             self.body.show_content()
         else:
-            advice = "Paste URLs with Ctrl+V, or drop links, lists or pages saved from a browser on this window."
+            advice = "Paste URLs with Ctrl+V, or drop links, lists, saved pages, PDFs or transcripts on this window."
             self.body.show_empty("No pages yet", advice)
 
     def _load(self, ids: Sequence[int]) -> dict[int, Listed]:
@@ -147,6 +160,39 @@ class PagesScreen(Screen):
         if (listed := self.table.current()) and listed[0].capture_id:
             self.context.screen_wanted.emit("Review", listed[0].id)
 
+    def _ask_source(self) -> None:
+        ids, register = self._selected_ids(), self.workspace.permissions.sources
+        if not (ids and register):
+            return
+        dialog = Dialog(self, f"Move {counted(len(ids), 'page')} to another source")
+        source = Choice({key: f"{each.name or key} ({RIGHTS_WORDS[each.status]})" for key, each in register.items()})
+        source.set_value(self.table.selected()[0][0].source or "")
+        why = "A page has the rights of the strictest source that it came through. From now on it has this one's."
+        dialog.lay_out(
+            form({"Source": source}),
+            Label(why, "small", "muted", wrap=True),
+            verb="Move",
+            action=lambda: self.context.done(move_pages(self.workspace, ids, source.value(), self.context.checker)),
+        )
+        dialog.open()
+
+    def _remove(self) -> None:
+        if not (ids := self._selected_ids()):
+            return
+        rows = count_rows_on(self.workspace, ids)
+
+        def remove() -> str:
+            return f"{remove_pages(self.workspace, ids, self.context.checker, with_rows=rows > 0)}. Ctrl+Z undoes it."
+
+        if not rows:
+            self.context.act(remove)
+            return
+        dialog = Dialog(self, f"Withdraw {counted(rows, 'row')} too?")
+        whose = "this page" if len(ids) == 1 else "these pages"
+        why = f"The ledger has {counted(rows, 'row')} from {whose}. A row cannot stay there without its page."
+        dialog.lay_out(Label(why, wrap=True), verb="Remove and withdraw", action=lambda: self.context.done(remove()))
+        dialog.open()
+
     def _show_runs(self) -> None:
         if listed := self.table.current():
             show_runs(self.context, self, listed[0].id)
@@ -161,7 +207,7 @@ class PagesScreen(Screen):
             queued = counted(len(request_refresh(self.workspace, then_extract=True)), "page")
             return f"Refreshing {queued}; saved copies are skipped. Rows that changed will wait in Review."
 
-        self.context.background.run(request, self.context.done)
+        self.context.work.change(request)
 
     def _unfollow(self) -> str:
         if feed := self.feeds.current():
@@ -170,7 +216,14 @@ class PagesScreen(Screen):
 
 
 def _status(page: Page) -> str:
+    if page.status == "queued" and page.problem:
+        return "Not fetched"
     return "✓ Signed off" if page.signed_off_by and page.status == "extracted" else STATUS_WORDS[page.status]
+
+
+def _feed_name(feed: Feed) -> str:
+    words, since = feed.search.get("words"), feed.search.get("since")
+    return "  ·  ".join(filter(None, (feed.title or feed.url, words and f"“{words}”", since and f"since {since}")))
 
 
 def _when(instant: datetime | None) -> str:

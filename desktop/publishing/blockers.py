@@ -12,7 +12,7 @@ from desktop.widgets.controls import button
 from desktop.widgets.layout import column, row
 from desktop.widgets.tables import Column
 from desktop.widgets.text import Label
-from ledger.publishing.gate import Blocker, Cure
+from ledger.publishing.blockers import Blocker, Cure
 
 _CURES: dict[Cure, str] = {
     "edit_source": "Set the source's rights…",
@@ -54,8 +54,10 @@ class Blockers(QWidget):
         match blocker.cure:
             case "edit_source":
                 SourceDialog(self._context, self, lambda _: None, blocker.subject).open()
-            case "correct_price" | "edit_board" as action:
-                Editing(self._context, self).open(action, blocker.subject)
+            case "correct_price":
+                Editing(self._context, self).correct("prices", blocker.subject)
+            case "edit_board":
+                Editing(self._context, self).edit_board(blocker.subject)
             case "open_board":
                 self._context.screen_wanted.emit("Boards", blocker.subject)
             case "publish_too":

@@ -9,7 +9,7 @@ from desktop.boards.tables import Sentences
 from desktop.widgets.controls import button, check_box, shortcut
 from desktop.widgets.empty import OrEmpty
 from desktop.widgets.layout import column, panel, row, split
-from desktop.widgets.tables import Column, Entry, EntryList
+from desktop.widgets.tables import Column, ItemList, ListItem
 from desktop.widgets.text import Label, Line
 from ledger.publishing.publish import Preview
 
@@ -27,9 +27,9 @@ class Changes(QWidget):
         self._drafts: set[str] = set()
         self._left_out: set[str] = set()
         self._preview: Preview | None = None
-        self.boards = EntryList[str]("Boards to publish", self._entry)
+        self.boards = ItemList[str]("Boards to publish", self._entry)
         self.boards.moved.connect(self._show_board)
-        self.title, self.headline = Line(size="heading"), Label(wrap=True)
+        self.title, self.sentence = Line(size="heading"), Label(wrap=True)
         self.included = check_box("Publish this board", toggled=self._toggle)
         self.alone = button("Only this one", self._only_this, "quiet")
         self.everything = button("All boards", lambda: self._leave_out(set()), "quiet")
@@ -37,7 +37,7 @@ class Changes(QWidget):
         self.lines = Sentences("What would change", _COLUMNS)
         self.footer = Label(size="small", tone="muted", wrap=True)
         heading = row((self.title, 1), self.everything, self.alone, self.included, self.edit_draft)
-        detail = panel(column(heading, self.headline, (self.lines, 1), self.footer))
+        detail = panel(column(heading, self.sentence, (self.lines, 1), self.footer))
         self.body = OrEmpty(split((self.boards, 1), (detail, 3)))
         self.setLayout(column(self.body))
         shortcut(self.boards, "Space", self.included.click)
@@ -77,21 +77,21 @@ class Changes(QWidget):
         self._left_out = board_ids
         self._choice_changed()
 
-    def _entry(self, board_id: str) -> Entry:
+    def _entry(self, board_id: str) -> ListItem:
         title, preview = self._titles[board_id], self._preview
         if board_id in self._drafts:
-            return Entry(title, "A draft is never published", faded=True)
+            return ListItem(title, "A draft is never published", faded=True)
         if board_id in self._left_out:
-            return Entry(title, "Left as it is on the site", faded=True)
+            return ListItem(title, "Left as it is on the site", faded=True)
         if preview is None:
-            return Entry(title, "Checking…")
+            return ListItem(title, "Checking…")
         if any(blocker.board_id == board_id for blocker in preview.blockers) or board_id not in preview.boards:
-            return Entry(title, "Cannot be published yet", "✕ Blocked", "bad")
+            return ListItem(title, "Cannot be published yet", "✕ Blocked", "bad")
         board = preview.boards[board_id]
         if not board.is_new:
-            return Entry(title, "Already sealed as it stands")
+            return ListItem(title, "Already sealed as it stands")
         badge = "New" if board.story.since is None else "Changes" if board.story.moves else ""
-        return Entry(title, board.story.summary, badge, "accent")
+        return ListItem(title, board.story.summary, badge, "accent")
 
     def _show_board(self) -> None:
         board_id, preview = self.boards.current() or "", self._preview
@@ -104,7 +104,7 @@ class Changes(QWidget):
         self.alone.setVisible(may_choose and len(self._titles) > 1)
         self.everything.setVisible(bool(self._left_out))
         board = preview.boards.get(board_id) if preview else None
-        self.headline.show_text(board.headline if board else "")
+        self.sentence.show_text(board.sentence if board else "")
         self.lines.show_records(board.story.lines if board and board.is_new else [])
         self.lines.placeholder = f"{self._entry(board_id).detail.removesuffix('…')}." if board_id else ""
         if board_id in self._drafts:

@@ -13,7 +13,7 @@ from desktop.widgets.controls import Choice, button, line_edit, shortcut
 from desktop.widgets.dialog import Dialog
 from desktop.widgets.empty import OrEmpty
 from desktop.widgets.layout import STRETCH, Card, column, form, row, scrolling, split
-from desktop.widgets.tables import Entry, EntryList
+from desktop.widgets.tables import ItemList, ListItem
 from desktop.widgets.text import Label, Line, Notice
 from ledger.publishing.corrections import decide_correction, read_corrections, record_correction
 from ledger.text import one_line
@@ -26,7 +26,7 @@ class Corrections(QWidget):
         super().__init__()
         self._context = context
         self.listed: list[Correction] = []
-        self.list = EntryList[Correction]("Vendor corrections", _entry)
+        self.list = ItemList[Correction]("Vendor corrections", _entry)
         self.list.moved.connect(self._show_chosen)
         self.list.activated.connect(lambda: self.decide())
         self.faults, self.title = Notice(), Line(size="heading")
@@ -124,9 +124,9 @@ class Corrections(QWidget):
             label.setText(text)
 
 
-def _entry(correction: Correction) -> Entry:
+def _entry(correction: Correction) -> ListItem:
     tone: Tone = "muted" if correction.outcome else "warn"
-    return Entry(correction.vendor, one_line(correction.claim), OUTCOME_WORDS[correction.outcome], tone)
+    return ListItem(correction.vendor, one_line(correction.claim), OUTCOME_WORDS[correction.outcome], tone)
 
 
 def _paragraph(hint: str) -> QPlainTextEdit:

@@ -16,17 +16,19 @@ from desktop.context import Context
 from desktop.publishing.blockers import Blockers
 from desktop.publishing.changes import Changes
 from desktop.publishing.corrections import Corrections
-from desktop.publishing.findings import show_findings
+from desktop.publishing.differences import show_differences
+from desktop.publishing.publisher import ask_for_publisher
 from desktop.screen import Screen
 from desktop.theme import em
 from desktop.widgets.controls import button, shortcut
 from desktop.widgets.dialog import choose_files
 from desktop.widgets.layout import column, panel, row
 from desktop.widgets.text import Label, Line, Notice
-from ledger.overview.survey import mark_seen
+from desktop.work import on_boards
+from ledger.boards.overview.survey import mark_seen
 from ledger.publishing.output import choose_folder, chosen_folder
 from ledger.publishing.publish import Preview, preview, publish
-from ledger.publishing.verify import Finding, verify
+from ledger.publishing.verify import Verification, verify
 from ledger.text import counted, shortened
 
 _TOPIC = "publication preview"
@@ -50,12 +52,17 @@ class PublishingScreen(Screen):
             Label("Site folder", tone="muted"), (self.folder, 1), change, Label("As of", tone="muted"), self.day
         )
 
+        self.publisher = Line()
+        self.publisher.setAccessibleName("Who publishes the site")
+        self.publisher_button = button("Edit…", lambda: ask_for_publisher(context, self))
+        who = row(Label("Published by", tone="muted"), (self.publisher, 1), self.publisher_button)
+
         self.outcome, self.warnings = Notice(tone="good"), Notice()
-        self.changes = Changes(self.refresh, lambda board_id: Editing(context, self).open("edit_board", board_id))
+        self.changes = Changes(self.refresh, lambda board_id: Editing(context, self).edit_board(board_id))
         self.blockers = Blockers(context, self.changes.include)
         self.corrections = Corrections(context)
         self.tabs = Tabs("Publishing")
-        upcoming = column(where, self.warnings, (self.blockers, 2), (self.changes, 3))
+        upcoming = column(where, who, self.warnings, (self.blockers, 2), (self.changes, 3))
         upcoming.setContentsMargins(0, 8, 0, 0)
         self.tabs.add(panel(upcoming), "Next publication", self.changes.boards)
         self.tabs.add(self.corrections, "Vendor corrections", self.corrections.list)
@@ -87,6 +94,10 @@ class PublishingScreen(Screen):
         boards = self.context.boards
         boards.keep_running()
         self.folder.setText(str(self.out))
+        manifest = self.workspace.manifest
+        self.publisher.setText(
+            " · ".join(filter(None, (manifest.name, manifest.contact or "no contact yet", manifest.url)))
+        )
         self.day.setMaximumDate(QDate(*looks.today().timetuple()[:3]))
         self.corrections.refresh()
         self.changes.list_boards(boards.results or [])
@@ -100,11 +111,10 @@ class PublishingScreen(Screen):
             self._show_progress("Working out what would change", 0, 0)
             if boards.results is not None:
                 as_of = end_of(self._past_day) if self._past_day else datetime.now(UTC)
-                boards.ask(
-                    _TOPIC,
-                    preview,
-                    *(wanted, as_of, self.out),
-                    then=self._previewed,
+                self.context.work.query(
+                    on_boards(preview, wanted, as_of, self.out),
+                    self._previewed,
+                    topic=_TOPIC,
                     failed=self._not_previewed,
                     progress=self._show_progress,
                 )
@@ -121,18 +131,23 @@ class PublishingScreen(Screen):
 
     def publish(self) -> None:
         if (seen := self.preview) and not seen.blockers and not self._is_working:
-            self._start("Publishing")
-            self.context.boards.call(
-                publish,
-                *(self.changes.wanted, seen.as_of, self.out, seen.fingerprint),
-                then=self._published,
-                failed=self._failed,
-                progress=self._show_progress,
-            )
+            if self.workspace.manifest.contact or self.workspace.manifest.sample:
+                self._publish(seen)
+            else:
+                ask_for_publisher(self.context, self, lambda: self._publish(seen))
+
+    def _publish(self, seen: Preview) -> None:
+        self._start("Publishing")
+        self.context.work.change(
+            on_boards(publish, self.changes.wanted, seen.as_of, self.out, seen.fingerprint),
+            self._published,
+            failed=self._failed,
+            progress=self._show_progress,
+        )
 
     def verify(self) -> None:
         self._start("Verifying")
-        self.context.boards.call(verify, then=self._verified, failed=self._failed, progress=self._show_progress)
+        self.context.work.query(on_boards(verify), self._verified, failed=self._failed, progress=self._show_progress)
 
     def open_site(self) -> None:
         index = self.out / "index.html"
@@ -145,7 +160,7 @@ class PublishingScreen(Screen):
 
     def _start(self, doing: str) -> None:
         self._is_working = True
-        self.context.boards.forget(_TOPIC)
+        self.context.work.forget(_TOPIC)
         self.outcome.show_text("")
         self._show_progress(doing, 0, 0)
         self._enable()
@@ -162,14 +177,14 @@ class PublishingScreen(Screen):
         self.context.told.emit(f"Published {done.summary}")
         self.open_button.setFocus()
         if self._past_day is None:  # so that What changed is told against what readers now see
-            self.context.boards.call(mark_seen, list(done.boards), then=lambda _: None, failed=self.context.warned.emit)
+            self.context.work.change(on_boards(mark_seen, list(done.boards)), lambda _: None)
 
-    def _verified(self, findings: list[Finding]) -> None:
-        if failed := [finding for finding in findings if finding.problems]:
-            self._finish(f"✕  {len(failed)} of {counted(len(findings), 'check')} failed.", well=False)
-            show_findings(self, failed)
+    def _verified(self, verifications: list[Verification]) -> None:
+        if failed := [each for each in verifications if each.problems]:
+            self._finish(f"✕  {len(failed)} of {counted(len(verifications), 'check')} failed.", well=False)
+            show_differences(self, failed)
         else:
-            self._finish(f"✓  Everything verifies: {counted(len(findings), 'check')} passed.", well=True)
+            self._finish(f"✓  Everything verifies: {counted(len(verifications), 'check')} passed.", well=True)
 
     def _failed(self, message: str) -> None:
         self._finish(f"✕  {shortened(message, 400)}", well=False)

@@ -9,7 +9,7 @@ from desktop.widgets.empty import OrEmpty
 from desktop.widgets.layout import STRETCH, column, row
 from desktop.widgets.tables import Column, Table
 from desktop.widgets.text import Label
-from ledger.review.quality import Agreement, Quality, ReaderQuality, measure_quality
+from ledger.recommendations.review.quality import Agreement, Quality, ReaderQuality, measure_quality
 from ledger.text import counted
 from ledger.workspace.settings import reader_name
 
@@ -72,7 +72,7 @@ class Decisions(QWidget):
         )
 
     def refresh(self) -> None:
-        self.context.background.run(lambda: measure_quality(self.workspace), self._show, replaces="quality")
+        self.context.work.query(lambda: measure_quality(self.workspace), self._show, topic="quality")
 
     def _show(self, quality: Quality) -> None:
         self.waiting.setText(f"{counted(quality.waiting, 'second check')} waiting")

@@ -3,14 +3,14 @@
 from PySide6.QtWidgets import QTabWidget
 
 from desktop.context import Context
-from desktop.quality.comparison import Comparison
+from desktop.quality.comparison import ComparisonTab
 from desktop.quality.decisions import Decisions
 from desktop.screen import Screen
 from desktop.theme import Tone
 from desktop.widgets.layout import column, panel
 from desktop.widgets.tables import Column, Table
 from desktop.widgets.text import Label
-from ledger.gate.record import DAYS_SHOWN, GateEvent, recent_events
+from ledger.models.gate.record import DAYS_SHOWN, GateEvent, recent_events
 
 _TONES: dict[str, Tone] = {
     "Canaries passed": "good",
@@ -30,7 +30,7 @@ class QualityScreen(Screen):
     def __init__(self, context: Context) -> None:
         super().__init__(context, "Quality")
         self.summary.setText("From your team's own decisions, with 95% intervals.")
-        self.decisions, self.comparison = Decisions(context), Comparison(context)
+        self.decisions, self.comparison = Decisions(context), ComparisonTab(context)
         self.gate = Table("The gate's record", _GATE)
         self.gate.placeholder = f"No model has worked here in the last {DAYS_SHOWN} days."
         about = (
@@ -49,4 +49,4 @@ class QualityScreen(Screen):
         (self.decisions.refresh, self.comparison.refresh, self._refresh_gate)[self.tabs.currentIndex()]()
 
     def _refresh_gate(self) -> None:
-        self.context.background.run(lambda: recent_events(self.workspace), self.gate.show_records, replaces="gate")
+        self.context.work.query(lambda: recent_events(self.workspace), self.gate.show_records, topic="gate")

@@ -2,20 +2,29 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
 from functools import wraps
-from typing import TYPE_CHECKING, Concatenate, ParamSpec
+from typing import Concatenate, ParamSpec
 
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QWidget
+
+from desktop.context import Context
 from desktop.review import dialogs, runs
-from ledger.review import decide, journal, merges, rows
-from ledger.review.fields import Fields
-from ledger.review.sheet import Item, give_verdict
-from ledger.store.trouble import StoreTrouble
-
-if TYPE_CHECKING:
-    from desktop.review.screen import ReviewScreen
+from desktop.review.editor import Edit, Editor
+from desktop.review.page_pane import PagePane
+from desktop.review.waiting import Outcome, Waiting
+from ledger.errors import explain
+from ledger.recommendations.fields import OWN_FIELDS, PAGE_FIELDS, Fields
+from ledger.recommendations.readers.evidence import quote
+from ledger.recommendations.review import decide, journal, merges, rows
+from ledger.recommendations.review.desk import Desk
+from ledger.recommendations.review.sheet import Item, Sheet, give_verdict, with_text
+from ledger.recommendations.review.side_notes import SideNotes
+from ledger.workspace.store.trouble import StoreTrouble
 
 P = ParamSpec("P")
+
+_WHOLE_PAGE = "These change for all of this page's rows."
 
 
 def _by_a_named_checker(action: Callable[Concatenate["Actions", P], None]) -> Callable[Concatenate["Actions", P], None]:
@@ -26,10 +35,19 @@ def _by_a_named_checker(action: Callable[Concatenate["Actions", P], None]) -> Ca
     return guarded
 
 
-class Actions:
-    def __init__(self, screen: "ReviewScreen") -> None:
-        self._screen, self._desk = screen, screen.desk
-        self.context, self._workspace = screen.context, screen.workspace
+class Actions(QObject):
+    moved = Signal()  # the desk shows something else now
+    amended = Signal(str)  # this field of the proposal in view
+    taken = Signal(str)  # into this field of the form
+    editing = Signal(str)  # the editor is ready, and this field, or else the selected one, should have the keys
+
+    def __init__(
+        self, context: Context, screen: QWidget, desk: Desk, page: PagePane, editor: Editor, waiting: Waiting
+    ) -> None:
+        super().__init__(screen)
+        self.context, self._workspace, self._screen = context, context.workspace, screen
+        self._desk, self._page, self._editor, self._waiting = desk, page, editor, waiting
+        self.side_notes = SideNotes()
 
     @_by_a_named_checker
     def accept(self) -> None:
@@ -44,22 +62,25 @@ class Actions:
     @_by_a_named_checker
     def park(self) -> None:
         if (item := self._answerable()) and item.task == "decide":
-            self._decide(lambda: decide.park(self._workspace, item.proposal.id, self.context.checker))
+            self._decide(lambda: decide.park(self._workspace, item.proposal.id, self.context.checker), is_final=False)
 
     @_by_a_named_checker
     def edit(self) -> None:
-        item = self._answerable()
-        if item is None or item.proposal.change == "gone":
+        sheet, item = self._desk.sheet, self._answerable()
+        if sheet is None or item is None or not item.can_be_edited:
             return
+        names, scope = sheet.own_fields(item), ""
+        if item.task != "decide":
+            names = list(OWN_FIELDS)
+        elif item.proposal.change == "interest":
+            scope = _WHOLE_PAGE
+        else:
+            names, scope = [*names, "category"], _row_scope(sheet, is_post="reviewer" in names)
 
         def save(fields: Fields) -> str:
-            summary = give_verdict(self._workspace, item, self.context.checker, fields)
-            with suppress(StoreTrouble):  # it is stored, and must not be reported as refused
-                self._desk.advance()
-            return summary
+            return give_verdict(self._workspace, item, self.context.checker, fields)
 
-        self._screen.editor.begin("Edit, and accept", "Accept", item.fields, save, page_level=item.task == "decide")
-        self._screen.start_editing()
+        self._begin(Edit("Edit, and accept", "Accept", item.amended, names, scope, save, self._advance))
 
     @_by_a_named_checker
     def correct_page(self) -> None:
@@ -68,28 +89,45 @@ class Actions:
 
         def save(fields: Fields) -> str:
             rows.correct_page(self._workspace, sheet.page.id, self.context.checker, fields)
-            self._desk.stay()
             return "Corrected the page, and all of its rows"
 
-        self._screen.editor.begin("Correct the page", "Correct", Fields.blank(sheet.page), save, own=False)
-        self._screen.start_editing()
+        facts = Fields.blank(sheet.page)
+        self._begin(Edit("Correct the page", "Correct", facts, PAGE_FIELDS, _WHOLE_PAGE, save, self._stay))
 
     @_by_a_named_checker
     def add_missed(self) -> None:
-        sheet, pane = self._desk.sheet, self._screen.page
+        sheet, pane = self._desk.sheet, self._page
         span, capture_id = pane.view.selected_span(), pane.capture_id
         if sheet is None or pane.view.text is None or span is None:
             self.context.told.emit("Select the product's name first: with the mouse, with O, or with Ctrl+F.")
             return
 
         def save(fields: Fields) -> str:
-            summary = decide.add_missed(self._workspace, sheet.page.id, capture_id, span, self.context.checker, fields)
-            self._desk.stay()
-            return summary
+            return decide.add_missed(self._workspace, sheet.page.id, capture_id, span, self.context.checker, fields)
 
-        fields = replace(Fields.blank(sheet.page), product=pane.view.text.document.quote(span), job=sheet.usual_job)
-        self._screen.editor.begin("Add a missed row", "Add row", fields, save, page_level=False)
-        self._screen.start_editing("job")
+        document = pane.view.text.document
+        is_post = bool(document.blocks[span.block - 1].poster)
+        names = [*OWN_FIELDS, "category", *(("reviewer", "date") if is_post else ())]
+        fields, scope = decide.missed_fields(sheet.page, document, span), _row_scope(sheet, is_post=is_post)
+        self._begin(
+            Edit("Add a missed row", "Add row", fields, names, scope, save, self._stay, has_evidence=False), "use"
+        )
+
+    def take(self, field: str) -> None:
+        """Make the selected text this field of the form, if that is open, or else of the proposal in view."""
+        view, form = self._page.view, self._editor.form
+        span = view.selected_span() if view.isVisible() else None
+        if view.text is None or span is None:
+            self.context.told.emit("Select some words on the page first: with the mouse, or with Ctrl+F.")
+            return
+        selected = quote(field, view.text.document.blocks[span.block - 1], span.start, span.end)
+        if not self._editor.isVisible():
+            if self.context.attempt(lambda: self._desk.take(selected)):
+                self.amended.emit(field)
+        elif form.offers(field) and self.context.attempt(
+            lambda: form.show_value(with_text(form.fields(), field, selected["text"]), field)
+        ):
+            self.taken.emit(field)
 
     @_by_a_named_checker
     def sign_off(self) -> None:
@@ -109,8 +147,8 @@ class Actions:
 
     @_by_a_named_checker
     def merge_near_match(self) -> None:
-        if near := self._screen.surroundings.near_match:
-            self.context.act(lambda: merges.merge(self._workspace, *near, self.context.checker))
+        if near := self.side_notes.near_match:
+            self.context.act(lambda: merges.merge_keeping_fuller(self._workspace, *near, self.context.checker))
 
     @_by_a_named_checker
     def undo(self) -> None:
@@ -120,8 +158,11 @@ class Actions:
                 self._desk.open(undone.page_id, undone.proposal_id)
             return f"Undid: {undone.summary}"
 
-        self.context.attempt(undo_and_return)
-        self._screen.show_desk()
+        if self._desk.take_back():
+            self.context.told.emit("Took the last edit back")
+        else:
+            self.context.attempt(undo_and_return)
+        self.moved.emit()
 
     def show_runs(self) -> None:
         if sheet := self._desk.sheet:
@@ -135,8 +176,36 @@ class Actions:
             self.context.told.emit("This one is decided. U undoes your last decision; the Ledger corrects a row.")
         return item if item and item.task else None
 
-    def _decide(self, decision: Callable[[], str]) -> None:
-        decided = self.context.attempt(decision)
+    def _begin(self, edit: Edit, field: str = "") -> None:
+        self._editor.begin(edit)
+        self.editing.emit(field)
+
+    def _decide(self, decision: Callable[[], str], *, is_final: bool = True) -> None:
+        def end(outcome: Outcome) -> None:
+            if isinstance(outcome, str):
+                self.context.told.emit(outcome)
+                self._advance(keep_amendments=not is_final)
+            else:
+                self.context.warned.emit(explain(outcome))
+                if isinstance(outcome, StoreTrouble):
+                    return
+                self._stay()  # a colleague may have decided it first
+            with suppress(StoreTrouble):
+                self.moved.emit()
+
+        self._waiting.store(decision, end)
+
+    def _advance(self, *, keep_amendments: bool = False) -> None:
         with suppress(StoreTrouble):  # the window says so, and the desk is read again when the database is back
-            self._desk.advance() if decided else self._desk.stay()  # a colleague may have decided it first
-            self._screen.show_desk()
+            self._desk.advance(keep_amendments=keep_amendments)
+
+    def _stay(self) -> None:
+        with suppress(StoreTrouble):
+            self._desk.stay()
+
+
+def _row_scope(sheet: Sheet, *, is_post: bool) -> str:
+    if not sheet.page.category:
+        return "The page has no category yet, so the one that you give holds for all of its rows."
+    own = "Category, poster and date change" if is_post else "The category changes"
+    return f"{own} for this row alone. C corrects the whole page."

@@ -3,32 +3,21 @@
 from collections.abc import Callable
 from typing import Protocol
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from desktop import theme
-from desktop.review.looks import STANCE_TONES, heading_for
-from desktop.theme import GAP, em
+from desktop.review.field_list import FieldList
+from desktop.review.looks import heading_for
+from desktop.theme import em
 from desktop.widgets.controls import button
 from desktop.widgets.layout import STRETCH, column, panel, row, scrolling
 from desktop.widgets.text import Chip, Label, Line, Notice
-from ledger.review.fields import INTEREST_WORDS, REJECT_WORDS, STANCE_WORDS, Fields
-from ledger.review.sheet import Item
+from ledger.recommendations.fields import FIELDS, REJECT_WORDS
+from ledger.recommendations.review.sheet import Item, Sheet
 from ledger.text import shortened
 from ledger.workspace.settings import BUILT_IN_READER, reader_name
 
-# By the name that evidence gives each field.
-FIELD_TITLES = {
-    "product": "Product",
-    "job": "Job",
-    "stance": "Stance",
-    "reasons": "Reasons",
-    "reviewer": "Recommended by",
-    "date": "Date",
-    "disclosed_interest": "Interest",
-}
-_VERBS = {None: ("Accept", "Reject"), "reworded": ("Keep row", "Withdraw"), "gone": ("Withdraw", "Keep row")}
 _LONGEST_QUOTE = 400
 
 
@@ -41,61 +30,6 @@ class Verdicts(Protocol):
     def show_runs(self) -> None: ...
 
 
-def field_texts(fields: Fields) -> dict[str, str]:
-    sentence = f": “{shortened(fields.disclosure, 110)}”" if fields.disclosure else ""
-    return {
-        "product": fields.product,
-        "job": fields.job,
-        "stance": STANCE_WORDS[fields.stance],
-        "reasons": "\n".join(f"• {reason}" for reason in fields.reasons),
-        "reviewer": fields.reviewer or "",
-        "date": fields.date or "",
-        "disclosed_interest": INTEREST_WORDS[fields.interest] + sentence,
-    }
-
-
-class FieldList(QWidget):
-    """The selected field is the one whose evidence is lit."""
-
-    chosen = Signal(str)
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.selected = "product"
-        self.values = {name: Label(size="strong" if name == "product" else "body", wrap=True) for name in FIELD_TITLES}
-        grid = QGridLayout(self)
-        grid.setContentsMargins(GAP + 2, 4, 4, 4)
-        grid.setSpacing(GAP)
-        grid.setColumnStretch(1, 1)
-        for position, (name, title) in enumerate(FIELD_TITLES.items()):
-            caption = Label(title.replace(" ", "\n"), "small", "muted")
-            caption.setAlignment(Qt.AlignmentFlag.AlignTop)
-            caption.setContentsMargins(0, 1, 0, 0)
-            self.values[name].setAlignment(Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignAbsolute)
-            self.values[name].setAccessibleDescription(title)
-            grid.addWidget(caption, position, 0)
-            grid.addWidget(self.values[name], position, 1)
-
-    def show_fields(self, fields: Fields) -> None:
-        for name, text in field_texts(fields).items():
-            tone = STANCE_TONES[fields.stance] if name == "stance" else "plain"
-            self.values[name].show_text(text or "Not given", tone if text else "muted")
-
-    def select(self, field: str) -> None:
-        self.selected = field
-        self.update()
-
-    def paintEvent(self, _event: QPaintEvent) -> None:
-        box = self.values[self.selected].geometry().adjusted(0, -4, 0, 4)
-        with QPainter(self) as painter:
-            painter.fillRect(0, box.y(), self.width(), box.height(), theme.colours().lit_faintly)
-            painter.fillRect(0, box.y(), 3, box.height(), theme.colours().ink("warn"))
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        y = event.position().y()
-        self.chosen.emit(min(self.values, key=lambda name: abs(self.values[name].geometry().center().y() - y)))
-
-
 class ProposalCard(QWidget):
     def __init__(self, verdicts: Verdicts) -> None:
         super().__init__()
@@ -104,6 +38,7 @@ class ProposalCard(QWidget):
         self.runs = button("Runs  I", verdicts.show_runs, "quiet")
         self.fields = FieldList()
         self.warnings = Notice()
+        self.edits = Notice(tone="accent")
         self.change = Notice(tone="plain")
         self.notes = Notice(tone="accent")
         self.near = Label(size="small", wrap=True)
@@ -118,35 +53,37 @@ class ProposalCard(QWidget):
         self.park = button("", verdicts.park)
         self._reasons = _reason_buttons(verdicts.reject)
         self._actions = panel(column(row(self.accept, self.reject, self.edit, self.park, gap=4), self._reasons, gap=6))
-        details = (self.change, self.fields, self.warnings, self.notes, self._near_panel, self._boards_panel)
+        details = (self.change, self.fields, self.notes, self._near_panel, self._boards_panel)
+        heading = row(self.state, (self.origin, 1), self.runs)
         self.setLayout(
-            column(
-                row(self.state, (self.origin, 1), self.runs), (scrolling(column(*details, STRETCH)), 1), self._actions
-            )
+            column(heading, (scrolling(column(*details, STRETCH)), 1), self.warnings, self.edits, self._actions)
         )
         for each in (self.accept, self.reject, self.edit, self.park):
             each.setProperty("narrow", True)
         self.setMinimumWidth(em(24))
 
-    def show_item(self, item: Item) -> None:
-        proposal = item.proposal
+    def show_item(self, sheet: Sheet, item: Item) -> None:
+        proposal, edited = item.proposal, item.amended.differing_from(item.fields) if item.taken else []
         self.state.show_text(*heading_for(item))
         self.origin.setText(f"Found by {reader_name(proposal.model)}")
         self.runs.setVisible(proposal.model not in (None, BUILT_IN_READER) or proposal.disputed)
-        self.fields.show_fields(item.fields)
-        self.warnings.show_text("\n".join(f"⚠  {warning}" for warning in proposal.warnings))
+        self.fields.show_fields(item.amended, sheet.own_fields(item), edited)
+        titles = ", ".join(FIELDS[name].title.lower() for name in edited)
+        self.edits.show_text(titles and f"Edited: {titles}. A accepts it so; U takes the last edit back.")
+        self.warnings.show_text("\n".join(f"⚠  {warning}" for warning in item.warnings))
         self.notes.show_text("\n".join(f"{note.author}: {note.text}" for note in item.notes))
         self.change.show_text(_before_and_after(item) or "\n".join(item.verdicts))
-        accept, reject = _VERBS[proposal.change]
+        accept, reject = ("Update", "Leave as is") if proposal.change else ("Accept", "Reject")
+        accept = "Withdraw" if proposal.change == "gone" else accept
         self.accept.setText(f"{accept}  A")
         self.reject.setText(f"{reject}  R")
         self.park.setText("Unpark  P" if item.state == "parked" else "Park  P")
         self._actions.setEnabled(item.task is not None)
         self.park.setEnabled(item.task == "decide")
-        for editing in (self.edit, self._reasons):
-            editing.setEnabled(proposal.change != "gone")
+        self.edit.setEnabled(proposal.change != "gone")
+        self._reasons.setVisible(proposal.change is None)
 
-    def show_surroundings(self, near_match: str, boards: list[str]) -> None:
+    def show_side_notes(self, near_match: str, boards: list[str]) -> None:
         self.near.setText(near_match)
         self._near_panel.setVisible(bool(near_match))
         self.boards.setText("\n".join(boards))
@@ -157,7 +94,10 @@ def _before_and_after(item: Item) -> str:
     if item.change is None:
         return ""
     before, after = (shortened(text, _LONGEST_QUOTE) for text in (item.change.before, item.change.after))
-    return f"Before: “{before}”\n\nNow: " + (f"“{after}”" if after else "the page no longer names this product.")
+    if item.proposal.change == "interest":
+        return f"This page's rows say: {before}\n\nIs what follows true of the page? E removes or adds a signal."
+    said = f"Before: “{before}”\n\n" if before else ""
+    return f"{said}Now: " + (f"“{after}”" if after else "the page is gone, or no longer names this product.")
 
 
 def _reason_buttons(reject: Callable[[str], object]) -> QWidget:

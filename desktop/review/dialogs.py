@@ -10,12 +10,12 @@ from desktop.widgets.controls import Choice, line_edit
 from desktop.widgets.dialog import Dialog
 from desktop.widgets.layout import form
 from desktop.widgets.text import Chip, Label
-from ledger.review.decide import reject_all
-from ledger.review.fields import REJECT_WORDS
-from ledger.review.notes import add_note
-from ledger.store.tables import Proposal, Row
+from ledger.recommendations.fields import REJECT_WORDS
+from ledger.recommendations.review.decide import reject_all
+from ledger.recommendations.review.notes import add_note
 from ledger.text import counted
 from ledger.workspace.guidelines import read_guidelines, save_guidelines
+from ledger.workspace.store.tables import Proposal, Row
 
 
 def show_keys(parent: QWidget, keys: Sequence[tuple[str, str]]) -> None:

@@ -1,60 +1,78 @@
 """Edits fields in the card's place, so that the page stays in view."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
+from desktop.context import Context
 from desktop.review.fields_form import FieldsForm
+from desktop.review.waiting import Outcome, Waiting
 from desktop.widgets.controls import button, shortcut
 from desktop.widgets.layout import STRETCH, column, row, scrolling
 from desktop.widgets.text import Label, Notice
-from ledger.errors import Refusal
-from ledger.review.fields import Fields
+from ledger.errors import explain
+from ledger.recommendations.fields import Fields
+
+
+@dataclass(frozen=True)
+class Edit:
+    heading: str
+    verb: str
+    fields: Fields
+    names: Collection[str]  # of the fields on offer
+    scope: str  # what else the edit reaches
+    save: Callable[[Fields], str]
+    then: Callable[[], object]
+    has_evidence: bool = True
 
 
 class Editor(QWidget):
     saved = Signal(str)
     cancelled = Signal()
+    evidence_wanted = Signal(str)  # of this field
 
-    def __init__(self) -> None:
+    def __init__(self, context: Context, waiting: Waiting) -> None:
         super().__init__()
-        self._save: Callable[[Fields], str] = lambda _: ""
+        self._waiting = waiting
+        self._edit: Edit | None = None
         self.heading = Label(size="heading")
-        self.form = FieldsForm(wrap_labels=True)
-        self.scope = Label(
-            "Recommended by, date and interest change for all of this page's rows.", "small", "muted", wrap=True
-        )
+        self.form = FieldsForm()
+        self.form.complete_from_catalogue(context)
+        self.scope = Label(size="small", tone="muted", wrap=True)
         self.problem = Notice(tone="bad")
-        self.save = button("", self._submit, "primary")
+        self.save = button("", self.submit, "primary")
         actions = row((self.save, 1), button("Cancel  Esc", self.cancelled.emit), gap=4)
         self.setLayout(
             column(self.heading, (scrolling(column(self.form, self.scope, STRETCH)), 1), self.problem, actions)
         )
-        self.form.submitted.connect(self._submit)
+        self.form.submitted.connect(self.submit)
+        self.form.entered.connect(self._entered)
         shortcut(self, "Esc", self.cancelled.emit)
 
-    def begin(
-        self,
-        heading: str,
-        verb: str,
-        fields: Fields,
-        save: Callable[[Fields], str],
-        *,
-        own: bool = True,
-        page_level: bool = True,
-    ) -> None:
-        self._save = save
-        self.heading.setText(heading)
-        self.save.setText(f"{verb}  Enter")
-        self.form.show_fields(fields, own=own, page_level=page_level)
-        self.scope.setVisible(page_level)
+    def begin(self, edit: Edit) -> None:
+        self._edit = edit
+        self.heading.setText(edit.heading)
+        self.save.setText(f"{edit.verb}  Enter")
+        self.form.show_fields(edit.fields, edit.names)
+        self.scope.show_text(edit.scope)
         self.problem.show_text("")
 
-    def _submit(self) -> None:
-        try:
-            summary = self._save(self.form.fields())
-        except Refusal as refusal:
-            self.problem.show_text(str(refusal))
-        else:
-            self.saved.emit(summary)
+    def _entered(self, field: str) -> None:
+        if self._edit and self._edit.has_evidence:
+            self.evidence_wanted.emit(field)
+
+    def submit(self) -> None:
+        edit, fields = self._edit, self.form.fields()
+        if edit is None:
+            return
+
+        def end(outcome: Outcome) -> None:
+            if isinstance(outcome, str):
+                edit.then()
+                self.saved.emit(outcome)
+            else:
+                self.problem.show_text(explain(outcome))
+
+        self._waiting.store(lambda: edit.save(fields), end)

@@ -1,13 +1,19 @@
 """How states look on the desk. Each has a sign or a word as well as its colour."""
 
 from desktop.theme import Tone
-from desktop.widgets.tables import Entry
-from ledger.review.sheet import Item, Publication
+from desktop.widgets.tables import ListItem
+from ledger.recommendations.pages.rights import Publication
+from ledger.recommendations.review.sheet import Item
 
 PUBLICATION_TONES: dict[Publication, Tone] = {"full": "good", "facts": "muted", "none": "warn"}
 STANCE_TONES: dict[str, Tone] = {"pick": "good", "conditional": "warn", "against": "bad"}
 _SIGNS: dict[str, tuple[str, Tone]] = {"accepted": ("✓", "good"), "rejected": ("✕", "bad"), "parked": ("P", "warn")}
-_CHANGES = {"reworded": "Reworded on the page", "gone": "Gone from the page"}
+_CHANGES = {
+    "reworded": "Reworded on the page",
+    "reversed": "Reversed on the page",
+    "gone": "Gone from the page",
+    "interest": "Interest or signals",
+}
 
 
 def mark_for(item: Item) -> tuple[str, Tone]:
@@ -26,6 +32,8 @@ def heading_for(item: Item) -> tuple[str, Tone]:
     return item.outcome, _SIGNS[item.state][1]
 
 
-def entry_for(item: Item) -> Entry:
-    badge, tone = _SIGNS.get(item.state, ("⚠" if item.proposal.risk or item.proposal.change else "", "warn"))
-    return Entry(item.fields.product, badge=badge, tone=tone, faded=not item.asked)
+def entry_for(item: Item) -> ListItem:
+    needs_care = (item.proposal.risk and item.warnings) or item.proposal.change
+    badge, tone = _SIGNS.get(item.state, ("⚠" if needs_care else "", "warn"))
+    subject = "The page's interest" if item.proposal.change == "interest" else item.amended.product
+    return ListItem(subject, badge=badge, tone=tone, faded=not item.asked)

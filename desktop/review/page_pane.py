@@ -12,10 +12,12 @@ from desktop.review.page_view import Mark, PageView
 from desktop.widgets.controls import button, line_edit, shortcut
 from desktop.widgets.layout import column, row
 from desktop.widgets.text import Chip, Line, Notice, set_tooltip
-from ledger.pages.listing import read_document
-from ledger.reading.document import Span
-from ledger.review.sheet import PUBLICATION_MEANINGS, PUBLICATION_WORDS, Item, Sheet
-from ledger.store.tables import Quote
+from ledger.recommendations.pages.listing import read_document
+from ledger.recommendations.pages.rights import PUBLICATION_MEANINGS, PUBLICATION_WORDS
+from ledger.recommendations.parsing.document import Span
+from ledger.recommendations.review.sheet import Item, Sheet
+from ledger.text import counted
+from ledger.workspace.store.tables import Quote
 from ledger.workspace.workspace import Workspace
 
 _TEXTS_KEPT = 4
@@ -34,7 +36,6 @@ class PagePane(QWidget):
         self.capture_id = 0
         self.view = PageView()
         self.address = Line(size="small", tone="muted")
-        self.signals = Line(size="small", tone="muted")
         self.publication = Chip()
         self.problem = Notice()
         self.finder = line_edit("Find in the page. Enter: next. Esc: keep it selected.")
@@ -43,8 +44,13 @@ class PagePane(QWidget):
         self.finder.textEdited.connect(lambda text: self.view.find_next(text, from_selection_start=True))
         self.finder.returnPressed.connect(lambda: self.view.find_next(self.finder.text()))
         original = button("Open original", lambda: QDesktopServices.openUrl(QUrl(self._address)), "quiet")
-        facts = column(row(self.publication, (self.address, 1), original), self.signals, gap=2)
-        self.setLayout(column(facts, self.problem, self.finder, (self.view, 1), gap=6))
+        facts = row(self.publication, (self.address, 1), original)
+        self.set_aside = button("", self.toggle_set_aside, "quiet")
+        set_tooltip(
+            self.set_aside, "Menus, adverts, comments and the like. No reader saw them; you can add a row from them."
+        )
+        self.view.textChanged.connect(self._label_set_aside)
+        self.setLayout(column(facts, self.problem, self.finder, (self.view, 1), self.set_aside, gap=6))
         self._leave = leave
         self.escape = shortcut(self, "Esc", self._close_finder)
 
@@ -53,9 +59,9 @@ class PagePane(QWidget):
         # A proposal is shown against the capture that it came from, even if the page has a newer one.
         self.capture_id = item.proposal.capture_id if item else page.capture_id or 0
         self.view.show_text(self.prepare(self.capture_id))
+        self._label_set_aside()
         self._address = page.address
         self.address.setText(page.url)
-        self.signals.setText("  ·  ".join(signal["text"] for signal in page.signals) or "No signals found on this page")
         self.publication.show_text(PUBLICATION_WORDS[sheet.publication], PUBLICATION_TONES[sheet.publication])
         set_tooltip(self.publication, PUBLICATION_MEANINGS[sheet.publication])
         older = "This is the page as it was. It has changed since." if self.capture_id != page.capture_id else ""
@@ -70,12 +76,21 @@ class PagePane(QWidget):
         added = [row for row in sheet.added if row.capture_id == self.capture_id]
         self.view.mark([*marks, *(Mark(span_of(row.evidence[0]), "+", "good", None) for row in added)])
 
-    def light(self, item: Item | None, field: str) -> bool:
-        """Light one field's evidence, and the rest of the proposal's faintly. False if the field has none."""
-        evidence = item.proposal.evidence if item else []
-        lit = [span_of(quote) for quote in evidence if quote["field"] == field]
-        self.view.light(lit, [span_of(quote) for quote in evidence if quote["field"] in ("stance", "reasons")])
-        return bool(lit)
+    def toggle_set_aside(self) -> None:
+        text = self.view.text
+        if text is None or not text.set_aside:
+            return
+        if text.shows_all:
+            text.close_set_aside()
+        else:
+            self.view.bring_into_view(Span(text.set_aside[0].number, 0, 0))
+
+    def _label_set_aside(self) -> None:
+        text = self.view.text
+        self.set_aside.setVisible(bool(text and text.set_aside))
+        if text:
+            lines = counted(len(text.set_aside), "line")
+            self.set_aside.setText(f"{'Hide' if text.shows_all else 'Show'} the {lines} set aside")
 
     def prepare(self, capture_id: int) -> PageText:
         """Call it in a quiet moment for the page that comes next."""

@@ -8,9 +8,9 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QTextCharF
 from PySide6.QtWidgets import QTextEdit
 
 from desktop import theme
-from desktop.review.page_text import PageText
+from desktop.review.page_text import GUTTER_EM, PageText
 from desktop.theme import Tone
-from ledger.reading.document import Span
+from ledger.recommendations.parsing.document import Span
 
 
 @dataclass(frozen=True)
@@ -92,6 +92,13 @@ class PageView(QTextEdit):
             cursor.setPosition(cursor.selectionStart())
         found = self.document().find(wanted, cursor)
         found = self.document().find(wanted) if found.isNull() else found
+        if (
+            found.isNull()
+            and self.text
+            and any(wanted.casefold() in each.text.casefold() for each in self.text.set_aside)
+        ):
+            self.text.open_set_aside()
+            found = self.document().find(wanted)
         if not found.isNull():
             self.setTextCursor(found)
         return not found.isNull()
@@ -108,6 +115,7 @@ class PageView(QTextEdit):
         with QPainter(self.viewport()) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setFont(theme.font("small"))
+            self._paint_captions(painter)
             for box, mark in self._mark_boxes:
                 painter.setPen(Qt.PenStyle.NoPen)
                 painter.setBrush(colours.ink("accent") if mark.current else colours.wash(mark.tone))
@@ -122,14 +130,30 @@ class PageView(QTextEdit):
         else:
             super().mousePressEvent(event)
 
+    def _blocks_in_view(self) -> range:
+        first, last = (self.cursorForPosition(QPoint(0, y)).blockNumber() + 1 for y in (0, self.viewport().height()))
+        return range(first, last + 1)
+
+    def _paint_captions(self, painter: QPainter) -> None:
+        """Painted, not typed into the text, so that they are never selected or found as the page's words."""
+        if self.text is None:
+            return
+        left, height = theme.em(GUTTER_EM), theme.em(1.4)
+        width = self.viewport().width() - left - theme.MARGIN
+        painter.setPen(theme.colours().ink("accent"))
+        for number in self.text.captions.keys() & self._blocks_in_view():
+            top = self.cursorRect(self.text.cursor(Span(number, 0, 0))).top()
+            caption = painter.fontMetrics().elidedText(self.text.captions[number], Qt.TextElideMode.ElideRight, width)
+            painter.drawText(QRect(left, top - height, width, height), Qt.AlignmentFlag.AlignVCenter, caption)
+
     def _place_marks(self) -> list[tuple[QRect, Mark]]:
         if self.text is None:
             return []
-        first, last = (self.cursorForPosition(QPoint(0, y)).blockNumber() + 1 for y in (0, self.viewport().height()))
+        in_view = self._blocks_in_view()
         boxes: list[tuple[QRect, Mark]] = []
         width, height = theme.em(1.8), theme.em(1.35)
         for mark in sorted(self._marks, key=lambda mark: (mark.span.block, mark.span.start)):
-            if first <= mark.span.block <= last:
+            if mark.span.block in in_view:
                 line = self.cursorRect(self.text.cursor(Span(mark.span.block, mark.span.start, mark.span.start)))
                 top = max(line.center().y() - height // 2, boxes[-1][0].bottom() + 3 if boxes else -height)
                 boxes.append((QRect(theme.em(0.5), top, width, height), mark))

@@ -7,17 +7,20 @@ from PySide6.QtCore import QElapsedTimer, QEvent, QObject, QTimer
 from PySide6.QtWidgets import QWidget
 
 from desktop.context import Context
-from desktop.review.desk import Desk
-from ledger.review.leases import LEASE, lease_first_free, release
-from ledger.store.trouble import StoreTrouble
+from desktop.review.waiting import Waiting
+from ledger.recommendations.review.desk import Desk
+from ledger.recommendations.review.leases import LEASE, lease_first_free, release
+from ledger.workspace.store.trouble import StoreTrouble
 
 _AWAY_MS = 10 * 60 * 1000  # with no move for this long, the page goes back to the team
 
 
 class Presence(QObject):
-    def __init__(self, context: Context, screen: QWidget, desk: Desk, refresh: Callable[[], object]) -> None:
+    def __init__(
+        self, context: Context, screen: QWidget, desk: Desk, waiting: Waiting, refresh: Callable[[], object]
+    ) -> None:
         super().__init__(screen)
-        self._context, self._desk, self._refresh = context, desk, refresh
+        self._context, self._desk, self._waiting, self._refresh = context, desk, waiting, refresh
         self._last_move = QElapsedTimer()
         self._place: tuple[int, int | None] | None = None
         self._timer = QTimer(self, interval=int(LEASE.total_seconds() * 1000 / 4))
@@ -32,7 +35,7 @@ class Presence(QObject):
         elif event.type() == QEvent.Type.Hide:
             self._timer.stop()
             if not self._context.watch.trouble:
-                self._context.background.run(self._release, lambda _: None)
+                self._context.work.change(self._release, lambda _: None)
         return False
 
     def _renew(self) -> None:
@@ -41,7 +44,7 @@ class Presence(QObject):
         if place != self._place:
             self._place = place
             self._last_move.start()
-        if self._context.watch.trouble:
+        if self._context.watch.trouble or self._waiting.is_waiting:
             return
         if sheet and self._last_move.elapsed() < _AWAY_MS:
             with suppress(StoreTrouble):  # the window says so

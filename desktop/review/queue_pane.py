@@ -5,13 +5,13 @@ from collections.abc import Callable, Sequence
 from PySide6.QtWidgets import QWidget
 
 from allowlist.urls import host_of
-from desktop.review.desk import Desk
 from desktop.review.looks import entry_for
 from desktop.widgets.layout import column
-from desktop.widgets.tables import Entry, EntryList, Paged
+from desktop.widgets.tables import ItemList, ListItem, Paged
 from desktop.widgets.text import Label
-from ledger.pages.listing import page_headings
-from ledger.review.sheet import Item
+from ledger.recommendations.pages.listing import page_headings
+from ledger.recommendations.review.desk import Desk
+from ledger.recommendations.review.sheet import Item
 from ledger.workspace.workspace import Workspace
 
 Heading = tuple[int, str, str]  # a page's id, title and host
@@ -22,8 +22,8 @@ class QueuePane(QWidget):
         super().__init__()
         self._workspace, self._desk, self._moved = workspace, desk, moved
         self._headings = Paged[Heading]([], self._load)
-        self.pages = EntryList[Heading]("Pages", self._page_entry)
-        self.proposals = EntryList[Item | None]("On this page", self._proposal_entry, lines=1)
+        self.pages = ItemList[Heading]("Pages", self._page_entry)
+        self.proposals = ItemList[Item | None]("On this page", self._proposal_entry, lines=1)
         self.pages.moved.connect(self._page_chosen)
         self.proposals.moved.connect(self._proposal_chosen)
         captions = Label("Pages", "small", "muted"), Label("On this page", "small", "muted")
@@ -46,16 +46,16 @@ class QueuePane(QWidget):
     def _load(self, ids: Sequence[int]) -> dict[int, Heading]:
         return {i: (i, title or address, host_of(address)) for i, title, address in page_headings(self._workspace, ids)}
 
-    def _page_entry(self, heading: Heading) -> Entry:
+    def _page_entry(self, heading: Heading) -> ListItem:
         page_id, title, host = heading
         count = self._desk.counts.get(page_id, 0)
-        return Entry(title, host.removeprefix("www."), str(count or ""), "accent")
+        return ListItem(title, host.removeprefix("www."), str(count or ""), "accent")
 
-    def _proposal_entry(self, item: Item | None) -> Entry:
+    def _proposal_entry(self, item: Item | None) -> ListItem:
         if item:
             return entry_for(item)
         signed = self._desk.sheet and self._desk.sheet.page.signed_off_by
-        return Entry("Anything missed?", badge="✓" if signed else "", tone="good", faded=bool(signed))
+        return ListItem("Anything missed?", badge="✓" if signed else "", tone="good", faded=bool(signed))
 
     def _page_chosen(self) -> None:
         if heading := self.pages.current():

@@ -7,11 +7,11 @@ from desktop.context import Context
 from desktop.theme import em
 from desktop.widgets.dialog import Dialog
 from desktop.widgets.layout import column, panel, split
-from desktop.widgets.tables import Entry, EntryList
+from desktop.widgets.tables import ItemList, ListItem
 from desktop.widgets.text import Label, Notice, local_time
-from ledger.gate.hygiene import LEFT_OUT_WORDS
-from ledger.llm.history import runs_of_page
-from ledger.store.tables import Run
+from ledger.models.gate.hygiene import LEFT_OUT_WORDS
+from ledger.models.history import runs_of_page
+from ledger.workspace.store.tables import Run
 
 
 def show_runs(context: Context, parent: QWidget, page_id: int, proposal_id: int | None = None) -> None:
@@ -26,7 +26,7 @@ class RunsDialog(Dialog):
     def __init__(self, parent: QWidget, runs: list[Run], own: set[int]) -> None:
         super().__init__(parent, "Runs on this page", 72)
         self._own = own
-        self.runs = EntryList("Runs", self._entry)
+        self.runs = ItemList("Runs", self._entry)
         self.facts, self.left_out = Label(wrap=True), Notice()
         self.reply, self.prompt = QPlainTextEdit(), QPlainTextEdit()
         tabs = QTabWidget()
@@ -42,11 +42,11 @@ class RunsDialog(Dialog):
         self.runs.moved.connect(self._show_run)
         self._show_run()
 
-    def _entry(self, run: Run) -> Entry:
+    def _entry(self, run: Run) -> ListItem:
         title = f"Run {run.id}" + (", judge" if run.purpose == "judge" else "")
         if run.outcome != "ok":
-            return Entry(title, local_time(run.started_at), LEFT_OUT_WORDS[run.outcome], "warn")
-        return Entry(title, local_time(run.started_at), "This proposal" if run.id in self._own else "", "accent")
+            return ListItem(title, local_time(run.started_at), LEFT_OUT_WORDS[run.outcome], "warn")
+        return ListItem(title, local_time(run.started_at), "This proposal" if run.id in self._own else "", "accent")
 
     def _show_run(self) -> None:
         if (run := self.runs.current()) is None:

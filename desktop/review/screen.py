@@ -2,38 +2,47 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QStackedWidget
+from PySide6.QtWidgets import QAbstractSlider, QStackedWidget
 
 from desktop.context import Context
 from desktop.review import dialogs
 from desktop.review.actions import Actions
-from desktop.review.card import FIELD_TITLES, ProposalCard
-from desktop.review.desk import Desk
+from desktop.review.card import ProposalCard
 from desktop.review.editor import Editor
-from desktop.review.keys import bind_keys, show_keys
+from desktop.review.keys import Key, bind_keys, decision_keys, show_keys
 from desktop.review.last_step import LastStep
+from desktop.review.page_facts import PageFacts
 from desktop.review.page_pane import PagePane
 from desktop.review.presence import Presence
 from desktop.review.queue_pane import QueuePane
-from desktop.review.surroundings import Surroundings, look_around
+from desktop.review.reading_pane import ReadingPane
+from desktop.review.selection_bar import SelectionBar
 from desktop.review.views import ViewChoice
+from desktop.review.waiting import Waiting
 from desktop.screen import Screen
 from desktop.theme import em
 from desktop.widgets.controls import button, check_box, search_box
 from desktop.widgets.empty import OrEmpty
-from desktop.widgets.layout import Card, split
-from ledger.pages.listing import current_capture
-from ledger.review.hints import Hints
-from ledger.review.queue import VIEW_WORDS, Filter
-from ledger.review.queue_reader import QueueReader
-from ledger.store.trouble import StoreTrouble
+from desktop.widgets.layout import Card, column, panel, split
+from desktop.widgets.text import Notice
+from ledger.recommendations.fields import FIELDS
+from ledger.recommendations.pages.listing import current_capture
+from ledger.recommendations.review.desk import Desk
+from ledger.recommendations.review.hints import Hints
+from ledger.recommendations.review.notices import PageNotices
+from ledger.recommendations.review.queue import VIEW_WORDS, Filter
+from ledger.recommendations.review.queue_reader import QueueReader
+from ledger.recommendations.review.side_notes import SideNotes, side_notes
 from ledger.text import counted
+from ledger.workspace.store.trouble import StoreTrouble
 
 _QUIET_MS = 30  # extras wait this long, so that they never delay the next proposal
 _RETRY_MS = 500
+_WAITING = "Waiting for the team's database. This decision is not stored yet, and keys do nothing until it answers."
 _ARROWS = {Qt.Key.Key_Down: (1, 0), Qt.Key.Key_Up: (-1, 0), Qt.Key.Key_Right: (0, 1), Qt.Key.Key_Left: (0, -1)}
 
 
@@ -41,38 +50,46 @@ class ReviewScreen(Screen):
     def __init__(self, context: Context) -> None:
         super().__init__(context, "Review")
         self.desk = Desk(self.workspace)
-        self.actions_ = Actions(self)  # `actions` is Qt's
-        self.surroundings = Surroundings()
         self._hints = Hints(self.workspace)
         self._reader = QueueReader(self.workspace)
         self._shown: tuple[int, int | None] | None = None  # capture and proposal
+        self._lit = "product"  # the field whose evidence is lit
+        self._notices = PageNotices()
+        self.waiting = Waiting(context, self)
 
         self.search = search_box("Search  /", lambda: self._list_pages(self._reader.read))
         self.search.setFixedWidth(em(13))
         self.view = ViewChoice(context, self.refresh)
         self.riskiest_first = check_box("Riskiest first", toggled=self.refresh)
+        self.as_table = check_box("Table  B", toggled=self._choose_table)
         self.queue = QueuePane(self.workspace, self.desk, self.show_desk)
-        self.page = PagePane(self.workspace, self.setFocus)
+        self.page = PagePane(self.workspace, self._leave_page)
+        self.editor = Editor(context, self.waiting)
+        self.actions_ = Actions(context, self, self.desk, self.page, self.editor, self.waiting)  # `actions` is Qt's
+        self.facts = PageFacts(self.actions_.correct_page)
+        self.selection = SelectionBar(self.actions_.take, self.actions_.add_missed)
+        self.reading = ReadingPane(self.desk, self.page, self.selection, self.show_desk)
         self.card = ProposalCard(self.actions_)
         self.last_step = LastStep(self.actions_.sign_off, self.actions_.add_missed, self.next_miss)
-        self.editor = Editor()
         self._cards = QStackedWidget()
         for card in (self.card, self.last_step, self.editor):
             self._cards.addWidget(card)
         self._add_pages = button("Go to Pages", lambda: context.screen_wanted.emit("Pages", None), "primary")
+        self._beside = split((self.reading, 61), (Card(self._cards, margin=12), 39))
         self.body = OrEmpty(
-            split((self.queue, 19), (self.page, 48), (Card(self._cards, margin=12), 33)), self._add_pages
+            split((self.queue, 19), (panel(column(self.facts, (self._beside, 1))), 81)), self._add_pages
         )
+        self.wait_notice = Notice()
         self.body.show_empty("", "")
-        self._filters = (self.search, self.view, self.riskiest_first)
+        self._filters = (self.search, self.view, self.riskiest_first, self.as_table)
         helps = (
             button("Guidelines  G", lambda: dialogs.show_guidelines(context, self), "quiet"),
-            button("Keys  ?", lambda: show_keys(self), "quiet"),
+            button("Keys  ?", self._show_keys, "quiet"),
         )
-        self.lay_out((self.body, 1), tools=(*self._filters, *helps))
+        self.lay_out(self.wait_notice, (self.body, 1), tools=(*self._filters, *helps))
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
 
-        self._keys = bind_keys(self)
+        self._keys = bind_keys(self, self._all_keys())
         self._quiet = QTimer(self, singleShot=True, interval=_QUIET_MS)
         self._quiet.timeout.connect(self._use_quiet_moment)
         self._retry = QTimer(self, singleShot=True, interval=_RETRY_MS)
@@ -82,16 +99,28 @@ class ReviewScreen(Screen):
         self.view.activated.connect(lambda: self.setFocus())
         self.page.view.mark_chosen.connect(self._open_proposal)
         self.card.fields.chosen.connect(self._light)
-        self.editor.form.entered.connect(self._light)
+        self.facts.fields.chosen.connect(self._light)
+        self.page.view.selectionChanged.connect(self._offer_selection)
+        self.waiting.changed.connect(self._lock)
+        self.actions_.amended.connect(self._show_amended)
+        self.actions_.taken.connect(self._return_to_form)
+        self.editor.evidence_wanted.connect(self._light)
+        self.actions_.moved.connect(self.show_desk)
+        self.actions_.editing.connect(self.start_editing)
         self.editor.saved.connect(self._stop_editing)
         self.editor.cancelled.connect(self._stop_editing)
         context.boards.changed.connect(self._quiet.start)
         if self.workspace.database.is_shared:
-            Presence(context, self, self.desk, self.catch_up)
+            Presence(context, self, self.desk, self.waiting, self.catch_up)
 
     @property
     def is_editing(self) -> bool:
         return self._cards.currentWidget() is self.editor
+
+    @property
+    def is_held(self) -> bool:
+        """Nothing may move under what is being typed, or stored."""
+        return self.is_editing or self.waiting.is_waiting
 
     def refresh(self) -> None:
         self._list_pages(self._reader.read)
@@ -105,36 +134,44 @@ class ReviewScreen(Screen):
     def reveal(self, subject: object) -> None:
         """A page's id, or the name of a view."""
         if isinstance(subject, int):
-            self.context.background.run(lambda: subject, lambda page_id: self._open(page_id, None))
+            self.context.work.query(lambda: subject, lambda page_id: self._open(page_id, None))
         elif subject in VIEW_WORDS:
             self.view.set_value(subject)
             self.refresh()
 
     def undo(self) -> None:
-        if not self.is_editing:
+        if not self.is_held:
             self.actions_.undo()
 
     def show_desk(self) -> None:
         sheet, item = self.desk.sheet, self.desk.item
         self._summarise()
-        self.queue.show_desk()
         if sheet is None:
+            self.queue.show_desk()
             self._show_nothing()
             return
         self.body.show_content()
         self.page.show_page(sheet, item)
         was, self._shown = self._shown, (self.page.capture_id, item.proposal.id if item else None)
+        document = self.page.prepare(self.page.capture_id).document
+        notices = self._notices.of(self.page.capture_id, document)
+        sheet.leave_to_page(notices)
+        self.facts.show_sheet(sheet, notices)
+        self.queue.show_desk()
+        self.reading.needs_page &= was == self._shown
+        self.reading.show_desk()
         if item:
-            self.card.show_item(item)
-        elif self.page.view.text:
-            self.last_step.show_sheet(sheet, self.page.view.text.document)
+            self.card.show_item(sheet, item)
+        else:
+            self.last_step.show_sheet(sheet, document)
         self._cards.setCurrentWidget(self.card if item else self.last_step)
         if was != self._shown:
             same_text = was is not None and was[0] == self.page.capture_id
-            self._show_surroundings(Surroundings(self.surroundings.misses if same_text else []))
-            self._light("product")
+            self._show_side_notes(SideNotes(self.actions_.side_notes.misses if same_text else []))
+            self._light_first()
             if item is None:
                 self.page.view.verticalScrollBar().setValue(0)
+        self._offer_selection()
         self._quiet.start()
 
     def step(self, steps: int) -> None:
@@ -144,34 +181,67 @@ class ReviewScreen(Screen):
         self._move(lambda: self.desk.turn(pages))
 
     def step_field(self, steps: int) -> None:
-        names = list(FIELD_TITLES)
-        self._light(names[(names.index(self.card.fields.selected) + steps) % len(names)])
+        names = list(dict.fromkeys([*(self.card.fields.shown if self.desk.item else ()), *self.facts.fields.shown]))
+        self._show_page()
+        self._light(names[(names.index(self._lit) + steps) % len(names) if self._lit in names else 0])
 
     def next_view(self) -> None:
         self.view.setCurrentIndex((self.view.currentIndex() + 1) % self.view.count())
         self.refresh()
 
     def next_miss(self) -> None:
-        firsts, selected = [miss.spans[0] for miss in self.surroundings.misses], self.page.view.selected_span()
+        firsts, selected = [miss.spans[0] for miss in self.actions_.side_notes.misses], self.page.view.selected_span()
         if firsts:
+            self._show_page()
             self.page.view.select(firsts[(firsts.index(selected) + 1) % len(firsts) if selected in firsts else 0])
         else:
             self.context.told.emit("No possible miss is underlined on this page.")
 
-    def start_editing(self, field: str | None = None) -> None:
-        self._set_editing(True)
+    def start_editing(self, field: str) -> None:
         self._cards.setCurrentWidget(self.editor)
-        self.editor.form.focus(field or self.card.fields.selected)
+        self._lock()
+        self._show_page()
+        self.editor.form.focus(field or self._lit)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         in_control = any(control.hasFocus() for control in (*self._filters, self.page.view, self.page.finder))
-        if event.key() == Qt.Key.Key_Escape:
+        if self.waiting.is_waiting:
+            event.accept()
+        elif event.key() == Qt.Key.Key_Escape:
             self._stop_editing() if self.is_editing else self.setFocus()
         elif event.key() in _ARROWS and not (self.is_editing or in_control):
             proposals, pages = _ARROWS[Qt.Key(event.key())]
             self.step(proposals) if proposals else self.turn(pages)
         else:
             super().keyPressEvent(event)
+
+    def _all_keys(self) -> list[Key]:
+        bar, slider = self.page.view.verticalScrollBar(), QAbstractSlider.SliderAction
+        return [
+            *decision_keys(self.actions_, self._edit),
+            Key("J", "Next proposal (or ↓)", partial(self.step, 1), repeats=True),
+            Key("K", "Previous proposal (or ↑)", partial(self.step, -1), repeats=True),
+            Key("L", "Next page (or →)", partial(self.turn, 1), repeats=True),
+            Key("H", "Previous page (or ←)", partial(self.turn, -1), repeats=True),
+            Key("F", "Light the next field's evidence", partial(self.step_field, 1), repeats=True),
+            Key("Shift+F", "Light the previous field's", partial(self.step_field, -1), repeats=True),
+            Key("O", "Select the next possible miss", self.next_miss, repeats=True),
+            Key("PgDown", "Scroll the page down", partial(bar.triggerAction, slider.SliderPageStepAdd), repeats=True),
+            Key("PgUp", "Scroll the page up", partial(bar.triggerAction, slider.SliderPageStepSub), repeats=True),
+            Key("T", "Into the text; Shift+arrows select", self._enter_page),
+            Key("Ctrl+F", "Find in the page", self._find, while_editing=True),
+            Key("X", "Show or hide the text set aside", self._toggle_set_aside),
+            Key("B", "The page's picks as a table, or the page", self.as_table.click),
+            Key("/", "Search the queue", self.search.setFocus),
+            Key("V", "Next view: parked, changed…", self.next_view),
+            Key("W", "Riskiest first, or page order", self.riskiest_first.click),
+            Key("I", "Inspect the model's runs", self.actions_.show_runs),
+            Key("G", "The team's guidelines", partial(dialogs.show_guidelines, self.context, self)),
+            Key("?", "These keys", self._show_keys),
+        ]
+
+    def _show_keys(self) -> None:
+        show_keys(self, self._all_keys())
 
     def _move(self, move: Callable[[], object]) -> None:
         try:
@@ -181,22 +251,22 @@ class ReviewScreen(Screen):
             self.context.warned.emit(str(trouble))
 
     def _list_pages(self, read: Callable[[Filter], dict[int, int]]) -> None:
-        if self.is_editing:  # nothing may move under what is being typed
+        if self.is_held:
             return
         wanted = Filter(self.context.checker, self.view.value(), self.search.text(), self.riskiest_first.isChecked())
         self.desk.expect_pages()
-        self.context.background.run(lambda: read(wanted), lambda pages: self._take(wanted, pages), replaces="queue")
+        self.context.work.query(lambda: read(wanted), lambda pages: self._take(wanted, pages), topic="queue")
 
     def _take(self, wanted: Filter, pages: dict[int, int]) -> None:
         if self._reader.is_behind:
             self._retry.start()
-        if not self.is_editing:
+        if not self.is_held:
             self.desk.take_pages(wanted, pages)
             self.queue.forget_titles()
             self.show_desk()
 
     def _open(self, page_id: int, proposal_id: int | None) -> None:
-        if not self.is_editing:
+        if not self.is_held:
             self.desk.open(page_id, proposal_id)
             self.show_desk()
 
@@ -205,45 +275,119 @@ class ReviewScreen(Screen):
             self._open(self.desk.sheet.page.id, proposal_id)
 
     def _light(self, field: str) -> None:
+        item, self._lit = self.desk.item, field
+        is_own = item is not None and field in self.card.fields.shown and not self.is_editing
         self.card.fields.select(field)
-        if self.page.light(self.desk.item, field):
-            self.page.view.bring_into_view(self.page.view.lit[0])
-        elif self.desk.item and not self.is_editing:
-            self.context.told.emit(f"{FIELD_TITLES[field]}: nothing in the page's visible text says so.")
+        self.facts.select("" if is_own or self.is_editing else field)
+        is_lit = self.reading.light(FIELDS[field].evidence)
+        if item and not (is_lit or self.is_editing or field in ("category", "top_pick", "signals")):
+            self.context.told.emit(f"{FIELDS[field].title}: nothing in the page's visible text says so.")
+
+    def _light_first(self) -> None:
+        self._light(self.card.fields.shown[0] if self.desk.item else "product")
+
+    def _edit(self) -> None:
+        """The lit field, whether it is the proposal's or the page's."""
+        if self.facts.fields.selected in self.facts.fields.shown:
+            self.actions_.correct_page()
+        else:
+            self.actions_.edit()
+
+    def _choose_table(self) -> None:
+        self.reading.wants_table, self.reading.needs_page = self.as_table.isChecked(), False
+        self.queue.setVisible(not self.reading.wants_table)
+        self._beside.setSizes([69_000, 31_000] if self.reading.wants_table else [61_000, 39_000])
+        self.setFocus()
+        self.show_desk()
+        self._light_first()
+
+    def _show_page(self) -> None:
+        was_hidden, self.reading.needs_page = self.page.view.isHidden(), True
+        if was_hidden:
+            self.reading.show_desk()
+            self._light(self._lit)
+
+    def _enter_page(self) -> None:
+        self._show_page()
+        self.page.view.setFocus()
+
+    def _toggle_set_aside(self) -> None:
+        self._show_page()
+        self.page.toggle_set_aside()
+
+    def _find(self) -> None:
+        self._show_page()
+        self.page.open_finder()
+
+    def _leave_page(self) -> None:
+        """While editing, what was found stays selected, and one more key takes it into the form."""
+        if not self.is_editing:
+            self.setFocus()
+        elif self.page.finder.hasFocus() and self.page.view.selected_span():
+            self.page.view.setFocus()
+        else:
+            self._return_to_form(self.editor.form.last_entered)
+
+    def _return_to_form(self, field: str) -> None:
+        with QSignalBlocker(self.editor.form):  # or the page would scroll away from what was just read
+            self.editor.form.focus(field)
+
+    def _offer_selection(self) -> None:
+        is_selected, item = self.page.view.textCursor().hasSelection(), self.desk.item
+        has_taker = self.editor.form.offers("product") if self.is_editing else bool(item and item.can_be_edited)
+        self.selection.offer(taking=is_selected and has_taker, adding=is_selected and not self.is_editing)
+
+    def _show_amended(self, field: str) -> None:
+        self.setFocus()
+        self.page.finder.hide()
+        self.show_desk()
+        self._light(field)
 
     def _stop_editing(self, summary: str = "") -> None:
         self.setFocus()
-        self._set_editing(False)
         self._cards.setCurrentWidget(self.card)
+        self._lock()
+        self.page.finder.hide()
+        self.reading.needs_page = False
         self.context.told.emit(summary)
-        self.show_desk()
+        with suppress(StoreTrouble):  # the window says so
+            self.show_desk()
+        self._light_first()
         self.refresh()
 
-    def _set_editing(self, editing: bool) -> None:
-        for key in (*self._keys, self.page.escape):
-            key.setEnabled(not editing)
-        for control in (self.queue, *self._filters):
-            control.setEnabled(not editing)
+    def _lock(self) -> None:
+        is_waiting = self.waiting.is_waiting
+        if is_waiting:
+            self.setFocus()
+        for bound, key in self._keys.items():
+            bound.setEnabled(not is_waiting and (key.while_editing or not self.is_editing))
+        for control in (self.queue, self.facts.correct, *self._filters):
+            control.setEnabled(not self.is_held)
+        self.body.setEnabled(not is_waiting)
+        self.wait_notice.show_text(_WAITING if is_waiting else "")
+        if self.is_editing and self.hasFocus() and not is_waiting:
+            self._return_to_form(self.editor.form.last_entered)
 
     def _use_quiet_moment(self) -> None:
         sheet, item, text = self.desk.sheet, self.desk.item, self.page.view.text
-        if sheet is None or text is None or not self.isVisible():
+        if sheet is None or text is None or not self.isVisible() or self.waiting.is_waiting:
             return
         shown, capture, boards = self._shown, (self.page.capture_id, text.document), self.context.boards.results or []
-        self.context.background.run(
-            lambda: look_around(self._hints, sheet, item, capture, boards),
-            lambda found: self._show_surroundings(found) if shown == self._shown else None,
-            replaces="surroundings",
+        self.context.work.query(
+            lambda: side_notes(self._hints, sheet, item, capture, boards),
+            lambda found: self._show_side_notes(found) if shown == self._shown else None,
+            topic="side notes",
         )
         if self.desk.next_page_id and not self.context.watch.trouble:
             with suppress(StoreTrouble):  # only a head start
                 if capture_id := current_capture(self.workspace, self.desk.next_page_id):
-                    self.page.prepare(capture_id)
+                    ahead = partial(self._notices.of, capture_id, self.page.prepare(capture_id).document)
+                    self.context.work.query(ahead, lambda _: None, topic="notices")
 
-    def _show_surroundings(self, found: Surroundings) -> None:
-        self.surroundings = found
+    def _show_side_notes(self, found: SideNotes) -> None:
+        self.actions_.side_notes = found
         self.page.view.underline([span for miss in found.misses for span in miss.spans])
-        self.card.show_surroundings(found.near_match_text, found.boards)
+        self.card.show_side_notes(found.near_match_text, found.boards)
         self.last_step.show_misses(found.misses)
 
     def _summarise(self) -> None:

@@ -7,13 +7,16 @@ from PySide6.QtCore import Signal
 from desktop.context import Context
 from desktop.theme import em
 from desktop.widgets.controls import Choice
-from ledger.review.queue import VIEW_WORDS, Filter, View, count_views
+from ledger.recommendations.review.queue import VIEW_WORDS, Filter, View, count_views
 
 _APART: tuple[View, ...] = ("parked", "second_checks", "disagreements")  # what "To check" does not hold
 _NOTHING: dict[View, tuple[str, str]] = {
     "open": ("Nothing to check", "Add pages, and have them read. Their proposals appear here as they come."),
     "warned": ("No warnings", "No undecided proposal has a warning."),
-    "changed": ("No changed rows", "When a refresh finds a row reworded or gone, it waits here."),
+    "changed": (
+        "No changed rows",
+        "When a row or its page's interest changes, it waits here.",
+    ),
     "parked": ("Nothing is parked", "Press P on a proposal to set it aside for later."),
     "second_checks": ("No second checks for you", "A random share of your colleagues' decisions comes here, unmarked."),
     "disagreements": ("No disagreements", "Where a second checker decides differently, it is settled here."),
@@ -32,7 +35,7 @@ class ViewChoice(Choice[View]):
 
     def recount(self) -> None:
         workspace, checker = self._context.workspace, self._context.checker
-        self._context.background.run(lambda: count_views(workspace, checker), self._take, replaces="views")
+        self._context.work.query(lambda: count_views(workspace, checker), self._take, topic="views")
 
     def show_counts(self, counts: dict[View, int]) -> None:
         self._counts |= counts

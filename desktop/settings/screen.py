@@ -5,14 +5,14 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QAbstractSpinBox, QDoubleSpinBox, QTabWidget
 
 from desktop.context import Context
+from desktop.maintenance.storage import StoragePanel
 from desktop.screen import Screen
 from desktop.settings.model_picker import ModelPicker
-from desktop.upkeep.storage import StoragePanel
 from desktop.widgets.controls import button, check_box
 from desktop.widgets.layout import STRETCH, Card, column, form, panel, row, scrolling
 from desktop.widgets.text import Label
 from ledger.errors import Refusal
-from ledger.extraction.requests import check_judge
+from ledger.recommendations.readers.requests import check_judge
 from ledger.workspace.manifest import set_second_check_share
 from ledger.workspace.settings import Settings, save_settings
 

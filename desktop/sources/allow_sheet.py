@@ -11,7 +11,7 @@ from desktop.widgets.controls import Choice, check_box, line_edit
 from desktop.widgets.dialog import Dialog
 from desktop.widgets.layout import STRETCH, column, row, scrolling
 from desktop.widgets.text import Label
-from ledger.pages.dropped import NewSite
+from ledger.recommendations.pages.dropped import NewSite
 from ledger.text import counted
 from ledger.workspace.sites import Allowance, allow_all
 

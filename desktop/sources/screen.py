@@ -10,7 +10,7 @@ from desktop.widgets.controls import Choice, button, check_box, line_edit, short
 from desktop.widgets.dialog import Dialog
 from desktop.widgets.empty import OrEmpty
 from desktop.widgets.layout import STRETCH, Card, form, row, split
-from desktop.widgets.tables import Column, Entry, EntryList, Table
+from desktop.widgets.tables import Column, ItemList, ListItem, Table
 from desktop.widgets.text import Label
 from ledger.text import counted
 from ledger.workspace import sites
@@ -25,7 +25,7 @@ _SITE_COLUMNS = (
 class SourcesScreen(Screen):
     def __init__(self, context: Context) -> None:
         super().__init__(context, "Sources")
-        self.sources = EntryList[Source]("Sources", self._entry)
+        self.sources = ItemList[Source]("Sources", self._entry)
         self.form = SourceForm(context)
         self.sites = Table("Allowlisted sites", _SITE_COLUMNS)
         self.sites.placeholder = "No site of this source is on the allowlist, so nothing is fetched from it."
@@ -60,15 +60,15 @@ class SourcesScreen(Screen):
             self.sources.select(ids.index(str(subject)))
             self._show_source()
 
-    def _entry(self, source: Source) -> Entry:
+    def _entry(self, source: Source) -> ListItem:
         rights = RIGHTS_WORDS[source.status].split(":")[0]
         if source.id not in self.workspace.permissions.sources:
             rights = "Not registered"
         elif source.own_test:
             rights = f"{'✓ Own test' if source.safeguards.all_met else '⚠ Own test, a safeguard missing'} · {rights}"
-        return Entry(
+        return ListItem(
             source.name or source.id,
-            rights,
+            " · ".join(filter(None, (rights, source.owner))),
             "✕" if source.status == "forbidden" else "",
             RIGHTS_TONES.get(source.status, "muted"),
         )

@@ -6,15 +6,17 @@ from PySide6.QtWidgets import QWidget
 
 from core.records.source import Source
 from desktop.context import Context
+from desktop.editing.tolerances import TolerancesDialog
 from desktop.sources.words import GRADE_WORDS, RIGHTS_WORDS
-from desktop.widgets.controls import Choice, check_box, line_edit
+from desktop.widgets.controls import Choice, button, check_box, line_edit
 from desktop.widgets.layout import column, form, panel, row
 from desktop.widgets.text import Label
-from ledger.editing.sources import SAFEGUARD_WORDS
+from ledger.boards.editing.sources import SAFEGUARD_WORDS
 from ledger.workspace.sites import update_source
 
 _TEXTS = {
     "name": ("Name", "As readers should see it"),
+    "owner": ("Owner", "The company behind it. Sources with one owner count once in a consensus"),
     "url": ("Home page", "https://…"),
     "licence": ("Licence", "Such as CC BY 4.0, or the terms agreed"),
     "attribution": ("Credit line", "The words that it asks us to print"),
@@ -35,15 +37,22 @@ class SourceForm(QWidget):
         self.own_test = check_box(
             "It is a test of our own", toggled=lambda: self._save("own_test", self.own_test.isChecked())
         )
+        self.local_only = check_box(
+            "Stays on this computer: only the built-in reader or a local model reads it",
+            toggled=lambda: self._save("local_only", self.local_only.isChecked()),
+        )
         self.safeguards = {name: Choice(_KEPT, words, self._save_safeguards) for name, words in SAFEGUARD_WORDS.items()}
         captioned = (
             column(Label(SAFEGUARD_WORDS[name], "small", "muted"), kept, gap=2)
             for name, kept in self.safeguards.items()
         )
         self._safeguards_panel = panel(row(*captioned))
-        measurements = panel(column(row((self.grade, 1), self.own_test), self._safeguards_panel))
+        self.tolerances = button("Tolerances…", self._edit_tolerances, "quiet")
+        measurements = panel(column(row((self.grade, 1), self.tolerances, self.own_test), self._safeguards_panel))
         self.grade.setAccessibleName("Grade of its measurements")
-        self.setLayout(form({"Rights": self.rights, **titled, "Its measurements": measurements}))
+        self.setLayout(
+            form({"Rights": self.rights, "Its pages": self.local_only, **titled, "Its measurements": measurements})
+        )
         self.rights.activated.connect(lambda: self._save("status", self.rights.value()))
         self.grade.activated.connect(lambda: self._save("protocol_grade", self.grade.value()))
         for name, field in self.texts.items():
@@ -53,6 +62,8 @@ class SourceForm(QWidget):
         same, self._source = self._source is not None and self._source.id == source.id, source
         self.rights.set_value(source.status)
         self.grade.set_value(source.protocol_grade)
+        self.tolerances.setText(f"Tolerances ({len(source.tolerances)})…" if source.tolerances else "Tolerances…")
+        self.local_only.setChecked(source.local_only)
         self.own_test.setChecked(source.own_test)
         self._safeguards_panel.setVisible(source.own_test)
         for name, kept in self.safeguards.items():
@@ -61,6 +72,10 @@ class SourceForm(QWidget):
             value = getattr(source, name) or ""
             if not (same and field.isModified()):
                 field.setText(value if isinstance(value, str) else ", ".join(value))
+
+    def _edit_tolerances(self) -> None:
+        if self._source:
+            TolerancesDialog(self._context, self, self._source).open()
 
     def _save_safeguards(self) -> None:
         self._save("safeguards", {name: kept.value() for name, kept in self.safeguards.items()})

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from core.records.source import ProtocolGrade, RightsStatus, Safeguard
 from desktop.theme import Tone
-from ledger.editing.sources import SAFEGUARD_WORDS
+from ledger.boards.editing.sources import SAFEGUARD_WORDS
 
 RIGHTS_WORDS: dict[RightsStatus, str] = {
     "private": "Private: never published",

@@ -34,7 +34,7 @@ class Column(Generic[R]):
 
 
 @dataclass(frozen=True)
-class Entry:
+class ListItem:
     """How a record looks in a list."""
 
     title: str
@@ -178,8 +178,8 @@ class Table(QTableView, Generic[R]):
             self.moved.emit()
 
 
-class EntryList(Table[R]):
-    def __init__(self, name: str, entry: Callable[[R], Entry], *, lines: int = 2, many: bool = False) -> None:
+class ItemList(Table[R]):
+    def __init__(self, name: str, entry: Callable[[R], ListItem], *, lines: int = 2, many: bool = False) -> None:
         def spoken(record: R) -> str:
             shown = entry(record)
             return "\n".join(filter(None, (shown.title, shown.detail, shown.badge)))
@@ -187,11 +187,11 @@ class EntryList(Table[R]):
         super().__init__(name, [Column(name, spoken)], many=many)
         self.horizontalHeader().hide()
         self.verticalHeader().setDefaultSectionSize(theme.em(3.4 if lines == 2 else 2.2))
-        self.setItemDelegate(_EntryPainter(self, entry))
+        self.setItemDelegate(_ItemPainter(self, entry))
 
 
-class _EntryPainter(QStyledItemDelegate):
-    def __init__(self, view: Table[Any], entry: Callable[[Any], Entry]) -> None:
+class _ItemPainter(QStyledItemDelegate):
+    def __init__(self, view: Table[Any], entry: Callable[[Any], ListItem]) -> None:
         super().__init__(view)
         self._view, self._entry = view, entry
         self._body, self._small = theme.font(), theme.font("small")

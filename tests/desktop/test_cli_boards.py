@@ -39,7 +39,9 @@ def test_the_list_and_the_single_board_give_the_same_json(root):
 def test_an_abstention_is_a_result(root):
     result = run(root, "board", "one", "--as-of", "2026-07-19")
     assert result.exit_code == 0
-    assert result.stdout.index("Insufficient evidence: a") < result.stdout.index("To settle it")
+    assert result.stdout.index("No winner yet. a is the only contender, but too few") < result.stdout.index(
+        "To settle it"
+    )
     assert result.stdout.index("To settle it") < result.stdout.index("Ranking")
 
 
@@ -47,7 +49,12 @@ def test_value_and_robustness_are_shown_and_fragility_stands_beside_the_verdict(
     write(root, "boards/one.toml", board(metrics=[metric(yields="pages")]))
     output = run(root, "board", "one", *THEN).stdout
     note = "The verdict changes if the origin a-m-1 or a-m-2 is left out."
-    assert output.index("Best: a") < output.index(note) < output.index("Ranking") < output.index("Without a-m-1")
+    assert (
+        output.index("a is the only eligible product")
+        < output.index(note)
+        < output.index("Ranking")
+        < output.index("Without a-m-1")
+    )
     assert "a pages 45,000 4,500" in " ".join(output.split())
     assert json.loads(run(root, "board", "one", *THEN, "--json").stdout)["notes"] == [note]
 
@@ -63,7 +70,13 @@ def test_the_private_view_is_marked(root):
 def test_a_stopped_board_fails_the_command_and_the_others_still_print(root):
     write(root, "evidence/new.jsonl", [row(value="high")])
     listed, single = run(root, "boards", *THEN, "--json"), run(root, "board", "one", *THEN)
-    assert [document["board"] for document in json.loads(listed.stdout)] == ["two"]
+    stopped, scored = json.loads(listed.stdout)
+    assert (stopped["status"], stopped["best"], scored["status"]) == ("stopped", None, "best")
+    assert stopped.keys() - {"faults"} == scored.keys()
+    assert [(each["file"], each["line"], each["field"]) for each in stopped["faults"]] == [
+        ("evidence/new.jsonl", 1, "value")
+    ]
+    assert json.loads(run(root, "board", "one", *THEN, "--json").stdout) == stopped
     for result in (listed, single):
         assert result.exit_code == 1
         assert 'evidence/new.jsonl, line 1, value: must be a number, not "high"' in result.stderr

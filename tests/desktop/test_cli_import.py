@@ -4,8 +4,8 @@ import sys
 import pytest
 
 from desktop.processes import own_command
-from tests.ledger.editing.desk import TOLD, Desk
-from tests.ledger.editing.test_formats import PAST_A_LIMIT
+from tests.ledger.boards.editing.desk import TOLD, Desk
+from tests.ledger.boards.importing.test_formats import PAST_A_LIMIT
 from tests.support.commands import recledger
 
 HEADINGS = ";".join(f" {name.upper()} " for name in ("product", "value", *TOLD))
@@ -26,7 +26,10 @@ def test_a_plain_file_needs_no_options_and_a_change_needs_one(root):
     assert "--corrections" in refused.stderr
     assert (desk.state(), desk.counted()) == (before, {"Aster": 250.5})
     imports("260", "--corrections")
-    assert len(desk.scorer.files.evidence.successors) == 1
+    assert len(desk.board_workspace.files.evidence.successors) == 1
+    latest = recledger(root, "import", "--take-back", "none", status=1).stderr.splitlines()[1].split()[0]
+    recledger(root, "import", "--take-back", latest)
+    assert desk.counted() == {"Aster": 250.5}
 
 
 def test_each_doubt_is_refused_with_the_option_that_settles_it(root):
@@ -40,7 +43,7 @@ def test_each_doubt_is_refused_with_the_option_that_settles_it(root):
     facts = [f"--set={name}={value}" for name, value in TOLD.items()]
     recledger(root, *command, *facts, "--decimal", "point", "--dates", "dmy", "--missing", "-1")
     assert desk.counted() == {"Aster": 1234, "Cobbet": 300}
-    assert str(desk.scorer.files.evidence_by_subject["Aster", "boil"][0].tested_at) == "2026-06-01"
+    assert str(desk.board_workspace.files.evidence_by_subject["Aster", "boil"][0].tested_at) == "2026-06-01"
 
 
 def test_prices_are_previewed_or_imported(root):

@@ -1,7 +1,6 @@
 import csv
 import json
 import os
-import signal
 import subprocess
 import threading
 from urllib.parse import urlsplit
@@ -9,6 +8,7 @@ from urllib.parse import urlsplit
 import pytest
 
 from desktop.processes import own_command
+from ledger.workspace.settings import save_settings
 from tests.support.commands import json_of, recledger, shared
 from tests.support.models import ScriptedModel, naming
 from tests.support.pages import KETTLES, add_saved, proposed, queue, round_up
@@ -52,7 +52,7 @@ def test_from_an_empty_folder_to_a_checked_row(tmp_path, web):
 
     web.serve("/kettles", round_up(dict(list(KETTLES.items())[:2])))
     web.serve("/missing", round_up())
-    assert "0 unchanged, 0 reworded, 1 gone" in recledger(root, "refresh").stderr
+    assert "0 unchanged, 0 reworded, 0 reversed, 1 gone" in recledger(root, "refresh").stderr
     assert [entry["change"] for entry in json_of(root, "queue")] == [None, None, "gone"]
 
 
@@ -90,7 +90,7 @@ def test_text_stays_text_in_a_terminal(workspace):
 
 def test_the_demo_needs_no_display_and_no_command_loads_qt(tmp_path):
     done = recledger(tmp_path / "sample", "demo", env={"PYTHONPROFILEIMPORTTIME": "1"})
-    for shown in ("SAMPLE", "Aster Boil 2", "Best: ", "Unresolved", "Insufficient evidence", "No eligible product"):
+    for shown in ("SAMPLE", "Aster Boil 2", "Best: ", "No winner yet", "Too little evidence", "Nothing fits"):
         assert shown in done.stdout
     assert "trafilatura" in done.stderr
     assert "PySide6" not in done.stderr
@@ -100,6 +100,7 @@ def test_the_demo_needs_no_display_and_no_command_loads_qt(tmp_path):
 def test_a_killed_extraction_resumes_without_paying_twice(workspace, web):
     many = {f"Maker M{n}": f"We recommend the Maker M{n}. " + "It boils water. " * 60 for n in range(10, 40)}
     add_saved(workspace, round_up(many))
+    save_settings(workspace.root, workspace.settings.changed(context_tokens=8192, **ScriptedModel(web).settings()))
     model, second_call = ScriptedModel(web), threading.Event()
 
     def stall_on_the_second_call(call):
@@ -112,8 +113,8 @@ def test_a_killed_extraction_resumes_without_paying_twice(workspace, web):
     with subprocess.Popen(
         own_command(workspace.root, "extract", *model.options()), stderr=subprocess.DEVNULL
     ) as doomed:
-        assert second_call.wait(300)
-        doomed.send_signal(signal.SIGKILL)
+        assert second_call.wait(120)
+        doomed.kill()
     said = recledger(workspace.root, "extract", *model.options()).stderr
     assert f"at 127.0.0.1:{web.port} on this computer" in said
     assert set(queue(workspace)) == set(many)

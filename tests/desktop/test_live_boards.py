@@ -5,29 +5,30 @@ import os
 import pytest
 
 from desktop.live_boards import LiveBoards
+from desktop.work import Runner, on_boards
 from ledger.errors import Refusal
 from tests.support.windows import PATIENCE_MS
 
 
-def write_note(scorer, text):
-    scorer.progress("Writing", 1, 2)
-    return (scorer.root / "note.txt").write_text(text)
+def write_note(workspace, text):
+    workspace.progress("Writing", 1, 2)
+    return (workspace.root / "note.txt").write_text(text)
 
 
-def refuse(scorer):
+def refuse(workspace):
     raise Refusal("Not today.")
 
 
-def die(scorer):
+def die(workspace):
     os._exit(1)
 
 
-def endless(scorer):
+def endless(workspace):
     while True:
         yield
 
 
-def in_steps(scorer, answer):
+def in_steps(workspace, answer):
     yield
     return answer
 
@@ -40,11 +41,16 @@ def boards(root, qapp, monkeypatch, pytestconfig):
     live.stop()
 
 
-def test_every_call_is_answered_even_if_the_process_dies_or_the_window_closes(boards, root, qtbot):
+@pytest.fixture
+def work(root, boards, qapp):
+    return Runner(root, boards, pytest.fail, pytest.fail, qapp)
+
+
+def test_every_call_is_answered_even_if_the_process_dies_or_the_window_closes(boards, work, root, qtbot):
     heard = []
 
     def call(*arguments):
-        boards.call(*arguments, then=heard.append, failed=heard.append, progress=lambda *step: heard.append(step))
+        work.change(on_boards(*arguments), heard.append, failed=heard.append, progress=lambda *step: heard.append(step))
 
     call(write_note, "one")
     call(refuse)
@@ -58,9 +64,9 @@ def test_every_call_is_answered_even_if_the_process_dies_or_the_window_closes(bo
     assert (root / "note.txt").read_text() == "two"
 
 
-def test_only_the_last_question_on_a_topic_is_answered_and_slow_work_holds_up_nothing(boards, qtbot):
+def test_only_the_last_question_on_a_topic_is_answered_and_slow_work_holds_up_nothing(boards, work, qtbot):
     heard = []
     for topic, *question in (("slow", endless), ("quick", in_steps, "first"), ("quick", in_steps, "second")):
-        boards.ask(topic, *question, then=heard.append, failed=heard.append)
+        work.query(on_boards(*question), heard.append, topic=topic, failed=heard.append)
     qtbot.waitUntil(lambda: bool(heard), timeout=PATIENCE_MS)
     assert (heard, boards.is_idle) == (["second"], False)

@@ -7,9 +7,9 @@ from shiboken6 import isValid
 from desktop.review.page_pane import PagePane
 from desktop.review.page_text import PageText
 from desktop.review.page_view import PageView
-from ledger.extraction.findings import found_by_rules
-from ledger.reading.capture import read_capture
-from ledger.reading.document import Block, Document, Span
+from ledger.recommendations.parsing.capture import read_capture
+from ledger.recommendations.parsing.document import Block, Document, Span
+from ledger.recommendations.readers.findings import found_by_rules
 from tests.support.pages import SITE, proposed, round_up
 
 PIECES = (
@@ -94,3 +94,27 @@ def test_pages_that_were_shown_long_ago_are_let_go(themed, qtbot, workspace):
         pane.view.show_text(text := pane.prepare(capture_id))
         documents.append(text.qt)
     qtbot.waitUntil(lambda: [isValid(document) for document in documents] == [False] * 4 + [True] * 4)
+
+
+def test_what_was_set_aside_opens_at_a_click_or_a_search_and_can_be_selected(themed, qtbot, workspace):
+    comment = '<div class="comments"><p>Try the Gorse Turbo.</p></div>'
+    proposed(workspace, round_up().replace("</body>", f"{comment}</body>"))
+    pane = PagePane(workspace, lambda: None)
+    pane.view.show_text(text := pane.prepare(1))
+    closed = pane.view.toPlainText()
+    assert "Gorse" not in closed
+    pane.set_aside.click()
+    assert pane.view.toPlainText().endswith("Try the Gorse Turbo.")
+    assert pane.set_aside.text().startswith("Hide")
+    pane.set_aside.click()
+    assert pane.view.toPlainText() == closed
+    assert pane.view.find_next("gorse turbo")
+    span = pane.view.selected_span()
+    assert (text.document.quote(span), text.captions[span.block]) == ("Gorse Turbo", "Set aside: readers' comments")
+
+
+def test_a_caption_stands_where_the_poster_or_the_place_changes(themed):
+    post = {"poster": "Old Tom", "posted": "2026-03-02"}
+    facts = [{}, post, post, {"place": "page 3"}]
+    text = PageText(Document(tuple(Block(n, "paragraph", "Words.", **each) for n, each in enumerate(facts, 1))))
+    assert text.captions == {2: "Old Tom  ·  2026-03-02", 4: "page 3"}

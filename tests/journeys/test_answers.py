@@ -1,6 +1,6 @@
 """An editor asks assistants, settles a disagreement, labels an answer, and reads the board's rating."""
 
-from ledger.answers.choices import read_choices, save_choices
+from ledger.ai_answers.choices import read_choices, save_choices
 from ledger.worker.runner import Worker
 from tests.support.assistants import ASTER, BIRCH, FOR_ASTER, Assistant, in_turn, write_board
 
@@ -13,7 +13,8 @@ def cells(table, position):
 def test_from_a_question_to_a_verified_rate(person, root, web):
     write_board(root)
     assistant = Assistant(
-        web, in_turn(f"😀 <b>Go</b> with it:\r\n\r\n1. {ASTER}", f"{FOR_ASTER} I recommend the Hollin 9.")
+        web,
+        in_turn(f"😀 <b>Go</b> with it:\r\n\r\n1. {ASTER}", f"{FOR_ASTER} I recommend the Hollin 9. The K7 is slow."),
     )
     save_choices(root, assistant.choices().changed(assistants=[]))
     window = person.opens(root)
@@ -24,20 +25,20 @@ def test_from_a_question_to_a_verified_rate(person, root, web):
     person.waits_until(lambda: person.dialog)
     models = person.dialog
     models.add("assistants")
-    person.presses("Down", "Down", "Down", "Down", "Down", "Tab")
+    person.presses(*["Down"] * 6, "Tab")
     person.types(assistant.model()["api_base"])
-    person.presses("Tab")
+    person.presses("Tab", "Tab")  # past the key
     person.types("scripted")
     person.dialog.submit()
     assert read_choices(root) == assistant.choices()
     models.accept()
     person.waits_until(lambda: person.dialog and person.dialog.main_button.isEnabled())
-    assert ("25 to 40 calls" in person.dialog.estimate.text(), web.requests) == (True, [])
+    assert ("25 to 40 calls" in person.dialog.estimate.text(), set(web.paths)) == (True, {"/v1/models"})
     person.dialog.submit()
     Worker(window.context.workspace, ["ask"]).drain()  # beside the window's own, which has yet to load litellm
     rates = screen.tab
     person.waits_until(lambda: [each.state for each in rates.measurements.records] == ["1 to settle"])
-    assert cells(rates.products, 0) == [ASTER, "24 of 24", "100% (86% to 100%)", "Provisional"]
+    assert cells(rates.products, 0) == [ASTER, "34 to 35 of 35", "97–100% (85% to 100%)", "Provisional"]
     assert "do not agree on 1 answer" in rates.conditions.text()
 
     settling = screen.open_tab("Disagreements")
@@ -50,16 +51,22 @@ def test_from_a_question_to_a_verified_rate(person, root, web):
     assert settling.body.is_empty
     person.presses("u", "r", "Return")
     screen.open_tab("Rates")
-    person.waits_until(lambda: cells(rates.products, 0) == [ASTER, "25 of 25", "100% (87% to 100%)", "✓ Verified"])
+    person.waits_until(lambda: cells(rates.products, 0) == [ASTER, "35 of 35", "100% (90% to 100%)", "✓ Verified"])
     person.presses("Return")
     person.waits_until(lambda: person.dialog)
-    assert (len(person.dialog.runs.records), "scripted-2026-01" in person.dialog.facts.text()) == (25, True)
+    assert (len(person.dialog.runs.records), "scripted-2026-01" in person.dialog.facts.text()) == (35, True)
     person.presses("Escape")
+
+    short = screen.open_tab("Short names")
+    person.waits_until(lambda: short.table.records)
+    assert cells(short.table, 0) == ["K7", BIRCH, "34", "✓ Counts"]
+    short.overrule.click()
+    person.waits_until(lambda: cells(short.table, 0)[3] == "Overruled")
 
     offers = screen.open_tab("Other products")
     person.waits_until(lambda: offers.table.records)
     offers.track.click()
-    person.waits_until(lambda: cells(offers.table, 0)[::3] == ["Hollin 9", "✓ Tracked from now on"])
+    person.waits_until(lambda: cells(offers.table, 0)[::3] == ["Hollin 9", "✓ Tracked"])
 
     labelling = screen.open_tab("Labelling")
     person.waits_until(lambda: labelling.pane.answer)
@@ -70,23 +77,25 @@ def test_from_a_question_to_a_verified_rate(person, root, web):
 
     boards = window.go_to("Boards", "kettles")
     person.waits_until(lambda: boards.watch.shown)
-    boards.page.voices.click()
+    boards.page.recommenders.voices.click()
     person.waits_until(
         lambda: screen.isVisible() and getattr(screen.tab, "partings", None) and screen.tab.partings.records
     )
-    assert cells(screen.tab.table, 1) == [BIRCH, "No score", "No rows", "0 of 25 answers"]
-    assert screen.tab.partings.records[0].startswith(f"{ASTER} is recommended in 25 of 25 answers, but has no score")
+    assert cells(screen.tab.table, 1) == [BIRCH, "No score", "No rows", "0% (0% to 10%), Verified"]
+    assert screen.tab.partings.records[0].startswith(
+        f"{ASTER} is recommended in 35 of 35 answers (Verified), but has no score"
+    )
 
 
 def test_the_editor_rates_the_board_as_it_is_typed(person, root):
     write_board(root)
-    person.opens(root).go_to("Boards", "kettles").editing.open("edit_board", "kettles")
+    person.opens(root).go_to("Boards", "kettles").editing.edit_board("kettles")
     person.waits_until(lambda: person.dialog)
     editor = person.dialog
     editor.tabs.setCurrentWidget(editor.rating)
-    person.waits_until(lambda: editor.rating.headline.text() == "0.0 to 70.0 (C to A)")
+    person.waits_until(lambda: editor.rating.headline.text() == "Not rated yet")
+    assert "a model's opinion" in editor.rating.meaning.text()
     editor.tabs.setCurrentIndex(1)
     editor.metrics.entries[0].boxes["rationale"].setText("Slower is no use")
     editor.tabs.setCurrentWidget(editor.rating)
-    person.waits_until(lambda: editor.rating.headline.text() == "10.0 to 80.0 (Ca to Aa)")
-    assert cells(editor.rating.table, 8)[:3] == ["Anchor rationale", "10%", "100.0"]
+    person.waits_until(lambda: cells(editor.rating.table, 8)[:3] == ["Anchor rationale", "10%", "100.0"])

@@ -9,6 +9,7 @@ from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 
 from tests.core.builders import SOURCES, board, metric, price, row, two_origins, write
+from tests.core.test_head_to_head import judged
 
 # Qt's offscreen platform says this whenever a window's least size changes.
 
@@ -42,9 +43,13 @@ def test_reading_a_board_and_trying_things_on_it(person, root, tmp_path):
     page = screen.page
 
     def verdict_is(headline):
-        person.waits_until(lambda: page.verdict.headline.text() == headline and screen.watch.follow_up)
+        person.waits_until(lambda: page.verdict.headline.text().startswith(headline) and screen.watch.follow_up)
 
-    verdict_is(f"Best: {TRICKY}")
+    verdict_is(f"{TRICKY} is the best choice.")
+    assert [page.tabs.tabText(n) for n in range(page.tabs.count())] == ["Result", "Evidence", "Cost", "Plan", "History"]
+    assert not any(each.isVisible() for each in (page.verdict.fragile, page.verdict.notes))
+    page.verdict.why.click()
+    assert page.verdict.notes.isVisible()
     assert "The verdict changes if the origin" in page.verdict.notes.text()
     for view in page.views.values():
         assert view.isVisible()
@@ -59,7 +64,7 @@ def test_reading_a_board_and_trying_things_on_it(person, root, tmp_path):
     assert cells(page.evidence.rows)[2] == ["✕ No right to use", "hidden", "95 pt", "The source secret is private."]
 
     page.private.click()
-    verdict_is(f"Unresolved: {TRICKY} and b")
+    verdict_is(f"No winner yet. Shortlist: {TRICKY} and b, which are too close to call.")
     assert "UNPUBLISHABLE" in page.marks.text()
     page.ranking.save(tmp_path / "chart.svg")
     page.map.save(tmp_path / "chart.png")
@@ -72,21 +77,46 @@ def test_reading_a_board_and_trying_things_on_it(person, root, tmp_path):
     page.reset.click()
 
     page.day.setDate(QDate.fromString(dated(11)["tested_at"], "yyyy-MM-dd"))
-    verdict_is(f"Insufficient evidence: {TRICKY} and b")
+    verdict_is("No winner yet. No contender has a test result that counts.")
     page.reset.click()
-    verdict_is(f"Best: {TRICKY}")
+    verdict_is(f"{TRICKY} is the best choice.")
 
     person.presses("Ctrl+T", "Ctrl+A")
     person.types("50")
-    verdict_is("Best: b")
-    assert page.verdict.trial.isVisible()
+    verdict_is("b is the only eligible product")
+    assert page.verdict.what_if.isVisible()
     assert (
-        page.trial.text() == f"TRIAL, never stored. The real verdict is Best: {TRICKY}. Here the budget is 50.00 USD."
+        page.what_if_notice.text()
+        == f"WHAT IF, never stored. The real verdict is “Best: {TRICKY}”. Here the budget is 50.00 USD."
     )
     assert person.window.context.boards.results[0].verdict.best == TRICKY
     person.presses("Escape")
-    verdict_is(f"Best: {TRICKY}")
-    assert (page.verdict.trial.isVisible(), page.what_if.budget.value()) == (False, 100)
+    verdict_is(f"{TRICKY} is the best choice.")
+    assert (page.verdict.what_if.isVisible(), page.what_if.budget.value()) == (False, 100)
+
+
+def test_following_a_test_plan_to_a_winner(person, root):
+    write_board(root)
+    rows = judged(a=(42, 61, 83), b=(30, 50, 70))
+    write(root, "boards/one.toml", board("ab"))
+    write(root, "evidence/e.jsonl", [each | dated(1) for each in rows])
+    write(root, "prices/p.jsonl", [price(name, product=name, **dated(1)) for name in "ab"])
+    person.opens(root)
+    page = person.window.go_to("Boards", "one").page
+    person.waits_until(lambda: page.verdict.next_step.text().startswith("Next: Change the board's method"))
+    pairs = page.open_tab("Head to head")
+    person.waits_until(
+        lambda: cells(pairs.table) == [["a", "b", "12.0 (9.5 to 14.5)", "3 of 3 on m", "✓ A clear lead"]]
+    )
+    grid = page.open_tab("By origin")
+    person.waits_until(lambda: cells(grid.table)[:1] == [["a", "42  (42.0)", "61  (61.0)", "83  (83.0)"]])
+
+    page.verdict.remedy.click()
+    page.views["Next steps"].remedy.click()
+    person.waits_until(lambda: person.dialog)
+    person.dialog.boxes["method"].setCurrentIndex(1)
+    person.dialog.proceed()
+    person.waits_until(lambda: page.verdict.headline.text() == "a is the best choice.")
 
 
 def test_boards_follow_their_files_and_the_clock_and_the_overview_says_why(person, root, tmp_path):
@@ -104,8 +134,10 @@ def test_boards_follow_their_files_and_the_clock_and_the_overview_says_why(perso
     with (root / "prices/p.jsonl").open("a", encoding="utf-8") as file:
         file.write(json.dumps(price("p3", 80, product=TRICKY, kind="street", verified_at=verified, supersedes="p1")))
     person.waits_until(lambda: "1 verdict changed" in overview.briefing.text())
-    assert cells(overview.changes)[0][1] == f"Unresolved: {TRICKY}"
-    assert cells(overview.changes)[0][2].startswith(f"The verdict was Best: {TRICKY}. A new price makes the cost 80.00")
+    assert cells(overview.changes)[0][1] == f"No winner yet: {TRICKY}"
+    assert cells(overview.changes)[0][2].startswith(
+        f"The verdict was “Best: {TRICKY}”. A new price makes the cost 80.00"
+    )
     assert cells(overview.work)[0][1] == "Verify a price"
     overview.export_work(tmp_path / "work.csv")
     person.waits_until((tmp_path / "work.csv").exists)

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFileDialog, QLineEdit
 from tests.core.builders import SOURCES, board, metric, price, row, two_origins, write
 from tests.journeys.test_boards import cells, dated
 from tests.journeys.test_editing import assert_usable
-from tests.ledger.own_tests.studio import rates, set_up
+from tests.ledger.boards.own_tests.studio import rates, set_up
 from tests.support.editors import Editor
 
 
@@ -39,7 +39,7 @@ def test_every_number_opens_its_rows_and_trials_move_the_verdict(person, root):
     page = screen.page
 
     def verdict_is(headline):
-        person.waits_until(lambda: page.verdict.headline.text() == headline and screen.watch.follow_up)
+        person.waits_until(lambda: page.verdict.headline.text().startswith(headline) and screen.watch.follow_up)
 
     def chooses(tab, words):
         view = page.open_tab(tab)
@@ -50,38 +50,38 @@ def test_every_number_opens_its_rows_and_trials_move_the_verdict(person, root):
         assert page.evidence.isVisible()
         return [each.product for each in page.evidence.subjects.records]
 
-    verdict_is("Best: Maple")
-    editor.presses(chooses("Value", "Willow").show_rows)
+    verdict_is("Maple is the best")
+    editor.presses(chooses("Value for money", "Willow").show_rows)
     assert subjects() == ["Willow"]
     person.waits_until(lambda: [line[1] for line in cells(page.evidence.rows)] == ["Willow-m-1", "Willow-m-2"])
-    editor.presses(chooses("Value", "Willow").show_cost)
+    editor.presses(chooses("Value for money", "Willow").show_cost)
     assert (page.cost.isVisible(), page.cost.products.current().product) == (True, "Willow")
-    chooses("Robustness", "Without Maple-m-1")
+    chooses("How firm", "Without Maple-m-1")
     person.presses("Return")
     assert subjects() == ["Maple"]
-    editor.presses(chooses("Outlook", "expires for Willow").show_rows)
+    editor.presses(chooses("Expiries", "expires for Willow").show_rows)
     assert subjects() == ["Willow"]
-    editor.presses(chooses("Outlook", "stale for Maple").show_rows)
+    editor.presses(chooses("Expiries", "stale for Maple").show_rows)
     assert (page.cost.isVisible(), page.cost.products.current().product) == (True, "Maple")
 
     trial = page.open_tab("What if")
     trial.workload.setFocus()
     person.presses("Ctrl+A")
     person.types("100")
-    verdict_is("Best: Willow")
-    assert "the workload is 100 hour a month" in page.trial.text()
+    verdict_is("Willow is the")
+    assert "the workload is 100 hour a month" in page.what_if_notice.text()
     person.presses("Escape")
-    verdict_is("Best: Maple")
+    verdict_is("Maple is the best")
     editor.sets(trial.product, "Willow")
     trial.value.setFocus()
     person.presses("Ctrl+A")
     person.types("95")
     person.presses("Return")
-    verdict_is("Unresolved: Maple and Willow")
-    assert "Willow measures 95 pt on m" in page.trial.text()
+    verdict_is("No winner yet. Shortlist: Maple and Willow")
+    assert "Willow measures 95 pt on m" in page.what_if_notice.text()
     editor.presses(trial.forget)
-    verdict_is("Best: Maple")
-    assert not page.verdict.trial.isVisible()
+    verdict_is("Maple is the best")
+    assert not page.verdict.what_if.isVisible()
     assert {path: path.read_bytes() for path in root.glob("[!.]*/*")} == before
 
 
@@ -142,7 +142,7 @@ def test_a_blind_test_from_a_folder_of_clips_to_a_best(person, root, tmp_path):
     assert editor.goes_on() == ""
     person.waits_until(lambda: cells(tests.table)[0][-1] == "5 of 5")
     tests.reject()
-    person.waits_until(lambda: page.verdict.headline.text() == "Best: Aster")
+    person.waits_until(lambda: page.verdict.headline.text().startswith("Aster is the"))
     person.waits_until(lambda: "✓ Identities hidden" in page.evidence.details.text())
     sources = editor.window.go_to("Sources", "our-tests-voices")
     person.waits_until(lambda: sources.form.own_test.isChecked())

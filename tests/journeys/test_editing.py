@@ -11,7 +11,7 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QLineEdit, QTableView, QWidget
 
 from core.files.text import write_atomically
-from tests.ledger.editing.desk import BOARD, Desk
+from tests.ledger.boards.editing.desk import BOARD, Desk
 from tests.support.editors import Editor
 
 TODAY = datetime.now(UTC).date()
@@ -58,7 +58,7 @@ def test_making_and_revising_a_board(person, root):
     editor.fills({"Feature": "speeds", "Comparison": "is at least", "Value": "3"})
     assert_usable(dialog)
     assert editor.goes_on() == ""
-    board = desk.scorer.files.boards["b-fans-b"][0]
+    board = desk.board_workspace.files.boards["b-fans-b"][0]
     assert (board.title, board.workload, board.candidates[0].version) == ("<b>Fans</b>", None, "2.10")
     assert (board.metrics[0].id, board.requirements) == ("performance", {"speeds": {"min": 3}})
 
@@ -71,27 +71,27 @@ def test_making_and_revising_a_board(person, root):
     assert "not 90%" in editor.goes_on()
     editor.fills({"Weight": "100"})
     assert editor.goes_on() == ""
-    board = desk.scorer.files.boards["kettles"][0]
+    board = desk.board_workspace.files.boards["kettles"][0]
     assert (board.revision, board.metrics[0].sufficient) == (2, 180)
 
 
 def test_single_entries_and_the_price_sheet(person, root):
     desk, editor = Desk(root), Editor(person, root)
-    assert_usable(editor.opens("add_measurement", "kettles", "Aster"))
+    assert_usable(editor.opens("add", "evidence", "kettles", "Aster"))
     person.types("1,234")
     editor.fills(TOLD | {"Source": "The Lab"})
     assert "could be 1234 or 1.234" in editor.goes_on()
     editor.fills({"Value": "234"})
     assert editor.goes_on() == ""
-    editor.opens("correct_measurement", *desk.scorer.files.evidence.lines)
+    editor.opens("correct", "evidence", *desk.board_workspace.files.evidence.lines)
     editor.fills({"Value": "243"})
     assert editor.goes_on() == ""
     assert desk.counted(soon()) == {"Aster": 243}
-    editor.opens("retract_measurement", list(desk.scorer.files.evidence.lines)[-1])
+    editor.opens("retract", "evidence", list(desk.board_workspace.files.evidence.lines)[-1])
     assert editor.goes_on() == ""
     assert desk.counted(soon()) == {}
 
-    editor.opens("add_price", "kettles", "Aster")
+    editor.opens("add", "prices", "kettles", "Aster")
     offer = {
         "Plan": "retail",
         "Seller": "Shop",
@@ -116,10 +116,10 @@ def test_single_entries_and_the_price_sheet(person, root):
     assert_usable(sheet)
     assert editor.goes_on() == ""
     assert desk.costs(soon()) == {"Aster": 35.5, "Birch": 40}
-    editor.opens("correct_price", desk.scorer.files.prices_by_product["Birch"][-1].id)
+    editor.opens("correct", "prices", desk.board_workspace.files.prices_by_product["Birch"][-1].id)
     editor.fills({"Delivered price": "44", "Reason": "Postage"})
     assert (editor.goes_on(), desk.costs(soon())["Birch"]) == ("", 44)
-    editor.opens("retract_price", desk.scorer.files.prices_by_product["Birch"][-1].id)
+    editor.opens("retract", "prices", desk.board_workspace.files.prices_by_product["Birch"][-1].id)
     assert (editor.goes_on(), desk.costs(soon())) == ("", {"Aster": 35.5})
 
 
@@ -157,6 +157,36 @@ def test_importing_correcting_and_taking_back(person, root):
     assert desk.counted(soon())["Чайник"] == 300
 
 
+def test_a_study_imported_under_a_second_name_is_asked_about(person, root):
+    desk, editor = Desk(root), Editor(person, root)
+    content = "product,version,metric,value,unit\nAster,2,boil,247.3,s\nBirch,1,boil,301.7,s\n"
+    desk.imports(content)
+    dialog = editor.opens("import_file", "kettles", desk.file(content.replace(".3", ""), "reprint.csv"))
+    editor.details(TOLD | {"Source": "The Lab", "Origin": "magazine"})
+    assert "Answer each question" in editor.goes_on()
+    editor.sets(*dialog.details.picks.values(), "A separate test")
+    editor.waits()
+    assert editor.previews().fates == {"counts": 2}
+    assert editor.goes_on() == ""
+
+    editor.opens("add", "evidence", "kettles", "Aster")
+    editor.fills(TOLD | {"Source": "The Lab", "Origin": "club", "Value": "247.3", "Standard error": "2"})
+    editor.presses(editor.box("Separate test"))
+    assert editor.goes_on() == ""
+    assert len(desk.board_workspace.scorer.score("kettles", soon()).products[0].metrics[0].counted) == 3
+
+
+def test_marking_the_values_proposes_the_boards_unit_and_their_standard_errors(person, root):
+    desk, editor = Desk(root), Editor(person, root)
+    editor.opens("import_file", "kettles", desk.file("Kettle,Time (ms),standard_error\nAster,247000,1000\n"))
+    editor.maps({"Time (ms)": "Values of boil"})
+    editor.details(TOLD | {"Source": "The Lab", "Version": "2"})
+    editor.previews()
+    assert editor.goes_on() == ""
+    (row,) = desk.board_workspace.files.evidence_by_subject["Aster", "boil"]
+    assert (row.value, row.unit, row.uncertainty.high) == (247, "s", 248.95996)
+
+
 def test_a_mended_file_is_asked_for_what_its_rows_lack(person, root):
     desk, editor = Desk(root), Editor(person, root)
     content = "product,plan,seller,kind,currency,region,delivered price\nAster,retail,Shop,{},USD,US,30\n"
@@ -169,5 +199,7 @@ def test_a_mended_file_is_asked_for_what_its_rows_lack(person, root):
 
 
 def test_the_dialogs_load_no_heavy_library():
-    check = "import sys, desktop.editing.actions; sys.exit(len({'numpy', 'scipy', 'openpyxl'} & set(sys.modules)))"
+    dialogs = ("board.editor", "entries", "importing.dialog", "own_tests.listing", "past_imports", "price_sheet")
+    check = "".join(f"import desktop.editing.{name}; " for name in dialogs)
+    check += "import sys; sys.exit(len({'numpy', 'scipy', 'openpyxl'} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-P", "-c", check]).returncode == 0

@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QFileDialog, QLabel, QSplitter
 from desktop.application import Launcher
 from desktop.help.manual import Manual, manual_pages
 from desktop.only_window import AlreadyOpen
-from ledger.review.decide import accept
-from ledger.review.leases import lease_first_free
+from ledger.recommendations.review.decide import accept
+from ledger.recommendations.review.leases import lease_first_free
 from ledger.workspace.backups import list_backups
 from ledger.workspace.folders import DATABASE
 from ledger.workspace.secrets import forget_secret
@@ -78,8 +78,10 @@ def test_a_backup_is_restored_from_settings_and_after_damage(person, root):
     assert list(rows(person.window.context.workspace)) == ["Aster Boil 2"]
 
     person.leaves()
+    with Workspace(root) as workspace, workspace.database.snapshot() as connection:
+        page = connection.exec_driver_sql("SELECT rootpage FROM sqlite_master WHERE name = 'capture'").scalar()
     with (root / ".local" / DATABASE).open("r+b") as file:
-        file.seek(-4096, 2)
+        file.seek((page - 1) * 4096)
         file.write(b"\xff" * 4096)
     person.starts(root)
     person.waits_until(lambda: person.dialog and "holds 1 page and 1 decision" in person.dialog.contents.text())
@@ -171,7 +173,7 @@ def test_the_windows_process_loads_no_heavy_library_on_any_screen(root):
         launcher.open(pathlib.Path(sys.argv[1]))
         for name in SCREENS:
             launcher.window.go_to(name)
-        import desktop.first_steps, desktop.upkeep.doctor_dialog, desktop.welcome
+        import desktop.first_steps, desktop.maintenance.doctor_dialog, desktop.welcome
         launcher.window.close()
         print(sorted({"litellm", "trafilatura", "numpy", "scipy", "alembic", "jinja2"} & sys.modules.keys()))
     """

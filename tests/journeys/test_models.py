@@ -2,8 +2,8 @@
 
 from PySide6.QtWidgets import QCheckBox, QLabel
 
-from ledger.llm.keys import forget_key
-from ledger.pages.listing import list_pages
+from ledger.models.keys import forget_key
+from ledger.recommendations.pages.listing import list_pages
 from tests.support.models import Fail, ScriptedModel, naming
 from tests.support.pages import KETTLES, add_saved, queue, round_up
 
@@ -22,9 +22,9 @@ def test_from_a_key_to_a_proposals_runs_and_a_comparison(person, workspace, web,
     picker = person.goes_to("Settings").reader
     person.presses("End", "Up", "Tab")
     person.types(web.url("/v1"))
-    person.presses("Tab")
+    person.presses("Tab", "Tab")
     person.types("scripted")
-    person.presses("Tab")
+    person.presses("Shift+Tab")
     assert (workspace.settings.model, workspace.settings.api_base) == ("openai/scripted", web.url("/v1"))
     picker.test.click()
     person.waits_until(lambda: "API key is needed" in picker.verdict.text())
@@ -32,7 +32,7 @@ def test_from_a_key_to_a_proposals_runs_and_a_comparison(person, workspace, web,
     person.presses("Tab")
     assert "no keyring" in picker.verdict.text()
 
-    person.presses("Ctrl+3", "Ctrl+R")
+    person.presses("Ctrl+1", "Ctrl+R")
     person.waits_until(lambda: person.dialog.main_button.isEnabled())
     assert (f"127.0.0.1:{web.port} on this computer" in said(person.dialog), model.calls) == (True, [])
     person.presses("Return")
@@ -48,7 +48,9 @@ def test_from_a_key_to_a_proposals_runs_and_a_comparison(person, workspace, web,
     person.presses("Right")
     quality.comparison.new.click()
     person.presses("Ctrl+Return", "Return")
-    person.waits_until(lambda: quality.comparison.trials.records and quality.comparison.trials.records[0].finished)
+    person.waits_until(
+        lambda: quality.comparison.comparisons.records and quality.comparison.comparisons.records[0].finished
+    )
     [(replay, _)] = quality.comparison.pages.records
     assert (replay.right, replay.wrong, replay.missed, queue(workspace)) == (
         ["Aster Boil 2"],
@@ -70,7 +72,7 @@ def test_ollamas_models_are_listed_and_a_quarantine_can_be_overridden(person, wo
     assert [picker.name.itemText(at) for at in range(picker.name.count())] == ["another:7b", "scripted"]
     assert (workspace.settings.model, workspace.settings.api_base) == ("ollama_chat/another:7b", web.url(""))
 
-    person.presses("Ctrl+3", "Ctrl+R")
+    person.presses("Ctrl+1", "Ctrl+R")
     person.waits_until(lambda: person.dialog.main_button.isEnabled())
     person.presses("Return")
     person.waits_until(lambda: "quarantined" in (list_pages(workspace)[0].problem or ""))

@@ -9,7 +9,7 @@ import openpyxl
 import pytest
 import yaml
 
-from ledger.scoring import Scorer
+from ledger.boards.scoring import BoardWorkspace
 from ledger.workspace.manifest import create_workspace
 from tests.support.commands import shared
 from tests.support.editors import Editor
@@ -33,7 +33,7 @@ def starts(editor, path, source):
 
 def counted(root, board_id, as_of=None):
     """The values that the board counts, by product and metric."""
-    result = Scorer(root).score(board_id, as_of or datetime.now(UTC))
+    result = BoardWorkspace(root).scorer.score(board_id, as_of or datetime.now(UTC))
     return {(p.product, m.metric.id): row.value for p in result.products for m in p.metrics for row in m.counted}
 
 
@@ -47,7 +47,7 @@ def test_hand_kept_spreadsheets(person, sample_root):
     editor = Editor(person, sample_root)
     for journey in (three_d_mark, geekbench, one_gpu, several_gpus, nbench, open_asr):
         journey(editor, folder, sample_root)
-    assert Scorer(sample_root).faults() == []
+    assert BoardWorkspace(sample_root).faults() == []
 
 
 def three_d_mark(editor, folder, root):
@@ -111,6 +111,8 @@ def several_gpus(editor, folder, root):
     editor.maps(naming | {"memory required": ("memory", "GiB"), "token/s": ("speed", "tokens/s")})
     editor.makes_board("Splits", [("48", "4"), ("1", "30")])
     editor.details(TOLD | INVENTED)
+    assert "Answer each question" in editor.goes_on()  # two models of one size share a name
+    editor.sets(editor.dialog.details.picks["repeats"], "Separate results")
     editor.previews()
     assert editor.goes_on() == ""
     values = counted(root, "splits")
@@ -128,7 +130,7 @@ def nbench(editor, folder, root):
     editor.details(TOLD | {"Retrieved on": "2026-04-05"})
     assert editor.previews("2026-04-05").reasons["Expired"] > 50
     assert editor.goes_on() == ""
-    rows = Scorer(root).files.evidence_by_subject
+    rows = BoardWorkspace(root).files.evidence_by_subject
     for row in csv_rows(path):
         (found,) = rows[" ".join(f"{row['Device']} {row['CPU']}".split()), "integer"]
         assert (found.value, str(found.tested_at)) == (float(row["Integer Index"]), row["Test Date"])
@@ -171,7 +173,7 @@ def test_a_leaderboard_in_yaml_gives_evidence_and_prices(person, sample_root):
     editor.sets(editor.dialog.details.skip_faulty, True)
     editor.previews("2025-10-04")
     assert editor.goes_on() == ""
-    fees = sorted(float(line.row.monthly_fee) for line in Scorer(sample_root).files.prices.lines.values())
+    fees = sorted(float(line.row.monthly_fee) for line in BoardWorkspace(sample_root).files.prices.lines.values())
     assert fees == sorted(run["total_cost"] for run in runs if run.get("total_cost"))
 
 
@@ -195,7 +197,9 @@ def test_raw_ratings_become_rows_with_their_observations(person, sample_root):
     assert {key: row["sample_units"] for key, row in rows.items()} == {key: len(each) for key, each in ratings.items()}
     assert all(row["value"] == pytest.approx(fmean(ratings[key])) for key, row in rows.items())
     best = next(
-        each for each in Scorer(sample_root).score("voices", datetime.now(UTC)).products if each.product == "T10"
+        each
+        for each in BoardWorkspace(sample_root).scorer.score("voices", datetime.now(UTC)).products
+        if each.product == "T10"
     )
     interval = best.metrics[0].counted[0].interval
     assert (interval.low, interval.high) == pytest.approx((4.06, 4.31), abs=0.02)

@@ -8,36 +8,50 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QTabWidget, QWidget
 
 from core.files.numbers import spelled
-from desktop.answers.rating_panel import RatingPanel
+from desktop.ai_answers.rating_panel import RatingPanel
 from desktop.context import Context
 from desktop.editing.board import lists
 from desktop.editing.board.lists import GrowingList
 from desktop.editing.parts import Input, Pick, captioned, set_text, text_box, text_of
-from desktop.editing.working import WorkingDialog
+from desktop.editing.working import BoardFilesDialog
 from desktop.theme import em
 from desktop.widgets.controls import button, check_box
 from desktop.widgets.layout import STRETCH, Part, column, row, scrolling
 from desktop.widgets.text import Chip, Label, Notice
-from ledger.editing.board_form import METRIC, SETTINGS, TEMPLATES, BoardForm, Texts, read_box, template_form
-from ledger.editing.boards import FormRefusal, OpenBoard, create_board, save_board
+from ledger.boards.editing.board_form import (
+    METHODS,
+    METRIC,
+    SETTINGS,
+    TEMPLATES,
+    BoardForm,
+    Texts,
+    read_box,
+    template_form,
+)
+from ledger.boards.editing.boards import FormRefusal, OpenBoard, create_board, save_board
 from ledger.errors import Refusal, explain
 
 _HINTS = {
     "title": "Such as Electric kettles for a small office",
     "job": "What the buyer needs done",
     "workload.unit": "Such as audio hour",
+    "workload.meters": "Such as 1M output tokens = 0.25",
     "conditions": "name = value; name = value",
 }
 _TAB_OF = {"metrics": 1, "candidates": 2, "requirements": 3, "exchange_rates": 3, "conditions": 3, "questions": 3}
 _FROZEN = ("id", "unacceptable", "sufficient", "weight")
 _ANCHORS = "Unacceptable scores 0 and Sufficient scores 100, whichever is the larger number."
+_METHOD = (
+    "Where three or more origins measure the same products, head to head finds a lead that a harsh or lenient "
+    "origin would hide."
+)
 
 
 def _section(title: str, advice: str, *parts: Part) -> Part:
     return column(Label(title, "strong"), Label(advice, tone="muted", wrap=True), *parts, gap=6)
 
 
-class BoardEditor(WorkingDialog):
+class BoardEditor(BoardFilesDialog):
     """Without `opened` it makes a board, with `metrics` in place of its template's if there are any."""
 
     created = Signal(str)
@@ -57,8 +71,12 @@ class BoardEditor(WorkingDialog):
         category, questions = Pick(TEMPLATES, "Category"), QPlainTextEdit(tabChangesFocus=True)
         questions.setAccessibleName("Buying questions")
         questions.setFixedHeight(em(5))
+        summary = QPlainTextEdit(tabChangesFocus=True)
+        summary.setAccessibleName("Summary")
+        summary.setFixedHeight(em(5))
         draft = check_box("Draft: scored, but never published")
-        self.boxes |= {"category": category, "questions": questions, "draft": draft}
+        self.boxes |= {"category": category, "questions": questions, "summary": summary, "draft": draft}
+        self.boxes["method"] = Pick(METHODS, "Method")
         self.weights, self.revision, self.frozen = Chip(), Chip(), Notice(tone="accent")
         self.revise_button = button("Start a new revision", self._revise)
         self.metrics = GrowingList("metric", lists.metric_card, changed=self._metrics_changed)
@@ -120,6 +138,10 @@ class BoardEditor(WorkingDialog):
                     "Workload",
                     "Metered prices are worked out for this use. Hardware can do without.",
                     side_by_side(use),
+                    side_by_side({"workload.meters": "Further meters, and how much of each goes with one unit"}),
+                ),
+                _section(
+                    "Summary", "Optional: published under the verdict, marked as your words.", self.boxes["summary"]
                 ),
                 self.boxes["draft"],
             ],
@@ -129,6 +151,7 @@ class BoardEditor(WorkingDialog):
                     row((self.frozen, 1), self.revise_button),
                     self.metrics,
                 ),
+                _section("How products are compared", _METHOD, row((self.boxes["method"], 1), STRETCH)),
             ],
             "Candidates": [
                 _section(
@@ -188,9 +211,12 @@ class BoardEditor(WorkingDialog):
         revision, published = text_of(self.boxes["revision"]), self._opened.published_revision if self._opened else None
         is_frozen = published is not None and not (revision.isdecimal() and int(revision) > published)
         self.revision.setText(f"Revision {revision}{', published' if is_frozen else ''}")
-        self.frozen.show_text(f"Revision {published} is published, so its anchors and weights are frozen." * is_frozen)
+        self.frozen.show_text(
+            f"Revision {published} is published, which froze its anchors, weights and method." * is_frozen
+        )
         self.revise_button.setVisible(is_frozen)
         self.metrics.add_button.setEnabled(not is_frozen)
+        self.boxes["method"].setEnabled(not is_frozen)
         for entry in self.metrics.entries:
             for part in (entry.remove_button, *(entry.boxes[name] for name in _FROZEN)):
                 part.setEnabled(not is_frozen)

@@ -10,7 +10,7 @@ from desktop.theme import em
 from desktop.widgets.controls import button, check_box
 from desktop.widgets.layout import STRETCH, Card, column, panel, row
 from desktop.widgets.text import Line, set_tooltip
-from ledger.editing.board_form import CANDIDATE, COMPARISONS, METRIC, Texts
+from ledger.boards.editing.board_form import CANDIDATE, COMPARISONS, METRIC, Texts
 
 Boxes = dict[str, Input]
 Maker = Callable[[QPushButton], tuple[Boxes, QLayout]]  # given the button that removes the entry
@@ -18,6 +18,8 @@ Maker = Callable[[QPushButton], tuple[Boxes, QLayout]]  # given the button that 
 _REMOVE_WIDTH = 5.5
 _METRIC_HINTS = {
     "id": "As evidence names it",
+    "name": "Optional: word error rate",
+    "unit_name": "Optional: % of words wrong",
     "unacceptable": "Scores 0",
     "sufficient": "Scores 100",
     "rationale": "What makes one value useless for the job, and another good enough",
@@ -28,7 +30,7 @@ _METRIC_HINTS = {
 
 
 @dataclass
-class Entry:
+class ListLine:
     widget: QWidget
     boxes: Boxes
     remove_button: QPushButton
@@ -50,7 +52,7 @@ class GrowingList(QWidget):
         changed: Callable[[], object] | None = None,
     ) -> None:
         super().__init__()
-        self.entries: list[Entry] = []
+        self.entries: list[ListLine] = []
         self._noun, self._make, self._changed = noun, make, changed or (lambda: None)
         self._list = column(gap=4 if headings else 8)
         self._headings = panel(row(*((Line(text, "small", "muted"), share) for text, share in headings)))
@@ -71,7 +73,7 @@ class GrowingList(QWidget):
         """Without rows that were added and left blank."""
         return [entry.texts() for entry in self.entries if entry.given or entry.texts() != entry.shown]
 
-    def _add(self, texts: Texts) -> Entry:
+    def _add(self, texts: Texts) -> ListLine:
         remove = button("Remove", lambda: self._remove(entry), "quiet")
         remove.setAccessibleName(f"Remove this {self._noun}")
         remove.setFixedWidth(em(_REMOVE_WIDTH))
@@ -79,7 +81,7 @@ class GrowingList(QWidget):
         for name, box in boxes.items():
             if name in texts:
                 set_text(box, texts[name])
-        entry = Entry(panel(layout), boxes, remove, texts, {name: text_of(box) for name, box in boxes.items()})
+        entry = ListLine(panel(layout), boxes, remove, texts, {name: text_of(box) for name, box in boxes.items()})
         self.entries.append(entry)
         self._list.addWidget(entry.widget)
         return entry
@@ -91,12 +93,12 @@ class GrowingList(QWidget):
         next(iter(entry.boxes.values())).setFocus()
         reveal(self.add_button)
 
-    def _remove(self, entry: Entry) -> None:
+    def _remove(self, entry: ListLine) -> None:
         self.add_button.setFocus()
         self._drop(entry)
         self._reshaped()
 
-    def _drop(self, entry: Entry) -> None:
+    def _drop(self, entry: ListLine) -> None:
         self.entries.remove(entry)
         self._list.removeWidget(entry.widget)
         entry.widget.hide()
@@ -120,17 +122,22 @@ def metric_card(remove: QPushButton) -> tuple[Boxes, QLayout]:
     ends = column(STRETCH, row(boxes["critical"], remove))
     first = row(*shares(id=5, unit=2, unacceptable=2, sufficient=2, weight=2), ends)
     return boxes, column(
-        Card(first, *(box for box, _ in shares(rationale=1)), row(*shares(protocols=1, convert=1, yields=1)), margin=12)
+        Card(
+            first,
+            row(*shares(rationale=4, name=2, unit_name=2)),
+            row(*shares(protocols=1, convert=1, yields=1)),
+            margin=12,
+        )
     )
 
 
-CANDIDATE_HEADINGS = (("Product", 4), ("Version", 2), ("Features", 6))
+CANDIDATE_HEADINGS = (("Product", 4), ("Version", 2), ("Features", 5), ("Name for readers", 4))
 REQUIREMENT_HEADINGS = (("Feature", 3), ("Comparison", 2), ("Value", 3))
 RATE_HEADINGS = (("One unit of", 3), ("Is worth, in the board's currency", 2), ("As of", 3))
 
 
 def candidate_row(remove: QPushButton) -> tuple[Boxes, QLayout]:
-    hints = {"product": "As evidence and prices name it", "features": "name = value; name = value"}
+    hints = {"product": "As evidence and prices name it", "features": "name = value; name = value", "name": "Optional"}
     boxes: Boxes = {name: text_box(box.label, hints.get(name, "")) for name, box in CANDIDATE.items()}
     return _in_a_row(boxes, CANDIDATE_HEADINGS, remove)
 

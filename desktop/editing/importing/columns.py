@@ -8,8 +8,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QIntValidator
 from PySide6.QtWidgets import QTabWidget, QWidget
 
-from core.files.tables.encodings import ENCODINGS
-from core.files.tables.grid import Row
+from core.files.tables.grid import GridRow
+from core.files.text import OLDER_ENCODINGS
 from core.records.board import Board
 from desktop.context import Context
 from desktop.editing.parts import UNCHOSEN, Pick, captioned, clear, order_tabs, set_text, text_box
@@ -19,17 +19,29 @@ from desktop.widgets.controls import button
 from desktop.widgets.layout import STRETCH, column, panel, row, scrolling
 from desktop.widgets.tables import Column, Table
 from desktop.widgets.text import Label, Line, Notice
-from ledger.editing.board_form import Texts
-from ledger.editing.fields import FIELDS, Kind
-from ledger.editing.imports.recipe import CLUSTER, DENOMINATOR, FACT, IGNORED, KEPT, SCORES, Recipe, Use
-from ledger.editing.imports.survey import Survey
+from ledger.boards.editing.board_form import Texts
+from ledger.boards.editing.fields import FIELDS, METERS, SUCCESSES, Kind, label_of
+from ledger.boards.editing.units import factor
+from ledger.boards.importing.first_look import FirstLook
+from ledger.boards.importing.recipe import Recipe, proposed, use_named
+from ledger.boards.importing.spreads import OF_ONE_METRIC
+from ledger.boards.importing.uses import CLUSTER, DENOMINATOR, FACT, IGNORED, KEPT, RAKED, SCORES, VOTE, WEIGHT, Use
 from ledger.text import counted, shortened
 
-_HOLDS = {"evidence": "Measurements", "raw": "Raw ratings or observations", "prices": "Prices"}
+_HOLDS = {
+    "evidence": "Measurements",
+    "raw": "Raw ratings or observations",
+    "votes": "Pairwise votes",
+    "prices": "Prices",
+}
 _HEADINGS = (("Column", 4), ("Examples", 6), ("Use as", 5), ("Name and unit", 5))
 _ADVICE = (
     "Mark the product and each column of values. If a name alone is repeated, mark a second column as Product too."
 )
+_ADVICE_ON_VOTES = "Mark the two products and the winner, and the columns that say who voted and on what."
+_VOTE_ROLES = dict(zip(VOTE, ("Left product (A)", "Right product (B)", "Winner"), strict=True))
+_NAMED = (SCORES, FACT, RAKED)
+_HINTS = {RAKED: "Population: a = 40; b = 60"} | dict.fromkeys(OF_ONE_METRIC, "Of which metric")
 _OF_METRIC = f"{SCORES}\t"
 
 
@@ -38,6 +50,7 @@ class ColumnRow(QWidget):
         super().__init__()
         self.heading, self._unit = heading, unit
         self._units: dict[str, str] = {}
+        self._is_wide = bool(use.name)  # with several metrics, an interval must say whose it is
         self.role = Pick({}, f"Use of the column {heading}")
         self.name, self.unit = text_box(f"Name for {heading}", "Name"), text_box(f"Unit of {heading}", "Unit")
         self._title = Line(heading, "strong")
@@ -54,14 +67,21 @@ class ColumnRow(QWidget):
             box.setSizePolicy(policy)
         self.role.choose(use.role)
         set_text(self.name, use.name)
-        set_text(self.unit, use.unit)
+        set_text(self.unit, use.unit or (unit if use.role == SCORES else ""))
         self.role.activated.connect(self._chosen)
 
     def use(self) -> Use:
         role = self.role.value()
         if role.startswith(_OF_METRIC):
             return Use(SCORES, role.removeprefix(_OF_METRIC), self.unit.text())
-        return Use(role, self.name.text(), self.unit.text()) if role in (SCORES, FACT) else Use(role)
+        if role in (SCORES, FACT):
+            return Use(role, self.name.text(), self.unit.text())
+        return Use(role, self.name.text() if self._takes_a_name else "")
+
+    @property
+    def _takes_a_name(self) -> bool:
+        role = self.role.value()
+        return role in _NAMED or (role in OF_ONE_METRIC and self._is_wide)
 
     def offer(self, roles: Mapping[str, str], units: dict[str, str]) -> None:
         use, self._units = self.use(), units
@@ -71,16 +91,35 @@ class ColumnRow(QWidget):
         self.role.choose(_OF_METRIC + use.name if use.role == SCORES and use.name in units else use.role)
         self._show_boxes()
 
+    def propose(self, use: Use) -> None:
+        self.role.choose(_OF_METRIC + use.name if use.role == SCORES else use.role)
+        set_text(self.name, use.name)
+        set_text(self.unit, use.unit)
+        self._show_boxes()
+
+    def set_wide(self, is_wide: bool) -> None:
+        self._is_wide = is_wide
+        self._show_boxes()
+
     def _chosen(self) -> None:
         role = self.role.value()
-        set_text(self.name, self.name.text() or self.heading.removesuffix(f"({self._unit})").strip())
+        if role in (SCORES, FACT):
+            set_text(self.name, self.name.text() or self.heading.removesuffix(f"({self._unit})").strip())
+        elif self.name.text() and self.heading.startswith(self.name.text()) and role not in OF_ONE_METRIC:
+            self.name.clear()
         if role.startswith(SCORES):
-            set_text(self.unit, self._unit or self._units.get(role.removeprefix(_OF_METRIC), self.unit.text()))
+            wanted = self._units.get(role.removeprefix(_OF_METRIC), "")
+            stated = "" if factor(self._unit, wanted) else self._unit  # what converts is stored as the board has it
+            set_text(self.unit, stated or wanted or self.unit.text())
         self._show_boxes()
 
     def _show_boxes(self) -> None:
         role = self.role.value()
-        self.name.setVisible(role in (SCORES, FACT))
+        self.name.setVisible(self._takes_a_name)
+        self.name.setPlaceholderText(_HINTS.get(role, "Name"))
+        policy = self.unit.sizePolicy()
+        policy.setRetainSizeWhenHidden(role != RAKED)  # shares need the room
+        self.unit.setSizePolicy(policy)
         self.unit.setVisible(role.startswith(SCORES))
         self._title.set_tone("muted" if role in (IGNORED, KEPT) else "plain")
 
@@ -92,9 +131,12 @@ class ColumnsStep(QWidget):
     def __init__(self, context: Context) -> None:
         super().__init__()
         self.rows: dict[str, ColumnRow] = {}
-        self.first_rows: Table[Row] | None = None
+        self.first_rows: Table[GridRow] | None = None
         self._boards: dict[str, Board] = {}
-        self._survey: Survey | None = None
+        self._look: FirstLook | None = None
+        self._proposed: set[str] = set()  # the columns whose use follows from the others', until a person sets it
+        self._set_by_hand: set[str] = set()
+        self._advice = Label(_ADVICE, tone="muted", wrap=True)
         self.holds, self.board = Pick(_HOLDS, "The file holds"), Pick({"": "No particular board"}, "Board")
         self.sheet, self.encoding = Pick({"": ""}, "Sheet"), Pick(UNCHOSEN, "Encoding")
         self.heading_row = text_box("Headings in row")
@@ -114,9 +156,7 @@ class ColumnsStep(QWidget):
         self.tabs = QTabWidget()
         self.tabs.tabBar().setAccessibleName("Views of the file")
         self.tabs.addTab(
-            scrolling(
-                column(Label(_ADVICE, tone="muted", wrap=True), column(headings, self._list, gap=4), STRETCH, gap=12)
-            ),
+            scrolling(column(self._advice, column(headings, self._list, gap=4), STRETCH, gap=12)),
             "Columns",
         )
         self.tabs.addTab(panel(self._preview), "Rows")
@@ -133,7 +173,7 @@ class ColumnsStep(QWidget):
         for pick in (self.holds, self.sheet, self.encoding):
             pick.activated.connect(lambda: self.reshaped.emit())
         self.heading_row.editingFinished.connect(self._heading_row_typed)
-        self.board.activated.connect(self._offer_roles)
+        self.board.activated.connect(self._board_changed)
 
     @property
     def kind(self) -> Kind:
@@ -145,7 +185,7 @@ class ColumnsStep(QWidget):
 
     @property
     def needs_encoding(self) -> bool:
-        return bool(self._survey and self._survey.encoding_in_doubt)
+        return bool(self._look and self._look.encoding_in_doubt)
 
     def shape(self) -> Recipe:
         """All but the use of each column."""
@@ -156,7 +196,8 @@ class ColumnsStep(QWidget):
             sheet=self.sheet.value() or None,
             heading_row=int(number) if number.isdecimal() else None,
             encoding=self.encoding.value() or None,
-            raw=self.holds.value() == "raw",
+            raw=self.holds.value() in ("raw", "votes"),
+            votes=self.holds.value() == "votes",
             facts={"source_id": source} if (source := self.source.pick.value()) else {},
         )
 
@@ -168,8 +209,10 @@ class ColumnsStep(QWidget):
         uses = {heading: each.use() for heading, each in self.rows.items()}
         units = {use.name: use.unit for use in uses.values() if use.role == SCORES}
         for heading, use in uses.items():
-            if use.role == "metric" and self._survey:
-                units |= dict.fromkeys(self._survey.examples[heading], "")
+            if use.role == "metric" and self._look:
+                units |= dict.fromkeys(self._look.examples[heading], "")
+        if self.holds.value() == "votes":
+            units = dict.fromkeys(units or ["win rate"], "%")
         share, rest = divmod(100, len(units) or 1)
         return [
             {"id": name, "unit": unit, "weight": str(share + (place < rest)), "critical": "no" if place else "yes"}
@@ -180,55 +223,62 @@ class ColumnsStep(QWidget):
         self._boards = boards
         self.board.set_options({"": "No particular board"} | {name: board.title for name, board in boards.items()})
         self.board.set_value(chosen or "")
-        self._offer_roles()
+        self._board_changed()
 
-    def show_survey(self, survey: Survey) -> None:
-        self._survey, recipe = survey, survey.recipe
-        self.holds.choose("raw" if recipe.raw else recipe.kind)
-        self.sheet.set_options({name: name for name in survey.sheets})
+    def show_look(self, look: FirstLook) -> None:
+        self._look, recipe = look, look.recipe
+        self.holds.choose("votes" if recipe.votes else "raw" if recipe.raw else recipe.kind)
+        self._advice.setText(_ADVICE_ON_VOTES if recipe.votes else _ADVICE)
+        self.sheet.set_options({name: name for name in look.sheets})
         self.sheet.set_value(recipe.sheet or "")
-        readings = {name: f"{words}  ({ENCODINGS[name]})" for name, words in survey.encodings.items()}
-        self.encoding.set_options((UNCHOSEN if survey.encoding_in_doubt or not readings else {}) | readings)
-        if not survey.encoding_in_doubt:
+        readings = {name: f"{words}  ({OLDER_ENCODINGS[name]})" for name, words in look.encodings.items()}
+        self.encoding.set_options((UNCHOSEN if look.encoding_in_doubt or not readings else {}) | readings)
+        if not look.encoding_in_doubt:
             self.encoding.set_value(recipe.encoding or "")
-        self.heading_row.setText(str(survey.heading_row or ""))
+        self.heading_row.setText(str(look.heading_row or ""))
         for box, is_shown in zip(
-            self._optional.values(), (len(survey.sheets) > 1, readings, survey.heading_row), strict=True
+            self._optional.values(), (len(look.sheets) > 1, readings, look.heading_row), strict=True
         ):
             box.setVisible(bool(is_shown))
-        if survey.remembered_for:
+        if look.remembered_for:
             self.source.pick.choose(recipe.facts.get("source_id", ""))
         self.note.show_text(
-            "Set as in the last import from this source. Check that it still fits." * bool(survey.remembered_for)
+            "Set as in the last import from this source. Check that it still fits." * bool(look.remembered_for)
         )
         clear(self._list)
-        self.rows = {}
+        self.rows, self._set_by_hand = {}, set(recipe.columns if look.remembered_for else ())
+        self._proposed = {
+            heading
+            for heading, use in recipe.columns.items()
+            if use.role in OF_ONE_METRIC[:-1] and not look.remembered_for and not use_named(recipe.kind, heading)
+        }
         for heading, use in recipe.columns.items():
-            self.rows[heading] = ColumnRow(heading, survey.examples[heading], use, survey.units.get(heading, ""))
+            self.rows[heading] = ColumnRow(heading, look.examples[heading], use, look.units.get(heading, ""))
+            self.rows[heading].role.activated.connect(partial(self._use_chosen, heading))
+            self.rows[heading].name.editingFinished.connect(partial(self._use_chosen, heading))
             self._list.addWidget(self.rows[heading])
         self._offer_roles()
-        self._show_rows(survey)
+        self._tell_width()
+        self._show_rows(look)
         order_tabs(self)
 
-    def _show_rows(self, survey: Survey) -> None:
-        def cell(place: int, line: Row) -> str:
+    def _show_rows(self, look: FirstLook) -> None:
+        def cell(place: int, line: GridRow) -> str:
             return line.cells[place]
 
-        columns: list[Column[Row]] = [
-            Column(survey.noun.capitalize(), lambda line: str(line.number), 4.5, numeric=True)
+        columns: list[Column[GridRow]] = [
+            Column(look.noun.capitalize(), lambda line: str(line.number), 4.5, numeric=True)
         ]
-        for place, (heading, examples) in enumerate(survey.examples.items()):
+        for place, (heading, examples) in enumerate(look.examples.items()):
             width = min(20, 2.5 + 0.62 * max(map(len, (heading, *examples))))
             columns.append(Column(heading, partial(cell, place), width))
         clear(self._preview)
         self.first_rows = Table("The file's first rows", columns)
-        self.first_rows.show_records(survey.first_rows)
+        self.first_rows.show_records(look.first_rows)
         self._preview.addWidget(self.first_rows)
-        shown = len(survey.first_rows)
+        shown = len(look.first_rows)
         self.tabs.setTabText(0, counted(len(self.rows), "column"))
-        self.tabs.setTabText(
-            1, f"{f'First {shown} of ' * (shown < survey.row_count)}{counted(survey.row_count, 'row')}"
-        )
+        self.tabs.setTabText(1, f"{f'First {shown} of ' * (shown < look.row_count)}{counted(look.row_count, 'row')}")
 
     def _offer_roles(self) -> None:
         kind, board = self.kind, self.chosen_board
@@ -239,11 +289,46 @@ class ColumnsStep(QWidget):
             roles[SCORES] = "Values of another metric" if units else "Values of one metric"
         if self.holds.value() == "raw":
             roles |= {CLUSTER: "Who rated, or what was rated", DENOMINATOR: "Out of (denominator)"}
+            roles |= {WEIGHT: "Respondent's weight", RAKED: "Group, raked to the population"}
+        if kind == "prices" and board and board.workload and board.workload.meters:
+            meters = [f"{METERS}.{unit}" for unit in (board.workload.unit, *board.workload.meters)]
+            roles |= {name: label_of(kind, name) for name in meters}
         roles |= {name: field.label for name, field in FIELDS[kind].items()}
         roles |= {FACT: "One condition" if kind == "evidence" else "One feature", KEPT: "Kept, but not scored"}
+        if self.holds.value() == "votes":
+            about = {name: roles[name] for name in ("metric", "tested_at", FACT)}
+            roles = {IGNORED: "Not used", **_VOTE_ROLES, CLUSTER: "Who voted, or on what", **about}
         for each in self.rows.values():
             each.offer(roles, units)
 
+    def _board_changed(self) -> None:
+        self._offer_roles()
+        self._propose()
+
+    def _use_chosen(self, heading: str, _position: int = 0) -> None:
+        self._set_by_hand.add(heading)
+        self._proposed.discard(heading)
+        self._propose()
+
+    def _propose(self) -> None:
+        shape = self.shape()
+        if shape.votes:
+            return
+        uses = {name: Use(IGNORED) if name in self._proposed else each.use() for name, each in self.rows.items()}
+        found = proposed(uses, self.kind, self.chosen_board, bool(shape.raw))
+        found = {heading: use for heading, use in found.items() if heading not in self._set_by_hand}
+        for heading in found.keys() | self._proposed:
+            self.rows[heading].propose(found.get(heading, Use(IGNORED)))
+        # A metric's column stays when the board changes: its unit may have been edited since.
+        self._proposed = {heading for heading, use in found.items() if use.role != SCORES}
+        self._tell_width()
+
+    def _tell_width(self) -> None:
+        roles = [each.use().role for each in self.rows.values()]
+        is_wide = roles.count(SCORES) > 1 or (SUCCESSES in roles and SCORES not in roles and "value" not in roles)
+        for each in self.rows.values():
+            each.set_wide(is_wide)
+
     def _heading_row_typed(self) -> None:
-        if self._survey and self.shape().heading_row != self._survey.heading_row:
+        if self._look and self.shape().heading_row != self._look.heading_row:
             self.reshaped.emit()

@@ -8,23 +8,28 @@ from PySide6.QtWidgets import QWidget
 from core.records.board import Board
 from desktop.context import Context
 from desktop.editing.fields_form import FieldBoxes
-from desktop.editing.parts import UNCHOSEN, Pick, clear, order_tabs
+from desktop.editing.importing.names import NameMatches
+from desktop.editing.parts import UNCHOSEN, Pick, captioned, clear, order_tabs
 from desktop.editing.working import now
 from desktop.widgets.controls import check_box
 from desktop.widgets.layout import STRETCH, Card, column, panel, row, scrolling
 from desktop.widgets.tables import Column, Table
 from desktop.widgets.text import Label
-from ledger.editing.facts import facts_text
-from ledger.editing.imports.actions import Inquiry
-from ledger.editing.imports.doubts import Question
-from ledger.editing.imports.reading import Problem
-from ledger.editing.imports.recipe import DENOMINATOR, Recipe
+from ledger.boards.editing.facts import facts_text
+from ledger.boards.editing.fields import PLUS_MINUS
+from ledger.boards.editing.quantities import ENDS
+from ledger.boards.importing.actions import Inquiry
+from ledger.boards.importing.questions import Question
+from ledger.boards.importing.recipe import Recipe
+from ledger.boards.importing.uses import DENOMINATOR
+from ledger.boards.importing.values import Problem
 
 _ASKED = {
     "evidence": "source_id product metric unit version origin_group claim_type conflict tested_at retrieved_at "
     "protocol conditions source_url",
     "prices": "source_id product plan seller kind currency region unit verified_at features source_url",
 }
+_NO_BASELINE = {"": "None: every value was measured"}
 _PROBLEMS: list[Column[Problem]] = [
     Column("Row", lambda problem: str(problem.row), 4.5, numeric=True),
     Column("What is wrong", lambda problem: problem.text),
@@ -44,6 +49,12 @@ class DetailsStep(QWidget):
         self._asked: list[Question] = []
         self._form, self._questions = column(), column()
         self.listed_versions = check_box("Candidates were tested in the version that the board lists")
+        self.names = NameMatches()
+        self.names.answered.connect(self.answered)
+        self.reference = Pick(UNCHOSEN, "Reference")
+        self.baseline = Pick(_NO_BASELINE, "Baseline")
+        self._reference = captioned("Reference: each product gets its chance of beating this one", self.reference)
+        self._baseline = captioned("Baseline, whose value is fixed by definition", self.baseline)
         self.problems = Table("What cannot be read", _PROBLEMS)
         self.problems.moved.connect(self._explain)
         self._problem = Label(tone="muted", wrap=True)
@@ -51,11 +62,19 @@ class DetailsStep(QWidget):
         self._faults = panel(
             column(Label("What cannot be read", "strong"), (self.problems, 1), self._problem, self.skip_faulty)
         )
-        self._all_clear = Label("Nothing: every number and date has one reading.", tone="muted", wrap=True)
+        self._all_clear = Label("Nothing so far.", tone="muted", wrap=True)
         advice = Label("Said once, it holds for every row that is silent about it.", tone="muted", wrap=True)
         left = column(Label("What the file does not say", "strong"), advice, self._form, self.listed_versions, STRETCH)
+        whose = column(self._reference, self._baseline)
         doubts = scrolling(
-            column(Label("What could be read in two ways", "strong"), self._all_clear, self._questions, STRETCH)
+            column(
+                whose,
+                Label("What could be read in two ways", "strong"),
+                self._all_clear,
+                self._questions,
+                self.names,
+                STRETCH,
+            )
         )
         self.setLayout(row((scrolling(left), 1), (column((doubts, 1), (self._faults, 2)), 1), gap=28))
 
@@ -65,6 +84,8 @@ class DetailsStep(QWidget):
             facts=recipe.facts | {name: text for name, text in self.fields.texts().items() if text.strip()},
             listed_versions=self.listed_versions.isChecked() and not self.listed_versions.isHidden(),
             answers=dict(self.answers),
+            names=dict(self.names.answers),
+            reference=(self.reference if recipe.votes else self.baseline).value(),
             skip_faulty=self.skip_faulty.isChecked(),
         )
 
@@ -76,7 +97,7 @@ class DetailsStep(QWidget):
         names = [name for name in _ASKED[recipe.kind].split() if name in inquiry.gaps]
         # Rows that lack their subject are faults. Filling one in would pin them on some other product.
         names = [name for name in names if not (name in ("product", "metric") and name in roles)]
-        if any(role.startswith("uncertainty.") for role in roles) and "uncertainty.kind" not in roles:
+        if roles & {*ENDS, PLUS_MINUS} and "uncertainty.kind" not in roles:
             names.append("uncertainty.kind")
         if DENOMINATOR in roles:
             names.append("observations.scale")
@@ -84,7 +105,19 @@ class DetailsStep(QWidget):
         self.fields = FieldBoxes(self._context, recipe.kind)
         if names:
             self._form.addWidget(panel(self.fields.form(names)))
-        self.fields.fill({"retrieved_at": f"{now():%Y-%m-%d}"} | self.facts | recipe.facts)
+        known = {"retrieved_at": f"{now():%Y-%m-%d}"}
+        if board and len(board.metrics) == 1 and recipe.votes:
+            known["metric"] = board.metrics[0].id
+        self.fields.fill(known | self.facts | recipe.facts)
+        products = {name: name for name in inquiry.products}
+        for pick, box, first, is_asked in (
+            (self.reference, self._reference, UNCHOSEN, recipe.votes),
+            (self.baseline, self._baseline, _NO_BASELINE, not recipe.votes and bool(products)),
+        ):
+            chosen = pick.value()
+            pick.set_options(first | (products if is_asked else {}))
+            pick.set_value(chosen if is_asked and chosen in products else "")
+            box.setVisible(is_asked)
         if board and board.conditions:
             self.fields.hint("conditions", f"The board asks for {facts_text(board.conditions)}")
         self.listed_versions.setVisible("version" in names and bool(board and board.candidates))
@@ -98,7 +131,8 @@ class DetailsStep(QWidget):
             for question in inquiry.questions:
                 self._questions.addWidget(Card(Label(question.text, wrap=True), self._pick(question), margin=10))
         self._asked = inquiry.questions
-        self._all_clear.setVisible(not inquiry.questions)
+        self.names.show_choices(inquiry.names, inquiry.targets)
+        self._all_clear.setVisible(not inquiry.questions and self.names.isHidden())
         if inquiry.problem_count > len(self.problems.records):
             self.skip_faulty.setChecked(False)  # consent was for fewer
         self.problems.show_records(inquiry.problems)

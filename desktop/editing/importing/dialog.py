@@ -18,16 +18,16 @@ from desktop.editing.importing.columns import ColumnsStep
 from desktop.editing.importing.details import DetailsStep
 from desktop.editing.importing.outcome import OutcomeStep
 from desktop.editing.sources import SourceDialog
-from desktop.editing.working import WorkingDialog, now
+from desktop.editing.working import BoardFilesDialog, now
 from desktop.widgets.controls import button
 from desktop.widgets.dialog import choose_files
 from desktop.widgets.layout import row
 from desktop.widgets.text import Chip
-from ledger.editing.entries import sound_boards
-from ledger.editing.fields import label_of
-from ledger.editing.imports.actions import Inquiry, Preview, import_rows, inquire, preview_import
-from ledger.editing.imports.recipe import Recipe
-from ledger.editing.imports.survey import Survey, survey_file
+from ledger.boards.editing.entries import sound_boards
+from ledger.boards.editing.fields import label_of
+from ledger.boards.importing.actions import Inquiry, Preview, import_rows, inquire, preview_import
+from ledger.boards.importing.first_look import FirstLook, look_at_file
+from ledger.boards.importing.recipe import Recipe
 from ledger.text import counted
 
 COLUMNS, DETAILS, OUTCOME = range(3)
@@ -45,7 +45,7 @@ def choose_table(parent: QWidget, chosen: Callable[[Path], object]) -> None:
     choose_files(parent, "Import measurements or prices", one, kinds)
 
 
-class ImportDialog(WorkingDialog):
+class ImportDialog(BoardFilesDialog):
     def __init__(self, context: Context, parent: QWidget, path: Path, board_id: str | None) -> None:
         super().__init__(context, parent, f"Import {path.name}", 90, 51)
         self._path = path.absolute()
@@ -59,7 +59,7 @@ class ImportDialog(WorkingDialog):
         self.back_button = button("Back", self._back)
         self.arrange((self.steps, 1), verb="Next", beside=row(*self._chips, gap=4), tools=(self.back_button,))
         self.main_button.setDefault(False)  # Return finishes a box; it must not also move on, or import
-        self.columns.reshaped.connect(self._survey_again)
+        self.columns.reshaped.connect(self._look_again)
         self.columns.source.chosen.connect(self._recall_source)
         self.columns.board_wanted.connect(self._make_board)
         self.details.answered.connect(lambda: self._inquire(self.details.show_inquiry))
@@ -68,7 +68,7 @@ class ImportDialog(WorkingDialog):
         self.outcome.source_wanted.connect(self._register)
         self._go(COLUMNS)
         self.main_button.setEnabled(False)
-        self._list_boards(board_id, then=lambda: self._survey(Recipe(board_id=board_id), False, self._show_survey))
+        self._list_boards(board_id, then=lambda: self._look(Recipe(board_id=board_id), False, self._show_look))
 
     @property
     def step(self) -> int:
@@ -78,7 +78,9 @@ class ImportDialog(WorkingDialog):
         if self.step == COLUMNS and self.columns.needs_encoding:
             self.refused("This file is not in UTF-8. Under Encoding, choose the one in which its words read right.")
         elif self.step == COLUMNS:
-            recipe = replace(self.columns.recipe(), answers=dict(self.details.answers))
+            recipe = replace(
+                self.columns.recipe(), answers=dict(self.details.answers), names=dict(self.details.names.answers)
+            )
             self.ask("Reading the rows…", inquire, self._path, recipe, now(), then=self._columns_checked)
         elif self.step == DETAILS:
             self._inquire(self._details_checked)
@@ -124,28 +126,28 @@ class ImportDialog(WorkingDialog):
         editor.created.connect(lambda board_id: self.context.screen_wanted.emit("Boards", board_id))
         editor.open()
 
-    def _survey(self, recipe: Recipe, kind_is_chosen: bool, then: Callable[[Survey], object]) -> None:
-        self.ask("Reading the file…", survey_file, self._path, recipe, kind_is_chosen, then=then)
+    def _look(self, recipe: Recipe, kind_is_chosen: bool, then: Callable[[FirstLook], object]) -> None:
+        self.ask("Reading the file…", look_at_file, self._path, recipe, kind_is_chosen, then=then)
 
-    def _survey_again(self) -> None:
-        self._survey(self.columns.shape(), True, self._show_survey)
+    def _look_again(self) -> None:
+        self._look(self.columns.shape(), True, self._show_look)
 
     def _recall_source(self) -> None:
-        def recalled(survey: Survey) -> None:
-            if survey.remembered_for:
-                self._show_survey(survey)
+        def recalled(look: FirstLook) -> None:
+            if look.remembered_for:
+                self._show_look(look)
             elif self._is_remembered:  # another source's origin and conflict say nothing about this one
                 self._is_remembered, self.details.facts, self.details.answers = False, {}, {}
                 self.columns.note.show_text("")
 
         if self.columns.source.pick.value():
-            self._survey(replace(self.columns.shape(), raw=None), True, recalled)
+            self._look(replace(self.columns.shape(), raw=None), True, recalled)
 
-    def _show_survey(self, survey: Survey) -> None:
-        self.columns.show_survey(survey)
-        if survey.remembered_for or self._is_remembered:
-            self.details.facts, self.details.answers = dict(survey.recipe.facts), dict(survey.recipe.answers)
-        self._is_remembered = survey.remembered_for is not None
+    def _show_look(self, look: FirstLook) -> None:
+        self.columns.show_look(look)
+        if look.remembered_for or self._is_remembered:
+            self.details.facts, self.details.answers = dict(look.recipe.facts), dict(look.recipe.answers)
+        self._is_remembered = look.remembered_for is not None
         self.main_button.setEnabled(True)
 
     def _columns_checked(self, inquiry: Inquiry) -> None:
@@ -161,7 +163,7 @@ class ImportDialog(WorkingDialog):
 
     def _details_checked(self, inquiry: Inquiry) -> None:
         shown = self.details.fields.boxes.keys()
-        if set(inquiry.lacking) - shown:  # a mended file's rows may lack what nobody was asked for
+        if set(inquiry.lacking) - shown - {"reference"}:  # a mended file's rows may lack what nobody was asked for
             self.details.leave()
             self.details.enter(
                 self.columns.recipe(), replace(inquiry, gaps=inquiry.gaps | shown), self.columns.chosen_board
@@ -196,7 +198,8 @@ class ImportDialog(WorkingDialog):
             candidates = f"Add {counted(len(recipe.candidates), 'candidate')}" if recipe.candidates else ""
             self.main_button.setText(rows or candidates or "Nothing to import")
             self.main_button.setEnabled(bool(rows or candidates))
-            if self._is_outdated:
+            # Ticks from before Back come back with their products, and are then judged too.
+            if self._is_outdated or self._recipe() != recipe:
                 self._preview_when_free()
 
         if as_of:

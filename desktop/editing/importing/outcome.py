@@ -12,9 +12,9 @@ from desktop.widgets.controls import button, check_box
 from desktop.widgets.layout import STRETCH, Card, column, panel, row, scrolling
 from desktop.widgets.tables import Column, Table
 from desktop.widgets.text import Chip, Label, Notice, set_tooltip
-from ledger.editing.imports.actions import Fate, Outcome, Preview
-from ledger.editing.imports.effects import Move
-from ledger.editing.imports.recipe import Recipe
+from ledger.boards.importing.actions import Fate, Outcome, Preview
+from ledger.boards.importing.effects import VerdictChange
+from ledger.boards.importing.recipe import Recipe
 from ledger.text import counted, shortened
 
 _FATES: dict[Fate, tuple[str, Tone]] = {
@@ -42,7 +42,7 @@ _COLUMNS: list[Column[Outcome]] = [
 ]
 
 
-def verdict_card(move: Move) -> Card:
+def verdict_card(move: VerdictChange) -> Card:
     if move.before == move.after:
         verdicts = [captioned("The verdict stays", Label(move.after, wrap=True))]
     else:
@@ -61,6 +61,7 @@ class OutcomeStep(QWidget):
         self.preview: Preview | None = None
         self.products: dict[str, QCheckBox] = {}
         self._versions: dict[str, str | None] = {}
+        self._ticks: set[str] = set()  # also of products that are not listed just now
         self.chips = {fate: Chip(tone=tone) for fate, (_, tone) in _FATES.items()}
         self.as_of = text_box("Judge as of", "Now")
         set_tooltip(self.as_of, "Type a past day, year-month-day, to see the boards as they would have been then.")
@@ -107,7 +108,6 @@ class OutcomeStep(QWidget):
 
     def reset(self) -> None:
         self.preview = None
-        self.as_of.clear()
         self._offer_products({})
 
     def show_preview(self, preview: Preview) -> None:
@@ -152,14 +152,15 @@ class OutcomeStep(QWidget):
 
     def _offer_products(self, versions: dict[str, str | None]) -> None:
         clear(self._products)
+        self._ticks = (self._ticks - self.products.keys()) | {n for n, box in self.products.items() if box.isChecked()}
         self._versions, self.products = versions, {}
         for product in sorted(versions, key=str.casefold)[:_MOST_CANDIDATES]:
-            box = self.products[product] = check_box(shortened(product, 40), False, self._ticked)
+            box = self.products[product] = check_box(shortened(product, 40), product in self._ticks, self._ticked)
             set_tooltip(box, f"{product}, version {versions[product] or 'not known'}")
             self._products.addWidget(box)
         first = "the first " if len(versions) > _MOST_CANDIDATES else ""
         self.add_all.setText(f"Add {first}{counted(len(self.products), 'new product')} to the board")
-        self.add_all.setChecked(False)
+        self.add_all.setChecked(bool(self.products) and self._ticks >= self.products.keys())
         self._offer.setVisible(bool(versions))
         self._version_box.setVisible(None in versions.values())
 

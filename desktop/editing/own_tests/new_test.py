@@ -2,23 +2,23 @@
 
 from pathlib import Path
 
-from PySide6.QtWidgets import QLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QFormLayout, QLayout, QLineEdit, QWidget
 
 from core.records.board import Board
 from desktop.context import Context
 from desktop.editing.parts import UNCHOSEN, Pick, clear, set_text, text_box, text_of
-from desktop.editing.working import WorkingDialog, now
+from desktop.editing.working import BoardFilesDialog, now
 from desktop.sources.words import safeguards_in_words
 from desktop.widgets.controls import button
 from desktop.widgets.dialog import choose_files
 from desktop.widgets.layout import STRETCH, column, form, panel, row, scrolling
 from desktop.widgets.text import Label, Notice
-from ledger.own_tests.making import LABELS, Forecast, first_texts, forecast_test, make_test
-from ledger.own_tests.unblinding import OwnTest
+from ledger.boards.own_tests.making import DESIGNS, LABELS, UNASKED, Forecast, first_texts, forecast_test, make_test
+from ledger.boards.own_tests.unblinding import OwnTest
 
 _LAYOUT = (
     "The folder needs one folder for each product, named after it, with one file for each script: Aster/01.wav, "
-    "Birch/01.wav and so on. A file that is missing or empty is a failed run, and gets the worst rating."
+    "Birch/01.wav and so on. A file that is missing or empty is a failed run, and does worst."
 )
 _HINTS = {
     "question": "Such as: How natural is it?",
@@ -31,19 +31,33 @@ _OPTIONS = {
     "protocol_grade": {"auditable": "We publish them (auditable)", "documented": "We keep them (documented)"},
 }
 _SECTIONS = {
-    "What is rated": ("outputs", "tested_at", "public_endpoint", "metric", "question", "worst", "best"),
+    "What is rated": (
+        "design",
+        "outputs",
+        "tested_at",
+        "public_endpoint",
+        "metric",
+        "reference",
+        "question",
+        "worst",
+        "best",
+    ),
     "How": ("raters", "repeats", "held_out", "source", "protocol_grade", "protocol", "conditions"),
 }
 
 
-class NewTest(WorkingDialog):
+class NewTest(BoardFilesDialog):
     def __init__(self, context: Context, parent: QWidget, board_id: str, board: Board, last: OwnTest | None) -> None:
-        super().__init__(context, parent, "New blind test", 78, 42)
+        super().__init__(context, parent, "New blind test", 78, 45)
         self._board_id = board_id
         self.forecast: Forecast | None = None
         options = _OPTIONS | {"metric": {each.id: f"{each.id} ({each.unit})" for each in board.metrics}}
+        options |= {"design": DESIGNS, "reference": {each.product: each.product for each in board.candidates}}
+        self._rows: dict[str, tuple[QFormLayout, QWidget]] = {}
         self.boxes: dict[str, QLineEdit | Pick] = {
-            name: Pick(UNCHOSEN | options[name], label) if name in options else text_box(label, _HINTS.get(name, ""))
+            name: Pick((UNCHOSEN if name != "design" else {}) | options[name], label)
+            if name in options
+            else text_box(label, _HINTS.get(name, ""))
             for name, label in LABELS.items()
         }
         for name, text in first_texts(board, last.key if last else None, last.source if last else None).items():
@@ -68,12 +82,16 @@ class NewTest(WorkingDialog):
         widgets: dict[str, QWidget] = {name: self.boxes[name] for name in names}
         if "outputs" in widgets:
             widgets["outputs"] = panel(row((self.boxes["outputs"], 1), self.browse, gap=4))
-        return column(Label(title, "strong"), form({LABELS[name]: each for name, each in widgets.items()}), STRETCH)
+        rows = form({LABELS[name]: each for name, each in widgets.items()})
+        self._rows |= {name: (rows, each) for name, each in widgets.items()}
+        return column(Label(title, "strong"), rows, STRETCH)
 
     def _texts(self) -> dict[str, str]:
         return {name: text_of(box) for name, box in self.boxes.items()}
 
     def _outdate(self) -> None:
+        for name, (rows, widget) in self._rows.items():
+            rows.setRowVisible(widget, name not in UNASKED[text_of(self.boxes["design"])])
         if self.abandon():
             self.forecast = None
             self.main_button.setText("Check")

@@ -1,0 +1,140 @@
+"""The views that compare within origins: pairs head to head, and the grid with each origin's record."""
+
+from PySide6.QtWidgets import QWidget
+
+from core.engine import words
+from core.engine.comparisons import Grid, OriginRecord
+from core.engine.head_to_head import FEWEST_ORIGINS
+from core.engine.results import Lead
+from core.engine.verdict import MARGIN
+from core.records.board import HEAD_TO_HEAD
+from core.records.fields import EPSILON
+from desktop.boards.table_tabs import RowsTab
+from desktop.boards.tables import Sentences
+from desktop.boards.watch import BoardWatch, Tab
+from desktop.widgets.controls import Choice
+from desktop.widgets.empty import OrEmpty
+from desktop.widgets.layout import column, panel, row
+from desktop.widgets.tables import Column
+from desktop.widgets.text import Label
+from ledger.boards.overview.view import Comparisons, Shown, comparisons
+
+
+class HeadToHeadTab(RowsTab[Lead]):
+    def __init__(self, watch: BoardWatch) -> None:
+        columns: list[Column[Lead]] = [
+            Column("Product", lambda lead: watch.name(lead.product)),
+            Column("Against", lambda lead: watch.name(lead.rival)),
+            Column("Lead in points", _lead, 12),
+            Column("Origins that put it ahead", self._agreement),
+            Column("Shows", _finding, 11, tone=lambda lead: "good" if _is_clear(lead) else "muted"),
+        ]
+        self._metrics: list[str] = []
+        super().__init__(watch, "Head to head", columns, self._open)
+
+    def display(self, shown: Shown) -> None:
+        board = shown.result.board
+        role = (
+            "A clear lead here decides" if board.method == HEAD_TO_HEAD else "This board's method goes by ranges alone"
+        )
+        footer = f"With under {FEWEST_ORIGINS} origins in common, a lead must be wider. {role}."
+
+        def found(compared: Comparisons) -> None:
+            self._metrics = [grid.metric for grid in compared.grids]
+            self.fill(compared.pairs, footer, ("No pair to compare", "Two competing products need a measurement each."))
+
+        self.watch.ask("comparisons", comparisons, then=found)
+
+    def _agreement(self, lead: Lead) -> str:
+        parts = zip(self._metrics, lead.metrics, strict=True)
+        return "\n".join(words.agreement(name, part.ahead, part.origins) for name, part in parts)
+
+    def _open(self, lead: Lead) -> None:
+        if self.watch.shown:
+            self.watch.evidence_wanted.emit(self.watch.shown.subjects_of(lead.product, lead.rival))
+
+
+class OriginsTab(Tab):
+    def __init__(self, watch: BoardWatch) -> None:
+        super().__init__(watch)
+        self._compared: Comparisons | None = None
+        self._grid = Grid("", (), {})
+        self._records: dict[str, OriginRecord] = {}
+        self.measured = Choice[str]({}, "Metric", self._fill)
+        self.table = self.first = Sentences[str | None]("Products by origin", [])
+        self._holder = column(self.table)
+        self.body = OrEmpty(panel(self._holder))
+        self.footer = Label(size="small", tone="muted", wrap=True)
+        self.setLayout(column((self.body, 1), row((self.footer, 1), self.measured), gap=6))
+
+    def display(self, shown: Shown) -> None:
+        self.watch.ask("comparisons", comparisons, then=self._arrived)
+
+    def _arrived(self, compared: Comparisons) -> None:
+        self._compared = compared
+        self.measured.set_options({grid.metric: grid.metric for grid in compared.grids})
+        self.measured.setVisible(len(compared.grids) > 1)
+        self._fill()
+
+    def _fill(self) -> None:
+        if not (self._compared and (shown := self.watch.shown)):
+            return
+        before = self._grid.origins
+        grid = self._grid = self._compared.grids[max(0, self.measured.currentIndex())]
+        self._records = {each.origin: each for each in self._compared.records if each.metric == grid.metric}
+        if grid.origins != before:
+            self._new_table()
+        self.table.show_records([*(product.product for product in shown.result.products), None])
+        unit = next((metric.unit for metric in shown.result.board.metrics if metric.id == grid.metric), "")
+        legend = "An origin's record compares its scores with the others' for the same products. It earns no weight."
+        self.footer.setText(f"{grid.metric} in {unit}, with its score in brackets. {legend}" if grid.origins else "")
+        if grid.origins:
+            self.body.show_content()
+        else:
+            self.body.show_empty("No measurements count yet", "Add one, or import a file that has some.")
+
+    def _new_table(self) -> None:
+        """A table's columns are fixed when it is made."""
+        origins = self._grid.origins
+        columns = [
+            Column[str | None]("Product", lambda product: self.watch.name(product) if product else "Its record", 14)
+        ]
+        columns += (
+            Column(origin, lambda product, origin=origin: self._cell(product, origin), None if len(origins) < 5 else 13)  # type: ignore[misc]
+            for origin in origins
+        )
+        old: QWidget = self.table
+        self.table = self.first = Sentences("Products by origin", columns, self._open)
+        self._holder.replaceWidget(old, self.table)
+        if old.hasFocus():
+            self.table.setFocus()
+        old.deleteLater()
+
+    def _cell(self, product: str | None, origin: str) -> str:
+        if product is None:
+            return self._records[origin].text if origin in self._records else "No product in common with another."
+        cell = self._grid.cells.get((product, origin))
+        return f"{words.figure(cell[0])}  ({words.points(cell[1])})" if cell else "–"
+
+    def _open(self, product: str | None) -> None:
+        if product:
+            self.watch.evidence_wanted.emit([(product, self._grid.metric)])
+
+
+def _lead(lead: Lead) -> str:
+    estimate = "–" if lead.estimate is None else words.points(lead.estimate)
+    return f"{estimate} ({words.points(lead.low)} to {words.points(lead.high)})"
+
+
+def _is_clear(lead: Lead) -> bool:
+    return lead.low - lead.caution >= MARGIN - EPSILON
+
+
+def _finding(lead: Lead) -> str:
+    if _is_clear(lead):
+        return "✓ A clear lead"
+    if lead.low - lead.caution > EPSILON:
+        return "A lead"
+    if lead.low > EPSILON:
+        return "Needs more origins"
+    return "It trails" if lead.high + lead.caution < -EPSILON else "No sure order"
