@@ -5,11 +5,11 @@ import json
 import re
 import threading
 
-from ledger.answers.browse import measurements_by_id
-from ledger.answers.canaries import canaries
-from ledger.answers.choices import Choices
-from ledger.answers.requests import board_to_ask, plan_measurements, request_measurements
-from ledger.scoring import Scorer
+from ledger.ai_answers.browse import measurements_by_id
+from ledger.ai_answers.canaries import canaries
+from ledger.ai_answers.choices import Choices
+from ledger.ai_answers.requests import board_to_ask, plan_measurements, request_measurements
+from ledger.boards.scoring import BoardWorkspace
 from ledger.worker.runner import Worker
 from tests.support.models import WIRES, Say, ScriptedModel
 
@@ -88,7 +88,7 @@ class Assistant(ScriptedModel):
 
 
 def plan(workspace, choices, questions=(QUESTION,), board="kettles"):
-    return plan_measurements(workspace, board, board_to_ask(Scorer(workspace.root), board), questions, choices)
+    return plan_measurements(workspace, board, board_to_ask(BoardWorkspace(workspace.root), board), questions, choices)
 
 
 def ask(workspace, choices, questions=(QUESTION,), board="kettles"):

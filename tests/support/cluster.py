@@ -12,11 +12,11 @@ from pathlib import Path
 import pytest
 import trustme
 
-from ledger.store.server import set_up
-from ledger.upkeep.moving import join_server
+from ledger.maintenance.moving import join_server
 from ledger.workspace.manifest import create_workspace, set_second_check_share
 from ledger.workspace.secrets import forget_secret
 from ledger.workspace.server import Server
+from ledger.workspace.store.server import set_up
 
 ADMIN_PASSWORD = "the administrator's"
 

@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from ledger.review import decide, merges
-from ledger.review.journal import undo
-from ledger.review.queue import Filter
-from ledger.review.sheet import open_sheet
-from ledger.store.copying import tally
+from ledger.recommendations.review import decide, merges
+from ledger.recommendations.review.journal import undo
+from ledger.recommendations.review.queue import Filter
+from ledger.recommendations.review.sheet import open_sheet
+from ledger.workspace.store.copying import tally
 from ledger.workspace.workspace import Workspace
 from tests.support.pages import proposed, round_up
 

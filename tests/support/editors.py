@@ -3,7 +3,7 @@
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QCheckBox, QComboBox, QWidget
 
-from desktop.editing import actions
+from desktop.boards.editing import Editing
 from desktop.editing.importing.dialog import DETAILS, OUTCOME
 
 
@@ -20,7 +20,7 @@ class Editor:
         return self.person.dialog
 
     def opens(self, action, *arguments):
-        getattr(actions, action)(self.context, self.window, *arguments)
+        getattr(Editing(self.context, self.window), action)(*arguments)
         self.person.waits_until(lambda: self.dialog)
         self.waits()
         return self.dialog

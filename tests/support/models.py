@@ -5,7 +5,7 @@ import re
 import uuid
 from dataclasses import dataclass, field
 
-from ledger.extraction.canaries import canaries
+from ledger.recommendations.readers.canaries import canaries
 
 WIRES = {"openai": "openai/scripted", "anthropic": "anthropic/claude-haiku-4-5", "ollama": "ollama_chat/scripted"}
 

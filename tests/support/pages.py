@@ -3,12 +3,12 @@
 import html
 import itertools
 
-from ledger.extraction.requests import Request, pages_to_read, request_extraction
-from ledger.pages.add import add_pages
-from ledger.pages.listing import list_pages
-from ledger.pages.lists import Wanted
-from ledger.review.listing import queue_json, rows_json
-from ledger.review.queue_reader import QueueReader
+from ledger.recommendations.pages.add import add_pages
+from ledger.recommendations.pages.listing import list_pages
+from ledger.recommendations.pages.lists import Wanted
+from ledger.recommendations.readers.requests import Request, pages_to_read, request_extraction
+from ledger.recommendations.review.listing import queue_json, rows_json
+from ledger.recommendations.review.queue_reader import QueueReader
 from ledger.worker.runner import Worker
 from ledger.workspace.sites import Allowance, allow_all
 

@@ -63,7 +63,7 @@ class Person:
 
     def settles(self):
         QApplication.processEvents()
-        self.waits_until(lambda: not self.window or self.window.context.background.is_idle)
+        self.waits_until(lambda: not self.window or self.window.context.work.is_idle)
 
     @property
     def dialog(self):
