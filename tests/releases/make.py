@@ -11,11 +11,11 @@ from contextlib import closing
 from pathlib import Path
 
 from ledger.publishing.corrections import decide_correction, record_correction
-from ledger.review import decide
+from ledger.recommendations.review import decide
 from ledger.sample.boards import write_sample_boards
-from ledger.store.tables import now
 from ledger.workspace.folders import DATABASE
 from ledger.workspace.manifest import create_workspace, set_second_check_share
+from ledger.workspace.store.tables import now
 from ledger.workspace.workspace import Workspace
 from tests.benchmarks.timing import scratch
 from tests.support.assistants import Assistant, ask
@@ -46,7 +46,9 @@ def make(kept):
         printed = {line: json_of(root, *line.split()) for line in ("pages", "queue", "rows", f"boards --as-of {as_of}")}
         shutil.copytree(root, kept / "workspace", ignore=shutil.ignore_patterns(".local"))
         with closing(sqlite3.connect(root / ".local" / DATABASE)) as database:
-            (kept / "database.sql").write_text("\n".join(database.iterdump()) + "\n", encoding="utf-8")
+            # The text index is whole in its own tables, and cannot be written through its name.
+            statements = [each for each in database.iterdump() if not each.startswith('INSERT INTO "row_words" ')]
+            (kept / "database.sql").write_text("\n".join(statements) + "\n", encoding="utf-8")
         (kept / "printed.json").write_text(json.dumps(printed, separators=(",", ":")) + "\n", encoding="utf-8")
 
 

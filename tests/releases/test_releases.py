@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from ledger.review.journal import undo
-from ledger.upkeep.moving import move_to_server
+from ledger.maintenance.moving import move_to_server
+from ledger.recommendations.review.journal import undo
 from ledger.workspace.workspace import Workspace
 from tests.support.commands import json_of, recledger
 from tests.support.desks import contents
@@ -33,7 +33,9 @@ def stored(request, tmp_path):
     (root / ".local").mkdir()
     with closing(sqlite3.connect(root / ".local" / "ledger.sqlite3")) as database:
         database.executescript((request.param / "database.sql").read_text("utf-8"))
-        tables = [name for (name,) in database.execute("SELECT name FROM sqlite_master WHERE type = 'table'")]
+        tables = [
+            name for (name,) in database.execute("SELECT name FROM sqlite_master WHERE type = 'table' AND rootpage")
+        ]
         counts = {name: database.execute(f"SELECT count(*) FROM {name}").fetchone()[0] for name in tables}
     return root, counts, json.loads((request.param / "printed.json").read_bytes())
 
