@@ -12,13 +12,13 @@ from PySide6.QtWidgets import QApplication, QDialog
 
 from desktop import theme
 from desktop.application import Launcher
-from desktop.editing import actions
+from desktop.boards.editing import Editing
 from desktop.screens import SCREENS
-from ledger.pages.lists import parse_list
+from ledger.recommendations.pages.lists import parse_list
 from ledger.sample.build import create_sample
-from ledger.store.tables import now
 from ledger.workspace.manifest import create_workspace
 from ledger.workspace.preferences import remember
+from ledger.workspace.store.tables import now
 from tests.benchmarks.timing import scratch
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
@@ -45,17 +45,19 @@ def draw_screens(window, folder):
 def draw_dialogs(launcher, folder):
     window = launcher.window
     context, board = window.context, window.context.boards.results[0].board_id
+    editing = Editing(context, window)
     openers = {
         "workspaces": launcher.choose,
         "first-steps": window.help.show_first_steps,
         "manual": window.help.show_manual,
         "new-sites": lambda: window.go_to("Pages", parse_list("https://a.example/\nhttps://b.example/", folder)),
         "ask": lambda: window.go_to("Answers", (board, "Ask")),
-        "past-imports": lambda: actions.past_imports(context, window),
+        "past-imports": editing.past_imports,
+        "add_measurement": partial(editing.add, "evidence", board),
         "correction": lambda: window.go_to("Publishing").corrections.record(),
     }
-    for action in (actions.edit_board, actions.add_measurement, actions.verify_prices, actions.own_tests):
-        openers[action.__name__] = partial(action, context, window, board)
+    for action in (editing.edit_board, editing.verify_prices, editing.own_tests):
+        openers[action.__name__] = partial(action, board)
     for name, opener in openers.items():
         opener()
         while not (shown := [dialog for dialog in window.findChildren(QDialog) if dialog.isVisible()]):
@@ -83,6 +85,10 @@ def main(folder=None):
             results = window.context.boards.results
             window.go_to("Boards", next(each.board_id for each in results if each.verdict.status == "unresolved"))
             draw(window, IMAGES / "boards.png")
+            window.go_to("Ledger").fill.click()
+            while not window.current.consensus.headline.text():
+                pause(1)
+            draw(window, IMAGES / "consensus.png")
         else:
             for look in ("dark", "light"):
                 theme.apply(application, look == "dark")

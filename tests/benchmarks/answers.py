@@ -12,11 +12,11 @@ from sqlalchemy import insert
 
 from desktop import theme
 from desktop.application import Launcher
-from ledger.answers.canaries import canaries
-from ledger.answers.choices import Choices
-from ledger.store.answer_tables import Answer, Measurement
-from ledger.store.tables import Run, now
+from ledger.ai_answers.canaries import canaries
+from ledger.ai_answers.choices import Choices
 from ledger.workspace.preferences import remember
+from ledger.workspace.store.answer_tables import Answer, Measurement
+from ledger.workspace.store.tables import Run, now
 from ledger.workspace.workspace import Workspace
 from tests.benchmarks.timing import milliseconds, new_workspace, scratch
 from tests.support.assistants import ASTER, FOR_ASTER, Assistant, ask, right_answer, write_board
@@ -77,7 +77,7 @@ def _opening(root):
 
     def open_screen():
         screen = window.go_to("Answers")
-        while not (window.context.background.is_idle and screen.list.records and screen.tab.trend.points):
+        while not (window.context.work.is_idle and screen.list.records and screen.tab.trend.points):
             QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
         window.repaint()
 

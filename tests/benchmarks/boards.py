@@ -14,7 +14,7 @@ from datetime import UTC, datetime, timedelta
 from multiprocessing import get_context
 from pathlib import Path
 
-from ledger.scoring import Scorer, finished
+from ledger.boards.scoring import BoardWorkspace, finished
 from tests.core.builders import SOURCES, board, metric, price, row, write
 
 METRICS = 5
@@ -111,18 +111,18 @@ def _parse(root: Path) -> float:
 
 def _cold(root: Path) -> tuple[float, float]:
     start = time.perf_counter()
-    scorer = Scorer(root)
-    assert all(result.verdict for result in scorer.score_all(datetime.now(UTC)))
+    workspace = BoardWorkspace(root)
+    assert all(result.verdict for result in workspace.scorer.score_all(datetime.now(UTC)))
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1 << (20 if sys.platform == "darwin" else 10))
     return time.perf_counter() - start, peak
 
 
 def _follow_up(root: Path) -> float:
-    scorer = Scorer(root)
-    results, start = scorer.score_all(datetime.now(UTC)), time.perf_counter()
+    workspace = BoardWorkspace(root)
+    results, start = workspace.scorer.score_all(datetime.now(UTC)), time.perf_counter()
     for result in results:
-        finished(scorer.outlook(result))
-        finished(scorer.robustness(result))
+        finished(workspace.scorer.outlook(result))
+        finished(workspace.scorer.robustness(result))
     return time.perf_counter() - start
 
 

@@ -3,8 +3,8 @@
 from sqlalchemy import insert, update
 from sqlmodel import select
 
-from ledger.review.decide import accept
-from ledger.store.tables import Capture, Name, Page, Proposal, Row, RowText
+from ledger.recommendations.review.decide import accept
+from ledger.workspace.store.tables import Capture, Name, Page, Proposal, Row, RowText
 from tests.support.pages import SITE, proposed, round_up
 
 PER_PAGE = 10

@@ -5,9 +5,9 @@ import time
 import psutil
 
 from desktop.processes import WorkerProcess
-from ledger import jobs
-from ledger.extraction.requests import Request, pages_to_read, request_extraction
-from ledger.pages.listing import count_by_status
+from ledger.recommendations.pages.listing import count_by_status
+from ledger.recommendations.readers.requests import Request, pages_to_read, request_extraction
+from ledger.workspace import tasks
 from ledger.workspace.workspace import Workspace
 from tests.benchmarks.timing import new_workspace, scratch
 from tests.support.models import ScriptedModel, naming
@@ -31,7 +31,7 @@ def measure():
         def read(page_ids):
             start, most = time.perf_counter(), 0
             request_extraction(workspace, page_ids, request)
-            while jobs.outstanding(workspace.database):
+            while tasks.outstanding(workspace.database):
                 most = max(most, process.memory_info().rss)
                 time.sleep(0.05)
             return time.perf_counter() - start, most / 1e6

@@ -42,10 +42,10 @@ def measure() -> list[tuple[str, str, str]]:
 
 
 def write_ledger(root: Path) -> None:
-    """Ten rows on each of 1,000 pages, for 2,000 products and 100 jobs."""
-    from ledger.store import log
-    from ledger.store.tables import Body, Capture, Name, Page, Row
+    """Ten rows on each of 1,000 pages, for 2,000 products and 100 categories."""
     from ledger.workspace.sites import Allowance, allow_all
+    from ledger.workspace.store import log
+    from ledger.workspace.store.tables import Body, Capture, Name, Page, Row
     from ledger.workspace.workspace import Workspace
 
     chance, pages = random.Random(3), range(1, LEDGER_ROWS // 10 + 1)
@@ -54,10 +54,20 @@ def write_ledger(root: Path) -> None:
     signals = [{"kind": "affiliate_link", "text": "3 links carry an affiliate tag"}]
     with Workspace(root) as workspace, workspace.database.write() as session:
         session.add(Body(sha256="0", compressed=b""))
-        session.add_all(Page(id=n, url=f"https://reviews.example/{n}", address=str(n), signals=signals) for n in pages)
+        session.add_all(
+            Page(
+                id=n,
+                url=f"https://reviews.example/{n}",
+                address=f"https://reviews.example/{n}",
+                sources=["reviews"],
+                signals=signals,
+            )
+            for n in pages
+        )
         session.add_all(
             Name(id=n + 1, kind="product" if n < 2000 else "job", key=str(n), spelling=str(n)) for n in range(2100)
         )
+        session.add_all(Name(id=n + 3001, kind="category", key=str(n), spelling=str(n)) for n in range(100))
         session.flush()
         session.add_all(Capture(id=n, page_id=n, sha256="0", final_url="") for n in pages)
         session.flush()
@@ -68,31 +78,53 @@ def write_ledger(root: Path) -> None:
                 "product_id": product + 1,
                 "job": f"job {job}",
                 "job_id": job + 2001,
+                "category": f"category {job}",
+                "category_id": job + 3001,
             }
             said = {"reasons": ["quiet", "cheap"], "evidence": [{"field": "stance", "block": 1, "text": passage}]}
             facts = {"stance": "pick", "interest": "none_found", "checked_by": "Sample", "date": "2026-03"}
-            session.add(Row(page_id=page, capture_id=page, in_force=True, **names, **said, **facts))
+            session.add(
+                Row(
+                    id=number + 1,
+                    first_id=number + 1,
+                    key=str(number),
+                    page_id=page,
+                    capture_id=page,
+                    in_force=True,
+                    **names,
+                    **said,
+                    **facts,
+                )
+            )
         log.append(session, checker="Sample", kind="accept", summary="Generated", detail={})
 
 
 def _cold(root: Path) -> tuple[float, float]:
     """Up to the verdicts, and on to all that `recledger boards` prints. Processor time: the two runs share no load."""
-    from ledger.scoring import Scorer, finished
+    from ledger.boards.scoring import BoardWorkspace, finished
 
-    start, scorer = time.process_time(), Scorer(root)
-    results, ranked = scorer.score_all(datetime.now(UTC)), time.process_time() - start
-    assert len([(finished(scorer.outlook(each)), finished(scorer.robustness(each))) for each in results]) == BOARDS
+    start, workspace = time.process_time(), BoardWorkspace(root)
+    results, ranked = workspace.scorer.score_all(datetime.now(UTC)), time.process_time() - start
+    assert (
+        len(
+            [
+                (finished(workspace.scorer.outlook(each)), finished(workspace.scorer.robustness(each)))
+                for each in results
+            ]
+        )
+        == BOARDS
+    )
     return ranked, time.process_time() - start
 
 
 def _publish(root: Path, days: int) -> tuple[float, float, float]:
     reports = [time.process_time()]
+    from ledger.boards.scoring import BoardWorkspace
     from ledger.publishing.publish import publish
-    from ledger.scoring import Scorer
 
-    scorer = Scorer(root)
-    scorer.progress = lambda *_: reports.append(time.process_time())
-    done = publish(scorer, None, datetime.now(UTC) + timedelta(days), root.with_suffix(".site"))
+    workspace = BoardWorkspace(root)
+    workspace.progress = lambda *_: reports.append(time.process_time())
+    done = publish(workspace, None, datetime.now(UTC) + timedelta(days), root.with_suffix(".site"))
     reports.append(time.process_time())
     assert (len(done.boards), done.rows) == (BOARDS, LEDGER_ROWS)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1 << (20 if sys.platform == "darwin" else 10))

@@ -1,10 +1,10 @@
-"""Reading a page and its built-in claims, against trafilatura alone and as the page grows."""
+"""Reading a page, against trafilatura; and with its built-in claims, as the page grows."""
 
 import time
 from collections.abc import Callable
 
-from ledger.extraction.rules.reader import read_claims
-from ledger.reading.capture import read_capture
+from ledger.recommendations.parsing.capture import read_capture
+from ledger.recommendations.readers.rules.reader import read_claims
 
 PRODUCTS = 15
 
@@ -27,10 +27,12 @@ def measure() -> list[tuple[str, str, str]]:
     page, tenfold = _round_up(PRODUCTS), _round_up(PRODUCTS * 10)
     ours = _fastest(lambda: _read(page))
     theirs = _fastest(lambda: trafilatura.extract(page, include_comments=False))
+    parsed = _fastest(lambda: read_capture(page, "text/html", "https://notes.example/kettles"))
     growth = _fastest(lambda: _read(tenfold)) / ours
     longest = _round_up(PRODUCTS * 200)
     return [
-        ("reading and built-in claims, against trafilatura", f"{ours / theirs:.1f} times", "at most 3 times"),
+        ("reading, against trafilatura", f"{parsed / theirs:.1f} times", "at most 3 times"),
+        (f"reading a round-up of {PRODUCTS} and its built-in claims", f"{ours:.2f} s", "at most 2 s"),
         ("reading a page ten times the size", f"{growth:.1f} times", "at most 12 times"),
         (
             f"reading a page of {len(longest) / 1e6:.0f} MB",

@@ -12,8 +12,8 @@ from PySide6.QtWidgets import QApplication
 
 from desktop import theme
 from desktop.application import Launcher
-from ledger import jobs
-from ledger.pages.lists import PageList, Wanted
+from ledger.recommendations.pages.lists import PageList, Wanted
+from ledger.workspace import tasks
 from ledger.workspace.preferences import remember
 from ledger.workspace.workspace import Workspace
 from tests.benchmarks.desks import fill, long_page
@@ -66,7 +66,7 @@ def _wait_for_helpers(window):
 
 def _decide(window, count):
     review, times = window.go_to("Review"), []
-    _settle(window)
+    settle(window)
     for key in itertools.islice(itertools.cycle([Qt.Key.Key_A, Qt.Key.Key_A, Qt.Key.Key_R]), count):
         before = review.desk.item
 
@@ -80,15 +80,15 @@ def _decide(window, count):
     return times
 
 
-def _settle(window):
-    while not window.context.background.is_idle:
+def settle(window):
+    while not window.context.work.is_idle:
         _pause(1)
     QApplication.processEvents()
 
 
 def _browse(window):
     def timed(step):
-        return milliseconds(lambda: (step(), _settle(window)))
+        return milliseconds(lambda: (step(), settle(window)))
 
     def search(screen, words):
         screen.search.blockSignals(True)  # the wait for typing to pause is not the search
@@ -102,7 +102,7 @@ def _browse(window):
 
     _pause(8000)
     ledger, review = window.go_to("Ledger"), window.go_to("Review")
-    _settle(window)
+    settle(window)
     steps = {
         "open Ledger": lambda: window.go_to("Ledger"),
         "search it": lambda: search(ledger, "birch 17"),
@@ -134,6 +134,6 @@ def _longest_gap(window):
         while len(web.requests) < 200 or window.status.work.text():
             _pause(500)
         frames.stop()
-    assert not jobs.outstanding(workspace.database)
+    assert not tasks.outstanding(workspace.database)
     gaps = sorted((later - earlier) * 1000 for earlier, later in itertools.pairwise(beats))
     return f"{gaps[-1]:.0f} ms; {sum(gap > 50 for gap in gaps)} of {len(gaps):,} frames over 50 ms"

@@ -5,8 +5,8 @@ import sys
 import time
 
 from ledger.sample.build import create_sample, serving
-from ledger.store.tables import now
 from ledger.worker.runner import Worker
+from ledger.workspace.store.tables import now
 from ledger.workspace.workspace import Workspace
 from tests.benchmarks.timing import scratch
 

@@ -15,17 +15,17 @@ from collections import Counter
 from sqlalchemy import text
 from sqlmodel import select
 
-from desktop.review.desk import Desk
-from ledger import jobs
 from ledger.errors import Refusal
-from ledger.llm.spend import spent_today
-from ledger.review import decide
-from ledger.review.queue import Filter
-from ledger.review.queue_reader import QueueReader
-from ledger.review.sheet import open_sheet
-from ledger.store import log
-from ledger.store.tables import Decision, Proposal
-from ledger.upkeep.cautions import storage_cautions
+from ledger.maintenance.cautions import storage_cautions
+from ledger.models.spend import spent_today
+from ledger.recommendations.review import decide
+from ledger.recommendations.review.desk import Desk
+from ledger.recommendations.review.queue import Filter
+from ledger.recommendations.review.queue_reader import QueueReader
+from ledger.recommendations.review.sheet import open_sheet
+from ledger.workspace import tasks
+from ledger.workspace.store import log
+from ledger.workspace.store.tables import Decision, Proposal
 from ledger.workspace.workspace import Workspace
 from tests.benchmarks.desks import PER_PAGE, fill
 from tests.benchmarks.timing import milliseconds, new_workspace, p95, scratch
@@ -106,7 +106,7 @@ def _watch(workspace, reader, desk, ended, phase):
         earlier, seen = seen, database.revision() - database.own_revisions
         if earlier not in (None, seen):
             reader.catch_up(desk.wanted), open_sheet(workspace, desk.sheet.page.id, desk.wanted)
-            jobs.outstanding(database), spent_today(database), storage_cautions(workspace)
+            tasks.outstanding(database), spent_today(database), storage_cautions(workspace)
 
 
 def _audit(workspace, told):

@@ -1,4 +1,4 @@
-"""Fuzzes our own parsers with atheris. `python -m tests.stress.fuzz [SECONDS] [urls|replies|imports]`
+"""Fuzzes our own parsers with atheris. `python -m tests.stress.fuzz [SECONDS] [TARGET]`
 
 An input that breaks one is written to the system's folder for temporary files. Add it to test_stress.py.
 """
@@ -9,6 +9,8 @@ import tempfile
 from pathlib import Path
 
 import atheris
+
+_TARGETS = ("urls", "replies", "imports", "transcripts", "pdfs", "sitemaps", "pagers")
 
 
 def fuzz(seconds, name):
@@ -27,5 +29,5 @@ if __name__ == "__main__":
     seconds = sys.argv[1] if sys.argv[1:] else "600"
     if sys.argv[2:]:
         fuzz(seconds, sys.argv[2])
-    for name in ("urls", "replies", "imports"):  # libFuzzer ends its process when it is done
+    for name in _TARGETS:  # libFuzzer ends its process when it is done
         subprocess.run([sys.executable, "-m", __spec__.name, seconds, name], check=True)

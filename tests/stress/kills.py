@@ -13,25 +13,25 @@ import time
 import traceback
 from collections import Counter
 from contextlib import closing, redirect_stderr, redirect_stdout
+from pathlib import Path
 
 from sqlmodel import func, select
 
 from desktop.cli.commands import app
-from ledger import jobs
-from ledger.extraction.requests import Request, pages_to_read, request_extraction
-from ledger.pages.listing import count_by_status
-from ledger.review import decide, journal
-from ledger.review.export import last_decision
-from ledger.review.listing import queue_json
+from ledger.boards.scoring import BoardWorkspace
+from ledger.recommendations.pages.listing import count_by_status
+from ledger.recommendations.readers.requests import Request, pages_to_read, request_extraction
+from ledger.recommendations.review import decide, journal
+from ledger.recommendations.review.listing import queue_json
+from ledger.recommendations.review.syncing import last_decision
 from ledger.sample.boards import write_sample_boards
-from ledger.scoring import Scorer
-from ledger.store import log, schema
-from ledger.store.database import Database
-from ledger.store.tables import Proposal, Row, RowText, Run, now
 from ledger.worker.runner import Worker
+from ledger.workspace import tasks
 from ledger.workspace.backups import list_backups, opened_backup
 from ledger.workspace.folders import DATABASE
 from ledger.workspace.manifest import create_workspace
+from ledger.workspace.store import log
+from ledger.workspace.store.tables import Proposal, Row, RowText, Run, now
 from ledger.workspace.workspace import Workspace
 from tests.benchmarks.timing import scratch
 from tests.support.desks import contents
@@ -83,7 +83,7 @@ class Importing:
     def check(self, root, acknowledged):
         assert self._rows(root) in ((IMPORTED,) if acknowledged else (0, IMPORTED))
         self.work(root, lambda: None)
-        assert (self._rows(root), Scorer(root).faults()) == (IMPORTED, [])
+        assert (self._rows(root), BoardWorkspace(root).faults()) == (IMPORTED, [])
 
     def _rows(self, root):
         return sum(len(file.read_bytes().splitlines()) for file in root.glob("evidence/*.jsonl"))
@@ -107,8 +107,10 @@ class Extracting:
 
     def check(self, root, _acknowledged):
         with Workspace(root) as workspace:
-            deadline = time.monotonic() + jobs.LEASE.total_seconds() / 2  # nothing may wait for a lease to lapse
-            Worker(workspace).run_until(lambda: not jobs.outstanding(workspace.database) or time.monotonic() > deadline)
+            deadline = time.monotonic() + tasks.LEASE.total_seconds() / 2  # nothing may wait for a lease to lapse
+            Worker(workspace).run_until(
+                lambda: not tasks.outstanding(workspace.database) or time.monotonic() > deadline
+            )
             assert count_by_status(workspace) == {"extracted": PAGES + 1}
             assert len(list(queue_json(workspace))) == (PAGES + 1) * len(KETTLES)
             with workspace.database.read() as session:
@@ -140,16 +142,13 @@ class Publishing:
 
 class Migrating:
     def prepare(self, workspace):
-        decide.accept(workspace, proposed(workspace)["Aster Boil 2"], "Ada")
-        self._contents, old = contents(workspace.root), workspace.local / "old.sqlite3"
+        """The first release's database, and what an upgrade that nobody interrupts makes of it."""
+        root, file = workspace.root, workspace.local / DATABASE
         workspace.close()
-        Database(old, revision=schema.REVISIONS[0]).close()
-        with closing(sqlite3.connect(old, isolation_level=None)) as connection:
-            connection.execute("ATTACH ? AS new", [str(workspace.local / DATABASE)])
-            for (table,) in connection.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall():
-                if table not in ("alembic_version", "pulse", "sqlite_sequence"):
-                    connection.execute(f"INSERT INTO main.{table} SELECT * FROM new.{table}")
-        old.replace(workspace.local / DATABASE)
+        file.unlink()
+        with closing(sqlite3.connect(file)) as connection:
+            connection.executescript((Path(__file__).parents[1] / "releases/0.1/database.sql").read_text("utf-8"))
+        self._contents = contents(shutil.copytree(root, root.with_name(f"{root.name}-upgraded")))
 
     def work(self, root, _acknowledge):
         Workspace(root).close()
@@ -159,7 +158,7 @@ class Migrating:
         assert list_backups(root)
         for backup in list_backups(root):
             with opened_backup(root, backup.file) as (about, _):
-                assert about.last_decision == 1
+                assert about.last_decision == self._contents["decision"].rows
 
 
 def _round(kind, template, place, kill_after):
