@@ -3,17 +3,18 @@
 import time
 
 from sqlalchemy import bindparam, func
-from sqlmodel import Session, select
+from sqlmodel import Session, col, select
 
 from ledger.recommendations.review.leases import held_by_colleagues
 from ledger.recommendations.review.queue import Filter, Standing, standings
-from ledger.workspace.store.tables import Decision, WriteCount
+from ledger.workspace.store.tables import Decision, Task, WriteCount
 from ledger.workspace.workspace import Workspace
 
 _REST = 20  # on a server, times as long as the last whole reading took; every window of the team does the same
 _LONGEST_REST_SECONDS = 15
 _MOST_PAGES_APART = 500
 _MARKS = select(WriteCount.revision, select(func.coalesce(func.max(Decision.id), 0)).scalar_subquery())
+_BEING_READ = select(Task.id).where(Task.kind == "extract", col(Task.worker).is_not(None)).limit(1)
 _DECIDED_SINCE = select(Decision.page_id, Decision.kind).where(Decision.id > bindparam("decision")).distinct()
 
 
@@ -30,6 +31,7 @@ class QueueReader:
         self._last_decision = 0
         self._other_writes = 0
         self._rested_at = 0.0
+        self._has_begun = False
         self.is_behind = False  # if so, catch up again soon
 
     def read(self, wanted: Filter) -> dict[int, int]:
@@ -73,7 +75,10 @@ class QueueReader:
         counts = {page_id: pages[page_id][0] for page_id in order}
         for page_id in () if wanted.view == "signed_off" else held_by_colleagues(session):
             counts.pop(page_id, None)
-        return counts
+        # A page with no picks is the quickest to read, and must not be where a checker is put first.
+        is_early = wanted.view == "open" and not (self._has_begun or any(counts.values()))
+        self._has_begun = bool(counts) and not (is_early and session.exec(_BEING_READ).first())
+        return counts if self._has_begun else {}
 
 
 def _marks(session: Session) -> tuple[int, int]:
