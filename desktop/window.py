@@ -75,7 +75,7 @@ class Window(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self.context = Context(workspace, self)
-        self.help = HelpMenu(self.context, self)
+        self.help = HelpMenu(self.context, self, lambda: self.sidebar.chosen)
         self.sidebar = Sidebar(self.context, self.switch_wanted.emit, self.help)
         self.status = StatusBar(self.context)
         self.problem = Notice(tone="bad")

@@ -48,12 +48,15 @@ class Manual(QDialog):
             return
         page = (shown.parent / link.path()).resolve() if link.path() else shown
         if page in self._texts:
-            self.search.clear()
-            self._list_pages(page)
-            headings = (block for block in _blocks(self.text.document()) if block.blockFormat().headingLevel())
-            if found := next((block for block in headings if _anchor(block.text()) == link.fragment()), None):
-                self.text.moveCursor(QTextCursor.MoveOperation.End)  # so that the heading comes in at the top
-                self.text.setTextCursor(QTextCursor(found))
+            self.turn_to(page.name, link.fragment())
+
+    def turn_to(self, name: str, anchor: str = "") -> None:
+        self.search.clear()
+        self._list_pages(next((page for page in self._texts if page.name == name), None))
+        headings = (block for block in _blocks(self.text.document()) if block.blockFormat().headingLevel())
+        if found := next((block for block in headings if _anchor(block.text()) == anchor), None):
+            self.text.moveCursor(QTextCursor.MoveOperation.End)  # so that the heading comes in at the top
+            self.text.setTextCursor(QTextCursor(found))
 
     def _entry(self, page: Path) -> ListItem:
         return ListItem(self._texts[page].partition("\n")[0].lstrip("# "))

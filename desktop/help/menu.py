@@ -1,5 +1,7 @@
 """The Help menu. What it opens is loaded when asked for."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QMenu, QWidget
@@ -8,11 +10,24 @@ from desktop.context import Context
 from desktop.widgets.dialog import Dialog
 from desktop.widgets.text import Label
 
+_PAGES = {
+    "Pages": "checker.md",
+    "Review": "checker.md#deciding",
+    "Ledger": "ledger.md",
+    "Boards": "editor.md",
+    "Answers": "ai-answers.md",
+    "Publishing": "publishing.md",
+    "Catalogue": "ledger.md#the-catalogue",
+    "Sources": "checker.md#getting-pages-in",
+    "Quality": "checker.md#quality",
+    "Settings": "models.md",
+}
+
 
 class HelpMenu(QMenu):
-    def __init__(self, context: Context, window: QWidget) -> None:
+    def __init__(self, context: Context, window: QWidget, screen: Callable[[], str]) -> None:
         super().__init__(window)
-        self._context, self._window = context, window
+        self._context, self._window, self._screen = context, window, screen
         self.addAction("Manual\tF1", self.show_manual)
         self.addAction("First steps…", self.show_first_steps)
         self.addAction("Check this computer…", self.show_doctor)
@@ -24,6 +39,7 @@ class HelpMenu(QMenu):
 
         manual = self._window.findChild(Manual) or Manual(self._window)
         manual.show()
+        manual.turn_to(*_PAGES[self._screen()].split("#"))
         manual.activateWindow()
 
     def show_first_steps(self) -> None:

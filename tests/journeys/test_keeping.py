@@ -141,7 +141,8 @@ def test_help_opens_the_manual_and_checks_the_computer(person, root):
     person.presses("F1")
     manual = person.window.findChild(Manual)
     assert len(manual.pages.records) == len(manual_pages()) > 10
-    manual.follow(QUrl("docs/teams.md#roles"))
+    assert (manual.pages.current().name, manual.text.textCursor().block().text()) == ("checker.md", "Deciding")
+    manual.follow(QUrl("teams.md#roles"))
     assert manual.text.textCursor().block().text() == "Roles"
     person.presses("Esc")
     person.window.help.show_doctor()
