@@ -10,7 +10,7 @@ from desktop.screen import Screen
 from desktop.widgets.controls import button, shortcut
 from desktop.widgets.empty import OrEmpty
 from desktop.widgets.layout import column, panel, split
-from desktop.widgets.tables import ItemList, ListItem
+from desktop.widgets.tables import ListItem, TitleList
 from ledger.ai_answers.browse import Activity, activity_by_board
 from ledger.text import counted
 
@@ -57,7 +57,7 @@ class AnswersScreen(Screen):
         self._made: dict[str, Tab] = {}
         self._wanted: str | None = None  # a board that was asked for before it was listed
 
-        self.list = ItemList[str]("Boards", self._entry)
+        self.list = TitleList[str]("Boards", self._entry)
         self.tabs = QTabWidget()
         self.tabs.tabBar().setAccessibleName("View")
         for title in _TABS:

@@ -50,7 +50,7 @@ class EvidenceTab(Tab):
             Column("Row", _standing, 11.5, tone=lambda each: "good" if isinstance(each, CountedRow) else "muted"),
             Column("Origin", lambda each: each.row.origin_group, 9),
             Column("Value", self._value, 7, numeric=True),
-            Column("Interval and weight, or why it is left out", self._account),
+            Column("Details", self._account),
         ]
         self.rows = Sentences("Evidence rows", columns, lambda _: self._change(watch.editing.correct))
         self.rows.moved.connect(self._describe)

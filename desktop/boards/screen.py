@@ -23,7 +23,7 @@ from desktop.theme import em
 from desktop.widgets.controls import button, search_box, shortcut
 from desktop.widgets.empty import OrEmpty
 from desktop.widgets.layout import column, panel, split
-from desktop.widgets.tables import ItemList, ListItem
+from desktop.widgets.tables import ListItem, TitleList
 
 _OVERVIEW = ""  # no board has this id
 
@@ -40,7 +40,7 @@ class BoardsScreen(Screen):
 
         self.search = search_box("Find a board", self._list_boards)
         self.search.returnPressed.connect(self._open_first_match)
-        self.list = ItemList[str]("Boards", self._entry)
+        self.list = TitleList[str]("Boards", self._entry)
         self.list.moved.connect(self._chosen_by_hand)
         self.overview = Overview(context, self.survey, self.editing)
         self.page = BoardPage(self.watch, lambda: self.survey.mark_seen([self.watch.view.board_id]))

@@ -9,7 +9,7 @@ from desktop.boards.tables import Sentences
 from desktop.widgets.controls import button, check_box, shortcut
 from desktop.widgets.empty import OrEmpty
 from desktop.widgets.layout import column, panel, row, split
-from desktop.widgets.tables import Column, ItemList, ListItem
+from desktop.widgets.tables import Column, ListItem, TitleList
 from desktop.widgets.text import Label, Line
 from ledger.publishing.publish import Preview
 
@@ -27,7 +27,7 @@ class Changes(QWidget):
         self._drafts: set[str] = set()
         self._left_out: set[str] = set()
         self._preview: Preview | None = None
-        self.boards = ItemList[str]("Boards to publish", self._entry)
+        self.boards = TitleList[str]("Boards to publish", self._entry)
         self.boards.moved.connect(self._show_board)
         self.title, self.sentence = Line(size="heading"), Label(wrap=True)
         self.included = check_box("Publish this board", toggled=self._toggle)
@@ -89,7 +89,7 @@ class Changes(QWidget):
             return ListItem(title, "Cannot be published yet", "✕ Blocked", "bad")
         board = preview.boards[board_id]
         if not board.is_new:
-            return ListItem(title, "Already sealed as it stands")
+            return ListItem(title, "Unchanged since it was published")
         badge = "New" if board.story.since is None else "Changes" if board.story.moves else ""
         return ListItem(title, board.story.summary, badge, "accent")
 

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from allowlist.urls import host_of
 from desktop.review.looks import entry_for
+from desktop.theme import em
 from desktop.widgets.layout import column
 from desktop.widgets.tables import ItemList, ListItem, Paged
 from desktop.widgets.text import Label
@@ -27,6 +28,7 @@ class QueuePane(QWidget):
         self.pages.moved.connect(self._page_chosen)
         self.proposals.moved.connect(self._proposal_chosen)
         captions = Label("Pages", "small", "muted"), Label("On this page", "small", "muted")
+        self.setMinimumWidth(em(14))
         self.setLayout(column(captions[0], (self.pages, 5), captions[1], (self.proposals, 4), gap=6))
 
     def show_desk(self) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar, overload
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QRect, Qt, Signal
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QRect, QSize, Qt, Signal
 from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QStyle, QStyledItemDelegate, QTableView
 
@@ -21,6 +21,9 @@ _INK, _ALIGNMENT = int(Qt.ItemDataRole.ForegroundRole), int(Qt.ItemDataRole.Text
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignAbsolute | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _SELECTED = QStyle.StateFlag.State_Selected
+_WRAPPED = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignAbsolute | Qt.TextFlag.TextWordWrap
+_INSET = (GAP + 2, 4, -GAP, -4)
+_MOST_TITLE_LINES = 4
 _BATCH = 60
 
 
@@ -190,6 +193,20 @@ class ItemList(Table[R]):
         self.setItemDelegate(_ItemPainter(self, entry))
 
 
+class TitleList(ItemList[R]):
+    """For a short list whose titles tell its records apart only when read whole: they wrap."""
+
+    def __init__(self, name: str, entry: Callable[[R], ListItem]) -> None:
+        super().__init__(name, entry)
+        self.setItemDelegate(_TitlePainter(self, entry))
+        self.setVerticalScrollMode(self.ScrollMode.ScrollPerPixel)
+        self.horizontalHeader().sectionResized.connect(self.resizeRowsToContents)
+
+    def show_records(self, records: Sequence[R], keys: Sequence[Hashable] | None = None) -> None:
+        super().show_records(records, keys)
+        self.resizeRowsToContents()
+
+
 class _ItemPainter(QStyledItemDelegate):
     def __init__(self, view: Table[Any], entry: Callable[[Any], ListItem]) -> None:
         super().__init__(view)
@@ -202,7 +219,10 @@ class _ItemPainter(QStyledItemDelegate):
         if option.state & _SELECTED:
             painter.fillRect(box, colours.wash("accent"))
             painter.fillRect(QRect(box.x(), box.y(), 3, box.height()), colours.ink("accent"))
-        box = box.adjusted(GAP + 2, 4, -GAP, -4)
+        self._write(painter, box.adjusted(*_INSET), entry)
+
+    def _write(self, painter: QPainter, box: QRect, entry: ListItem) -> None:
+        colours = theme.colours()
         first = box.adjusted(0, 0, 0, -box.height() // 2) if entry.detail else box
         painter.setFont(self._small)
         if entry.detail:
@@ -215,6 +235,28 @@ class _ItemPainter(QStyledItemDelegate):
         painter.setFont(self._body)
         painter.setPen(colours.ink("muted" if entry.faded else "plain"))
         _draw_fitted(painter, first, entry.title)
+
+
+class _TitlePainter(_ItemPainter):
+    def sizeHint(self, _option: Any, index: Index) -> QSize:
+        room = QRect(0, 0, self._view.columnWidth(0), 0).adjusted(*_INSET)
+        metrics, title = self._view.fontMetrics(), self._entry(self._view.records[index.row()]).title
+        needed = min(metrics.boundingRect(room, _WRAPPED, title).height(), _MOST_TITLE_LINES * metrics.lineSpacing())
+        return QSize(0, theme.em(3.4) + max(0, needed - metrics.height()))
+
+    def _write(self, painter: QPainter, box: QRect, entry: ListItem) -> None:
+        colours, last = theme.colours(), QRect(box)
+        last.setTop(box.bottom() - theme.em(1.4))
+        painter.setFont(self._body)
+        painter.setPen(colours.ink("muted" if entry.faded else "plain"))
+        painter.drawText(box.adjusted(0, 2, 0, -last.height() + 2), _WRAPPED, entry.title)
+        painter.setFont(self._small)
+        if entry.badge:
+            painter.setPen(colours.ink(entry.tone))
+            painter.drawText(last, _RIGHT, entry.badge)
+            last.adjust(0, 0, -self._small_metrics.horizontalAdvance(entry.badge) - GAP, 0)
+        painter.setPen(colours.ink("muted"))
+        _draw_fitted(painter, last, entry.detail)
 
 
 def _draw_fitted(painter: QPainter, box: QRect, text: str) -> None:

@@ -7,7 +7,7 @@ INTEREST_KINDS = {
     "sponsored_label": "Sponsor",
     "vendor_author": "Makes one listed",
     "sells_it": "Sells it",
-    "disclosed": "Discloses one",
+    "disclosed": "Discloses an interest",
 }
 # Stored with each row as one number, so that a filter reads no JSON. A bit never changes its meaning.
 MARKS = {"affiliate_link": 1, "sponsored_label": 2, "vendor_author": 4, "sells_it": 8, "disclosed": 16, "hands_on": 32}

@@ -60,7 +60,7 @@ def test_search_and_filters_find_the_same_on_both_databases(any_workspace):
     assert {search: shown(workspace, search=search) for search in found} == found
     assert shown(workspace, "interest", interest="any") == [
         *("Makes it", "Makes it"),
-        *["Affiliate links, Discloses one"] * 2,
+        *["Affiliate links, Discloses an interest"] * 2,
     ]
     assert shown(workspace, interest="none") == shown(workspace, source="three") == ["Birch 7"]
     assert (
@@ -139,7 +139,7 @@ def test_a_copied_table_cites_its_sources_and_holds_only_what_may_be_published(w
         "Product\tPicked by\tTop pick of\tAlso picked by\tReasons",
         "Aster K2\t2 of 2\tOpen Tests [1]\tfacts [2]\tquiet [1]",
         "",
-        "[1] Open Tests, https://open.example/2026-03. 2026-03. Interest: affiliate links, discloses one. CC BY 4.0.",
+        "[1] Open Tests, https://open.example/2026-03. 2026-03. Interest: affiliate links, discloses an interest. CC BY 4.0.",
     ]
     for table in (counts, rows_table(workspace, row_ids(workspace), list(COLUMNS))):
         written = table.as_text() + table.as_html() + table.as_markdown()
