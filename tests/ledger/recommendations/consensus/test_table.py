@@ -139,7 +139,8 @@ def test_a_copied_table_cites_its_sources_and_holds_only_what_may_be_published(w
         "Product\tPicked by\tTop pick of\tAlso picked by\tReasons",
         "Aster K2\t2 of 2\tOpen Tests [1]\tfacts [2]\tquiet [1]",
         "",
-        "[1] Open Tests, https://open.example/2026-03. 2026-03. Interest: affiliate links, discloses an interest. CC BY 4.0.",
+        "[1] Open Tests, https://open.example/2026-03. 2026-03. "
+        "Interest: affiliate links, discloses an interest. CC BY 4.0.",
     ]
     for table in (counts, rows_table(workspace, row_ids(workspace), list(COLUMNS))):
         written = table.as_text() + table.as_html() + table.as_markdown()
