@@ -3,10 +3,12 @@
 resources/site/board.schema.json describes it to other programs. A number added here needs its twin in core/shadow.
 """
 
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from typing import Any
 
 from core.engine.as_json import board_json
+from core.engine.experts import check_against
 from core.engine.instants import iso
 from core.engine.results import (
     BoardResult,
@@ -24,6 +26,7 @@ from core.engine.value import value_ratios
 from core.engine.workings import written_out
 from core.records.board import Board
 from core.records.evidence import Evidence
+from core.records.rankings import Rankings
 from core.records.rules import FIRST_RULES
 
 Json = dict[str, Any]
@@ -31,7 +34,9 @@ Json = dict[str, Any]
 DECIMALS = 9
 
 
-def published_json(result: BoardResult, outlook: Outlook, robustness: Robustness, plan: Plan | None) -> Json:
+def published_json(
+    result: BoardResult, outlook: Outlook, robustness: Robustness, plan: Plan | None, rankings: Sequence[Rankings] = ()
+) -> Json:
     whole, verdict, board = board_json(result, outlook, robustness, plan), result.verdict, result.board
     for entry, task in zip(whole["to_settle"], verdict.to_settle, strict=True):
         entry |= {"rival": task.rival, "figures": _figures(task.figures)}
@@ -68,6 +73,8 @@ def published_json(result: BoardResult, outlook: Outlook, robustness: Robustness
         ],
         "evidence": [row for product in result.products for row in _rows(product)],
     }
+    if experts := list(_experts(result, rankings)):
+        whole["experts"] = experts
     return _as_first_sealed(whole) if result.rules == FIRST_RULES else whole
 
 
@@ -176,6 +183,16 @@ def _variation(each: Variation, board: Board) -> Json:
     test = {"kind": each.kind, "name": each.name, "direction": direction, "text": each.text}
     outcome = {"leader": each.leader, "changes_verdict": each.changes_verdict, "effect": each.effect}
     return test | _rounded(weight=each.weight) | _decision(each.decision) | outcome
+
+
+def _experts(result: BoardResult, rankings: Sequence[Rankings]) -> Iterator[Json]:
+    for each in rankings:
+        scores, figures, text = check_against(each, result.products)
+        if figures:
+            low, high = figures.ends or (None, None)
+            about = {"ranked_on": each.ranked_on.isoformat(), "experts": figures.experts, "products": list(scores)}
+            numbers = _rounded(tau=figures.tau, low=low, high=high, among_experts=figures.among_experts)
+            yield about | numbers | {"text": text}
 
 
 def _decision(decision: Decision) -> Json:

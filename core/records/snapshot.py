@@ -6,6 +6,7 @@ from pydantic import BaseModel, ConfigDict
 
 from core.records.board import Board
 from core.records.fields import Instant
+from core.records.rankings import Rankings
 from core.records.rules import FIRST_RULES
 from core.records.source import Source
 
@@ -64,6 +65,7 @@ class Snapshot(_Part):
     rules: int = FIRST_RULES
     definition: Board
     sources: dict[str, Source]
+    rankings: tuple[Rankings, ...] = ()
     inputs: Hashes
     result: dict[str, Any]
     changes: ChangesSince | None  # None for a first publication

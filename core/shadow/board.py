@@ -8,12 +8,14 @@ from fractions import Fraction
 from core.records.board import Board
 from core.records.evidence import Evidence
 from core.records.price import Price
+from core.records.rankings import Rankings
 from core.records.rules import FIRST_RULES
 from core.records.source import Source
 from core.shadow import duels, lines, offers
 from core.shadow.decision import MARGIN, Decision, Judge, Standing
 from core.shadow.entrant import SECOND, Entrant
 from core.shadow.exact import TOLERANCE, written
+from core.shadow.experts import expert_figures
 from core.shadow.measurements import Method
 from core.shadow.products import (
     Figures,
@@ -36,8 +38,9 @@ class Shadow:
         lines_of: Callable[[Evidence], lines.Lines],
         as_of: datetime,
         rules: int,
+        rankings: Sequence[Rankings] = (),
     ) -> None:
-        self._board, self._now, self._lines_of = board, as_of, lines_of
+        self._board, self._now, self._lines_of, self._rankings = board, as_of, lines_of, rankings
         rows: dict[str, list[Evidence]] = defaultdict(list)
         sold: dict[str, list[Price]] = defaultdict(list)
         for row in evidence:
@@ -81,6 +84,10 @@ class Shadow:
             "variations": [self._varied(*each, named) for each in self._variations()],
             "reliability": list(self._reliability()),
         }
+        versions = {each.product: each.version for each in self._board.candidates}
+        scores = {(each["product"], versions[each["product"]]): each["q"] for each in found["products"]}
+        if experts := list(expert_figures(self._rankings, scores)):
+            found["experts"] = experts
         if self._rules == FIRST_RULES:
             return found
         add_rank_ranges(found["products"], entrants, self._judge)

@@ -64,7 +64,7 @@ def _width(each: Measurement) -> float:
 def _pool(gaps: Sequence[float], noises: Sequence[float], all_known: bool) -> tuple[float, float]:
     k = len(gaps)
     if all_known:
-        squares, products = _over_pairs(gaps, [1 / noise for noise in noises])
+        squares, products = over_pairs(gaps, [1 / noise for noise in noises])
         between = max(0.0, (squares - (k - 1) * sum(1 / noise for noise in noises)) / (2 * products))
         shares = [1 / (noise + between) for noise in noises]
         least = 1 / sum(shares)
@@ -72,11 +72,11 @@ def _pool(gaps: Sequence[float], noises: Sequence[float], all_known: bool) -> tu
         shares, least = [1.0] * k, sum(noises) / k**2
     whole = sum(shares)
     shares = [share / whole for share in shares]
-    scattered = _t_squared(k - 1) * _over_pairs(gaps, shares)[0] / (k - 1)
+    scattered = t_squared(k - 1) * over_pairs(gaps, shares)[0] / (k - 1)
     return sum(map(math.prod, zip(shares, gaps, strict=True))), math.sqrt(max(scattered, 1.96**2 * least))
 
 
-def _over_pairs(numbers: Sequence[float], weights: Sequence[float]) -> tuple[float, float]:
+def over_pairs(numbers: Sequence[float], weights: Sequence[float]) -> tuple[float, float]:
     squares = products = 0.0
     for (x, v), (y, w) in combinations(zip(numbers, weights, strict=True), 2):
         squares += v * w * (x - y) ** 2
@@ -85,7 +85,7 @@ def _over_pairs(numbers: Sequence[float], weights: Sequence[float]) -> tuple[flo
 
 
 @cache
-def _t_squared(freedom: int) -> float:
+def t_squared(freedom: int) -> float:
     """Of t(0.975): the 95% point of F with 1 and this many degrees of freedom."""
     from scipy.special import fdtri
 
@@ -105,6 +105,6 @@ def record_figures(metric: Metric, cells: Iterable[Cell]) -> Iterator[dict[str, 
         if n == 1:
             yield figures | dict.fromkeys(("low", "high", "scatter"))
             continue
-        variance = _over_pairs(found, [1.0] * n)[0] / (n * (n - 1))
-        arm = math.sqrt(_t_squared(n - 1) * variance / n)
+        variance = over_pairs(found, [1.0] * n)[0] / (n * (n - 1))
+        arm = math.sqrt(t_squared(n - 1) * variance / n)
         yield figures | {"low": mean - arm, "high": mean + arm, "scatter": math.sqrt(variance)}

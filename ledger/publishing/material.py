@@ -1,6 +1,6 @@
 """All that one board's publication is made from. No row of a private or forbidden source gets this far."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
@@ -21,6 +21,7 @@ from core.files.sealing import digest, row_hash
 from core.records.board import Board
 from core.records.evidence import Evidence, by_subject
 from core.records.price import Price, by_product
+from core.records.rankings import Rankings
 from core.records.snapshot import Hashes, Snapshot
 from core.records.source import Source
 from core.shadow.board import Shadow
@@ -101,10 +102,13 @@ class Material:
     evidence: dict[str, Line[Evidence]]
     prices: dict[str, Line[Price]]
     observed: Observed
+    rankings: Sequence[Rankings] = ()
     _read: dict[str, Lines] = field(default_factory=dict)
 
     @classmethod
-    def gather(cls, files: BoardFiles, observed: Observed, board: Board, as_of: datetime) -> "Material":
+    def gather(
+        cls, files: BoardFiles, observed: Observed, board: Board, as_of: datetime, rankings: Sequence[Rankings] = ()
+    ) -> "Material":
         register, today = files.register.sources, as_of.date()
         open_ids = {source.id for source in register.values() if may_publish(source)}
         evidence = {
@@ -125,7 +129,9 @@ class Material:
         }
         cited = {line.row.source_id for line in evidence.values()} | {line.row.source_id for line in prices.values()}
         sources = {source_id: with_public_links(register[source_id]) for source_id in sorted(cited)}
-        return cls(board, sources, dict(sorted(evidence.items())), dict(sorted(prices.items())), observed)
+        versions = {candidate.product: candidate.version for candidate in board.candidates}
+        rankings = [own for each in rankings if each.ranked_on <= today and (own := each.among(versions)).versions]
+        return cls(board, sources, dict(sorted(evidence.items())), dict(sorted(prices.items())), observed, rankings)
 
     @property
     def rules(self) -> int:
@@ -147,7 +153,7 @@ class Material:
         varied, repeats = tuple(variations(result)), tuple(reliability(result, files.by_listener_and_item))
         outlook = Outlook(tuple(lapses(inputs, result.products)))
         plan = finished(find_plan(result, files.by_listener_and_item))
-        whole = published_json(result, outlook, Robustness(varied, repeats, fragility(varied)), plan)
+        whole = published_json(result, outlook, Robustness(varied, repeats, fragility(varied)), plan, self.rankings)
         for row in linked_rows(whole):
             row["source_url"] = public_link(row["source_url"])
         return whole
@@ -155,7 +161,7 @@ class Material:
     def check(self, result: Json, as_of: datetime) -> list[Difference]:
         """Where the shadow calculator disagrees with this result."""
         evidence, prices = [line.row for line in self.evidence.values()], [line.row for line in self.prices.values()]
-        shadow = Shadow(self.board, evidence, prices, self.sources, self._lines_of, as_of, self.rules)
+        shadow = Shadow(self.board, evidence, prices, self.sources, self._lines_of, as_of, self.rules, self.rankings)
         return differences(result, shadow.figures(result))
 
     def hashes(self) -> Hashes:

@@ -11,6 +11,7 @@ from core.engine.words import SAMPLE_IN_BRIEF
 from core.files.board_files import BoardFiles
 from core.files.earlier_rows import EarlierRows
 from core.files.observations import BadCells
+from core.files.rankings import read_rankings
 from core.files.sealing import Json, declared, sealed_file
 from core.files.snapshots import MAX_SNAPSHOT_BYTES, next_path, parse_snapshot, read_snapshot
 from core.records.board import Board
@@ -64,8 +65,9 @@ class Sealer:
     def edition(self, board_id: str, board: Board, history: Sequence[Publication]) -> Edition:
         """Raises Blocked. A board with nothing new since its last snapshot of the same day keeps that one."""
         as_of, day = self._as_of, self._as_of.date()
-        material = Material.gather(self._files, self._observed, board, as_of)
         try:
+            rankings = read_rankings(self._root, board_id, is_sample=self._sample)
+            material = Material.gather(self._files, self._observed, board, as_of, rankings)
             result = material.compute(board_id, as_of)
             found = material.check(result, as_of)
         except BadCells as error:
@@ -86,6 +88,7 @@ class Sealer:
             before = read_snapshot(Edition(board_id, earlier).path(self._root, last))
             content = (definition, sources, hashes, self._sample, material.rules, result | {"as_of": None})
             is_repeat = before.as_of.date() == day and content == _content(before)
+            is_repeat = is_repeat and declared(material.rankings) == declared(before.rankings)
             if is_repeat and last.is_open(self._files.register.sources):
                 return Edition(board_id, earlier)
             changes = without_names(self._changes(before, last.folder, material, result, hashes), self._withheld)
@@ -100,6 +103,7 @@ class Sealer:
             "rules": material.rules,
             "definition": definition,
             "sources": sources,
+            **({"rankings": declared(material.rankings)} if material.rankings else {}),
             "inputs": hashes.model_dump(),
             "result": result,
             "changes": changes and changes.model_dump(mode="json"),

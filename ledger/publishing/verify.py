@@ -117,7 +117,7 @@ class _Verifier:
                 except BadCells as error:
                     faults.append(f"The observations of {row_id} are not as they were: {error}")
         yield from faults
-        material = Material(snapshot.definition, snapshot.sources, evidence, prices, observed)
+        material = Material(snapshot.definition, snapshot.sources, evidence, prices, observed, snapshot.rankings)
         try:
             found = list(_recomputed(snapshot, material, with_wording=not intact and not faults))
         except BadCells as error:

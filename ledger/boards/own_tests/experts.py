@@ -2,17 +2,22 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
 
+from core.engine.experts import check_against
 from core.engine.results import BoardResult
-from core.engine.words import listed
-from core.stats.concordance import FEWEST_FOR_AN_INTERVAL, Concordance, concordance
-from ledger.boards.own_tests.keys import BlindingKey, Ratings
+from core.files.appending import undone_on_failure
+from core.files.rankings import rankings_folder
+from core.files.sealing import as_bytes, declared, digest
+from core.files.text import write_atomically
+from core.records.rankings import Rankings
+from core.stats.concordance import Concordance
+from ledger.boards.own_tests.keys import BlindingKey, Ratings, key_path, save_key
 from ledger.boards.scoring import BoardWorkspace
-from ledger.text import counted
-
-_FEWEST_PRODUCTS = 3
+from ledger.workspace.lock import files_locked
+from ledger.workspace.manifest import read_manifest
 
 
 class Placed(NamedTuple):
@@ -30,22 +35,27 @@ class Agreement:
 
 def agreement(workspace: BoardWorkspace, key: BlindingKey, now: datetime) -> Agreement:
     """With the board as it stands now."""
-    orders = [places for ratings in key.received.values() if (places := _mean_places(key, ratings))]
-    if not orders:
+    rankings = _rankings(workspace.root, key, now)
+    if not rankings.orders:
         return Agreement([], None, "No expert has ranked all the outputs of a script yet.")
     result = workspace.scorer.score(key.board_id, now)
-    scored = result.products if isinstance(result, BoardResult) else ()
-    q = {p.product: p.q for p in scored if p.q is not None and key.versions.get(p.product) == p.version}
-    products = [Placed(name, fmean(each[name] for each in orders), q.get(name)) for name in key.versions]
-    products.sort(key=lambda each: each.place)
-    if len(q) < _FEWEST_PRODUCTS:
-        return Agreement(products, None, f"The board must score {_FEWEST_PRODUCTS} of these products to be compared.")
-    figures = concordance(list(q.values()), [[-each[name] for name in q] for each in orders])
-    if figures is None:
-        return Agreement(products, None, "The board or the experts put all products level, so there is no order.")
-    unscored = [name for name in key.versions if name not in q]
-    left_out = f" Left out, having no score in the version ranked: {listed(unscored)}." if unscored else ""
-    return Agreement(products, figures, _in_words(figures, len(q)) + left_out)
+    scores, figures, text = check_against(rankings, result.products if isinstance(result, BoardResult) else ())
+    products = [Placed(name, fmean(each[name] for each in rankings.orders), scores.get(name)) for name in key.versions]
+    return Agreement(sorted(products, key=lambda each: each.place), figures, text)
+
+
+def record_rankings(root: Path, key: BlindingKey, now: datetime) -> None:
+    """The key stays on this workstation. The orders alone become a plain file, for the board's next publication."""
+    # Named by its codes too, since another workstation's first round has the same name.
+    path = rankings_folder(root, key.board_id) / f"{key.name}-{digest(sorted(key.codes))[:8]}.json"
+    with files_locked(root), undone_on_failure([key_path(root, key.name)]):
+        save_key(root, key)
+        write_atomically(path, as_bytes(declared(_rankings(root, key, now).among(key.versions)), depth=2))
+
+
+def _rankings(root: Path, key: BlindingKey, now: datetime) -> Rankings:
+    orders = tuple(places for ratings in key.received.values() if (places := _mean_places(key, ratings)))
+    return Rankings(ranked_on=now.date(), versions=key.versions, orders=orders, sample=read_manifest(root)[0].sample)
 
 
 def _mean_places(key: BlindingKey, ratings: Ratings) -> dict[str, float]:
@@ -61,14 +71,3 @@ def _mean_places(key: BlindingKey, ratings: Ratings) -> dict[str, float]:
         return 0.5 + sum((each < given[product]) + (each == given[product]) / 2 for each in given.values())
 
     return {name: fmean(place(given, name) for given in scripts.values()) for name in key.versions if scripts}
-
-
-def _in_words(figures: Concordance, products: int) -> str:
-    spread = f"no interval with under {FEWEST_FOR_AN_INTERVAL} experts"
-    if figures.ends:
-        spread = f"95% interval {figures.ends[0]:.2f} to {figures.ends[1]:.2f}"
-    among = "" if figures.among_experts is None else f" Among themselves it is {figures.among_experts:.2f}."
-    return (
-        f"Kendall's tau between the board and {counted(figures.experts, 'expert')} is {figures.tau:.2f} ({spread}),"
-        f" over {products} products.{among} The same order gives 1, and no relation 0."
-    )

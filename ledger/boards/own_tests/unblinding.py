@@ -19,7 +19,7 @@ from ledger.boards.importing.plan import make_plan
 from ledger.boards.importing.recipe import Recipe
 from ledger.boards.importing.reprints import SEPARATE
 from ledger.boards.importing.uses import DENOMINATOR, KEPT, Use
-from ledger.boards.own_tests.experts import Agreement, agreement
+from ledger.boards.own_tests.experts import Agreement, agreement, record_rankings
 from ledger.boards.own_tests.keys import (
     PAIRS,
     RANKING,
@@ -90,8 +90,9 @@ def import_sheets(workspace: BoardWorkspace, unblinded: Unblinded, now: datetime
     """Sheets that come late correct the round's rows, so a round never counts as two tests."""
     root, key = workspace.root, unblinded.key
     if unblinded.preview is None:
-        save_key(root, key)
-        return f"Recorded the rankings of {counted(len(key.received), 'expert')}. No score has changed."
+        record_rankings(root, key, now)
+        experts = counted(len(key.received), "expert")
+        return f"Recorded the rankings of {experts}. No score has changed. The next publication shows how they agree."
     with undone_on_failure([key_path(root, key.name)]):
         save_key(root, key)
         import_rows(workspace, _observations_file(root, key), _recipe(key, now), now, unblinded.preview.seal)

@@ -108,4 +108,4 @@ def published(desk):
     """The board's figures, once both calculators agree on them and the snapshot verifies."""
     publish(desk.board_workspace, None, NOW, desk.root.parent / "site")
     assert [problem for each in verify(desk.board_workspace, ()) for problem in each.problems] == []
-    return json.loads(next((desk.root / "snapshots").rglob("kettles.json")).read_bytes())["result"]
+    return json.loads(max((desk.root / "snapshots").rglob("kettles.json")).read_bytes())["result"]

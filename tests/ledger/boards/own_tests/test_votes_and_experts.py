@@ -11,7 +11,7 @@ from ledger.boards.own_tests.making import make_test
 from ledger.boards.own_tests.unblinding import import_sheets, own_tests, preview_sheets
 from ledger.errors import Refusal
 from tests.core.builders import board, metric, write
-from tests.ledger.boards.editing.desk import NOW, TOLD
+from tests.ledger.boards.editing.desk import NOW, TOLD, published
 from tests.ledger.boards.own_tests.studio import FORM
 
 MERITS = {"Aster": (3, 3, 3, 3, 1, 3), "Birch": (2, 2, 1, 2, 2, 3), "Cobbet": (1, 1, 2, 1, 3, None)}
@@ -58,9 +58,16 @@ def test_experts_check_the_board_and_never_enter_it(desk):
     told = TOLD | {"metric": "liked", "unit": "%", "version": version, "tested_at": "2026-07-20"}
     desk.imports("product,value\nAster,80\nBirch,40\nCobbet,60\n", facts=told)
     before = desk.state()
+    unranked = published(desk)
     filled = [fills(path, lambda merit: 4 - merit) for path in sheets]
     import_sheets(desk.board_workspace, preview_sheets(desk.board_workspace, filled, NOW), NOW)
-    assert desk.state() == before
+    assert desk.state().items() > before.items()
+    ranked = published(desk)
+    (round_,) = ranked["experts"]
+    assert (round_["tau"], round_["among_experts"], round_["experts"]) == (0.333333333, 1, 3)
+    assert ranked["products"] == unranked["products"]
+    (stored,) = (desk.root / "observations/experts/kettles").iterdir()
+    assert "R1" not in stored.read_text()
     (test,) = own_tests(desk.board_workspace, "kettles", NOW)
     figures = test.agreement.figures
     assert [each.product for each in test.agreement.products] == ["Aster", "Birch", "Cobbet"]
