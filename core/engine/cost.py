@@ -9,7 +9,7 @@ from core.engine.admission import alike, may_use
 from core.engine.inputs import Inputs
 from core.engine.instants import end_of
 from core.engine.results import Offer, Pricing
-from core.engine.words import Eligibility, Outcome, fact, money
+from core.engine.words import Eligibility, Outcome, fact, money, use
 from core.records.board import Board, Candidate
 from core.records.price import Price
 
@@ -164,7 +164,7 @@ def _term_problems(board: Board, price: Price, workload: Decimal) -> Iterator[Pr
         elif unit not in uses:
             yield "unknown", f"it is metered in {unit}, not {' or '.join(uses)}"
         elif unit_price is None and uses[unit] > included:
-            yield "fails", f"it stops at {included} {unit} a month, and {uses[unit]} are needed"
+            yield "fails", f"it stops at {use(included, unit)} a month, and {uses[unit]} are needed"
     named = {meter.unit for meter in meters}
     if named and named < uses.keys():  # a blank is not free
         yield "unknown", f"it has no price for {' or '.join(unit for unit in uses if unit not in named)}"

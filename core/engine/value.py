@@ -6,7 +6,7 @@ from decimal import Decimal
 from math import fsum
 
 from core.engine.results import BoardResult, MetricResult, ProductResult
-from core.engine.words import amount, counted, figure, money, quantity
+from core.engine.words import counted, figure, money, quantity, use
 from core.records.board import Board, Metric
 
 # A scale with no true zero cannot be divided by money, whatever its board declares.
@@ -59,7 +59,7 @@ def _ratio(board: Board, product: ProductResult, scored: MetricResult) -> ValueR
         ratio, caveat = total / float(cost), product.pricing.reason or ""
     if board.workload and value is not None and cost:
         written = (
-            f"{quantity(value, metric.unit)} × {amount(board.workload.base)} {board.workload.unit} × "
+            f"{quantity(value, metric.unit)} × {use(board.workload.base, board.workload.unit)} × "
             f"{counted(board.horizon_months, 'month')} = {figure(total)} {metric.yields}, "
             f"for {money(cost, board.currency)}."
         )

@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from core.engine.inputs import Changes
 from core.engine.robustness import with_weight
-from core.engine.words import amount, money, quantity, share
+from core.engine.words import money, quantity, share, use
 from core.records.board import Board, Metric
 from core.records.evidence import Evidence, Uncertainty
 from core.records.fields import EPSILON
@@ -57,7 +57,7 @@ class WhatIf:
         if self.budget is not None:
             words.append(f"the budget is {money(self.budget, board.currency)}")
         if self.workload is not None and board.workload:
-            words.append(f"the workload is {amount(self.workload)} {board.workload.unit} a month")
+            words.append(f"the workload is {use(self.workload, board.workload.unit)} a month")
         for each, metric, _ in self._measurements_for(board):
             spread = f" ± {each.plus_minus:g}" if each.plus_minus else ""
             words.append(f"{each.product} measures {quantity(each.value, metric.unit)}{spread} on {metric.id}")

@@ -108,6 +108,15 @@ def amount(value: Decimal) -> str:
     return f"{value:,f}"
 
 
+def is_a_batch(unit: str) -> bool:
+    """Such as "1M input tokens", which a number before it would run into."""
+    return unit[:1].isdigit()
+
+
+def use(units: Decimal, unit: str) -> str:
+    return f"{amount(units)} {'× ' * is_a_batch(unit)}{unit}"
+
+
 def share(fraction: float) -> str:
     return f"{round(100 * fraction, 1):g}%"
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from core.engine.cost import meters_of, monthly_uses
 from core.engine.results import Offer
-from core.engine.words import amount, counted, money
+from core.engine.words import amount, counted, is_a_batch, money
 from core.records.board import Board
 from core.records.price import Price
 
@@ -42,7 +42,8 @@ def workings(board: Board, price: Price, workload: Decimal) -> list[Term]:
                 use = monthly_uses(board, workload)[unit]
                 included = min(use, allowance)
                 used = f"({amount(use)} − {amount(included)} included)" if included else amount(use)
-                terms.append(Term(f"{used} {unit} × {amount(each)} × {horizon}", (use - included) * each * months))
+                month = f"{used} × {amount(each)} per {unit}" if is_a_batch(unit) else f"{used} {unit} × {amount(each)}"
+                terms.append(Term(f"{month} × {horizon}", (use - included) * each * months))
         if price.maintenance_per_year is not None:
             written = f"{amount(price.maintenance_per_year)} upkeep a year × {horizon} ÷ 12"
             terms.append(Term(written, price.maintenance_per_year * months / 12))

@@ -123,7 +123,7 @@ class CostTab(Tab):
 def _summary(board: Board, product: ProductResult) -> str:
     horizon, workload = words.counted(board.horizon_months, "month"), board.workload
     use = (
-        f", at {words.amount(workload.base)} {workload.unit} a month (low: {words.amount(workload.low)})"
+        f", at {words.use(workload.base, workload.unit)} a month (low: {words.amount(workload.low)})"
         if workload
         else ""
     )
