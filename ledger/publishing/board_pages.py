@@ -106,13 +106,17 @@ class BoardPages:
     def _observations(self, snapshot: Snapshot, home: str) -> Iterator[tuple[str, str]]:
         """Those of auditable sources, whose raw results are public, for as long as they are the ones sealed."""
         observed = self._observed.under(snapshot.rules)
+        polls: dict[object, str] = {}  # all the products of one poll share its file
         for row_id, sealed in snapshot.inputs.observations.items():
             line = self._plan.files.evidence.lines.get(row_id)
             source = line and snapshot.sources.get(line.row.source_id)
             if line and line.row.observations and source and source.protocol_grade == "auditable":
+                wanted = line.row.observations
+                if wanted.votes_for and (name := polls.get((sealed, wanted.clusters))):
+                    yield row_id, name
+                    continue
                 with suppress(BadCells):
                     if lines_hash(lines := observed.lines(line)) == sealed:
-                        name = f"observations/{slug(row_id)}.csv"
-                        content = downloads.observations(lines, line.row.observations, snapshot.sample)
-                        self._pages.write(f"{home}/{name}", content)
+                        name = polls[sealed, wanted.clusters] = f"observations/{slug(row_id)}.csv"
+                        self._pages.write(f"{home}/{name}", downloads.observations(lines, line.row, snapshot.sample))
                         yield row_id, name

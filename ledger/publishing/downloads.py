@@ -5,7 +5,7 @@ from core.engine.published import DECIMALS, Json
 from core.engine.words import SAMPLE_IN_BRIEF
 from core.files.inert import inert_csv
 from core.files.sealing import as_bytes, declared
-from core.records.evidence import LEFT, RIGHT, Observations
+from core.records.evidence import LEFT, RIGHT, Evidence
 from core.records.fields import as_typed
 from core.records.snapshot import Snapshot
 from core.shadow.lines import Lines
@@ -47,8 +47,10 @@ def table(snapshot: Snapshot) -> bytes:
     return inert_csv([header, *rows]).encode(errors="replace")
 
 
-def observations(lines: Lines, wanted: Observations, sample: bool) -> bytes:
+def observations(lines: Lines, row: Evidence, sample: bool) -> bytes:
     """Enough to repeat the bootstrap. Levels become numbers in the same order, so that no listener is named."""
+    wanted = row.observations
+    assert wanted
     used = lines.labels.keys() if wanted.clusters is None else {as_typed(name).casefold() for name in wanted.clusters}
     columns: dict[str, list[str]] = {"sample": ["SAMPLE"] * len(lines.values)} if sample else {}
     for name in sorted(lines.labels.keys() - {LEFT, RIGHT}):
@@ -61,10 +63,12 @@ def observations(lines: Lines, wanted: Observations, sample: bool) -> bytes:
         columns["denominator"] = [repr(value) for value in lines.denominators]
     if wanted.votes_for:
         columns |= {"left": list(lines.labels[LEFT]), "right": list(lines.labels[RIGHT])}
+        columns["value_unit"] = ["wins for left"] * len(lines.values)
         return inert_csv([list(columns), *sorted(zip(*columns.values(), strict=True))]).encode(errors="replace")
-    # Below the header are only numbers of our own making, which a negative one must remain.
-    body = sorted(f"{','.join(cells)}\r\n" for cells in zip(*columns.values(), strict=True))
-    return (inert_csv([list(columns)]) + "".join(body)).encode(errors="replace")
+    # The other cells are numbers of our own making, which a negative one must remain.
+    ending = inert_csv([[f"{wanted.scale or 1:.12g}", row.unit]]).removeprefix("\ufeff")
+    body = sorted(f"{','.join(cells)},{ending}" for cells in zip(*columns.values(), strict=True))
+    return (inert_csv([[*columns, "scale", "result_unit"]]) + "".join(body)).encode(errors="replace")
 
 
 def _cell(value: object) -> str:

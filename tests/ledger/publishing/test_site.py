@@ -110,6 +110,7 @@ def test_a_reader_can_repeat_a_bootstrap_from_the_site_without_learning_a_name(p
     interval = press.json("boards/one/board.json")["evidence"][-1]["counted"]["interval"]
     assert bootstrapped(sample, Evidence(**observed), 0) == pytest.approx((interval["low"], interval["high"]))
     assert "Listener" not in text
+    assert {(each["scale"], each["result_unit"]) for each in table} == {("1", "pt")}
 
 
 def test_publishing_one_board_leaves_the_others_pages_as_they_were(press, tmp_path):

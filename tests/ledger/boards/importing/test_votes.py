@@ -47,6 +47,19 @@ def test_votes_become_chances_that_both_calculators_seal_and_no_voter_is_kept(de
     assert any(each.problems for each in verify(desk.board_workspace, ()))
 
 
+def test_a_poll_is_published_once_for_all_its_products(desk):
+    listed = LIKED + '[[candidates]]\nproduct = "Cobbet"\nversion = "1"\n'
+    write_atomically(desk.root / "boards/kettles.toml", listed.replace('version = "1"', 'version = "2"'))
+    votes = invented(Random(1), ["Aster", "Birch", "Cobbet"], 90)
+    lines = [f"{a},{b},{a if share else b},{who}" for a, b, share, who, _ in votes]
+    desk.imports("\n".join(["left,right,winner,judge", *lines]), **VOTES)
+    published(desk)
+    home = desk.root.parent / "site/boards/kettles"
+    (download,) = (home / "observations").iterdir()
+    assert (home / "evidence.html").read_text("utf-8").count(f'href="observations/{download.name}"') == 2
+    assert len(download.read_bytes().splitlines()) == 91
+
+
 def test_a_tie_is_half_a_win_and_a_winner_in_doubt_is_a_fault(desk):
     content = "left,right,winner\nAster,Birch,left\nBirch,Aster,tie\nBirch,Aster,1\nAster,aster,left\n"
     plan = desk.plan(content, skip_faulty=True, **VOTES)
