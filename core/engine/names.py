@@ -39,6 +39,10 @@ def source_name(source: Source, url: str | None = None) -> str:
     return source.id
 
 
+def looks_like_an_id(name: str) -> bool:
+    return name.islower() and " " not in name
+
+
 def spaced(name: str) -> str:
     return name.replace("_", " ")
 

@@ -64,9 +64,12 @@ def make_plan(
     plan.chosen = sorted(boards.keys() - drafts if wanted is None else boards.keys() & wanted)
     sealer = Sealer(root, files, as_of, manifest.sample, withheld, EarlierRows.read(root, is_sample=manifest.sample))
     finder = BlockerFinder(root, files, as_of)
+    workspace.progress("Reading the ledger", 0, 0)
+    with collector_paused():
+        plan.ledger = public_ledger(root)
     for done, board_id in enumerate(sorted(boards)):
         board, own_faults = boards[board_id]
-        board = board and without_candidates(board, withheld)
+        board = board and plan.ledger.naming(without_candidates(board, withheld))
         workspace.progress(f"Checking {board.title if board else board_id}", done, len(boards))
         with collector_paused():
             history, problems = read_history(root, board_id)
@@ -91,9 +94,6 @@ def make_plan(
             kept = history[: folders.index(on_site) + 1] if on_site in folders else history
             _carry(plan, Edition(board_id, kept), is_draft=board_id in drafts)
         yield
-    workspace.progress("Reading the ledger", 0, 0)
-    with collector_paused():
-        plan.ledger = public_ledger(root)
     for source_id, url in {row.source_id: row.url for row in plan.ledger.rows}.items():
         source = plan.register[source_id]
         plan.register[source_id] = source.model_copy(update={"name": source_name(source, url)})

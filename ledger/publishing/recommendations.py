@@ -10,9 +10,12 @@ from typing import Any, NamedTuple
 from sqlmodel import Session, col, select
 
 from allowlist.links import public_link
+from core.engine.names import looks_like_an_id
 from core.engine.words import listed
 from core.files.faults import Fault
+from core.records.board import Board
 from core.records.source import Source
+from ledger.recommendations.catalogue.names import name_key
 from ledger.recommendations.consensus.changes import Change, changes_since
 from ledger.recommendations.consensus.counting import Consensus, count_all
 from ledger.recommendations.consensus.reading import read_histories, read_opinions
@@ -66,6 +69,16 @@ class Ledger:
     categories: list[Consensus] = field(default_factory=list)
     changes: list[Change] = field(default_factory=list)  # by category, then newest first
     faults: tuple[Fault, ...] = ()  # with these, nobody can tell which rows may be published
+    product_names: Mapping[str, str] = field(default_factory=dict)  # by the key of any spelling, the public one
+
+    def naming(self, board: Board) -> Board:
+        """With the catalogue's name for each candidate that readers would otherwise know by an id."""
+        candidates = list(board.candidates)
+        for place, each in enumerate(candidates):
+            name = self.product_names.get(name_key(each.product))
+            if name and not each.name and looks_like_an_id(each.product) and not looks_like_an_id(name):
+                candidates[place] = each.model_copy(update={"name": name})
+        return board.model_copy(update={"candidates": tuple(candidates)})
 
 
 class _PublicPage(NamedTuple):
@@ -83,18 +96,26 @@ def public_ledger(root: Path) -> Ledger:
             return Ledger(faults=tuple(faults))
         register, may_be_named = workspace.permissions.sources, workspace.manifest.named_checkers
         with workspace.database.read() as session:
-            rows = list(_public_rows(session, register, may_be_named))
+            names = public_names(session, register)
+            rows, products = list(_public_rows(session, register, names, may_be_named)), _product_names(session, names)
         categories = count_all(read_opinions(workspace, publishable=True))
         changes = changes_since(read_histories(workspace, publishable=True), date.min) if categories else []
     rows.sort(key=lambda row: (row.url, row.product, row.job, row.stance, row.reviewer or "", row.reasons))
     rows.sort(key=lambda row: row.date or "", reverse=True)
-    return Ledger(rows, categories, changes)
+    return Ledger(rows, categories, changes, product_names=products)
+
+
+def _product_names(session: Session, public: Mapping[int | None, str]) -> dict[str, str]:
+    query = select(Name.id, Name.alias_of, Name.spelling, Name.is_chosen).where(Name.kind == "product")
+    entries = session.exec(query).all()
+    shown = {name_id: spelling for name_id, _, spelling, is_chosen in entries if is_chosen} | dict(public)
+    return {name_key(spelling): name for name_id, main, spelling, _ in entries if (name := shown.get(main or name_id))}
 
 
 def _public_rows(
-    session: Session, register: Mapping[str, Source], may_be_named: Collection[str]
+    session: Session, register: Mapping[str, Source], names: Mapping[int | None, str], may_be_named: Collection[str]
 ) -> Iterator[Recommendation]:
-    names, pages = public_names(session, register), dict(_public_pages(session, register))
+    pages = dict(_public_pages(session, register))
     entries = session.exec(select(Name.id, Name.alias_of, Name.board)).all()
     tied = {name_id: board for name_id, _, board in entries if board}
     boards = {name_id: tied.get(alias_of or name_id) for name_id, alias_of, _ in entries}

@@ -122,6 +122,15 @@ def add_candidates(root: Path, board_id: str, versions: Mapping[str, str]) -> No
         _valid(document)
 
 
+def name_candidates(root: Path, board_id: str, names: Mapping[str, str]) -> None:
+    """For readers. The caller holds the lock."""
+    with editing_toml(root, board_file(board_id)) as document:
+        for entry in document["candidates"]:
+            if name := names.get(entry["product"]):
+                put(entry, "name", name)
+        _valid(document)
+
+
 def board_file(board_id: str) -> str:
     return f"boards/{board_id}.toml"
 

@@ -6,10 +6,13 @@ from datetime import datetime
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from core.engine.admission import may_use
+from core.engine.names import looks_like_an_id
+from core.engine.words import listed
 from core.files.appending import append_lines, undone_on_failure
 from core.files.text import write_atomically
 from core.records.evidence import Evidence
-from ledger.boards.editing.boards import add_candidates, board_file
+from ledger.boards.editing.boards import add_candidates, board_file, name_candidates
 from ledger.boards.editing.entries import board_to_enter
 from ledger.boards.editing.fields import NOUN
 from ledger.boards.editing.rows import subject_of, value_of
@@ -147,13 +150,16 @@ def import_rows(workspace: BoardWorkspace, path: Path, recipe: Recipe, now: date
             raise Refusal("Say whether the changed values are corrections.")
         unknown = unknown_products(workspace, plan)
         added = {product: version for product, version in recipe.candidates.items() if product in unknown}
-        board = [root / board_file(recipe.board_id)] if added and recipe.board_id else []
+        named = _readable_names(workspace, plan)
+        board = [root / board_file(recipe.board_id)] if (added or named) and recipe.board_id else []
         attached = _attachments(plan) if plan.lines else {}
         with undone_on_failure([*board, *(root / name for name in attached)]):
             for name, content in attached.items():
                 write_atomically(root / name, content)
             if added and recipe.board_id:
                 add_candidates(root, recipe.board_id, added)
+            if named and recipe.board_id:
+                name_candidates(root, recipe.board_id, named)
             name = import_file_name(root, kind, path, now)
             if plan.lines:
                 _write(root / name, plan)
@@ -165,7 +171,23 @@ def import_rows(workspace: BoardWorkspace, path: Path, recipe: Recipe, now: date
                 sources, as_read = {""}, Recipe(kind, names=recipe.names)
             remember_mapping(root, sources.pop(), as_read, plan.drafts.opened.table, name)
     forget_drafts(workspace)
-    return _summary(plan, path, len(added))
+    return _summary(plan, path, len(added), named)
+
+
+def _readable_names(workspace: BoardWorkspace, plan: Plan) -> dict[str, str]:
+    """The file's own, for candidates that have only an id. A private source's words must not reach the board."""
+    register, names, board_id = workspace.files.register.sources, plan.drafts.names, plan.recipe.board_id
+    sources = [register.get(draft.row.source_id) for draft in plan.drafts.rows]
+    if not (board_id and names and plan.lines and all(may_use(each, include_private=False) for each in sources)):
+        return {}
+    candidates = board_to_enter(workspace, board_id).candidates
+    unnamed = {each.product for each in candidates if not each.name and looks_like_an_id(each.product)}
+    return {
+        product: given
+        for given, product in (names.renamed | names.respelled).items()
+        # A name such as "Pro" may do within one file, and says less than the id.
+        if product in unnamed and not looks_like_an_id(given) and 2 * len(given) > len(product)
+    }
 
 
 def with_all_candidates(workspace: BoardWorkspace, plan: Plan) -> Plan:
@@ -194,7 +216,7 @@ def _write(path: Path, plan: Plan) -> None:
         raise Refusal(f"Nothing was imported: {error}.") from None
 
 
-def _summary(plan: Plan, path: Path, candidates: int) -> str:
+def _summary(plan: Plan, path: Path, candidates: int, named: dict[str, str]) -> str:
     states = plan.states
     corrections = len(plan.lines) - states["new"]
     parts = [
@@ -202,6 +224,7 @@ def _summary(plan: Plan, path: Path, candidates: int) -> str:
         f"Recorded {counted(corrections, 'correction')}." if corrections else "",
         f"{counted(states['present'], 'was', 'were')} there already." if states["present"] else "",
         f"Added {counted(candidates, 'candidate')}." if candidates else "",
+        f"Readers will see {listed([f'{product} as {name}' for product, name in named.items()])}." if named else "",
     ]
     return " ".join(filter(None, parts))
 

@@ -123,6 +123,18 @@ def test_a_product_has_one_page_under_all_its_names_and_old_addresses_lead_to_it
     assert list(broken_links(named)) == []
 
 
+def test_a_candidate_with_only_an_id_takes_the_catalogues_public_name(press, workspace):
+    press.write("boards/one.toml", board(["aster-boil", "birch_k7"]))
+    enter(workspace, "north", "Aster Boil")
+    enter(workspace, "hush", "Birch K7", rights="private")
+    press.publish()
+    assert press.page("boards/one/index.html").xpath("//table[@class='ranking']//th/a/text()") == [
+        "Aster Boil",
+        "birch_k7",
+    ]
+    assert press.problems() == ""
+
+
 def test_a_category_counts_public_owners_and_leads_with_an_interest(press, workspace):
     enter(workspace, "north", {"product": "Aster Boil", "top_pick": True}, "Birch K7")
     enter(workspace, "south", "Aster Boil")

@@ -2,6 +2,7 @@ from decimal import Decimal
 
 import pytest
 
+from core.files.sources import save_source
 from core.files.text import write_atomically
 from ledger.boards.editing.price_sheet import PriceCheck, verify_prices
 from ledger.boards.importing import history
@@ -44,6 +45,15 @@ def test_an_answer_is_remembered_until_its_import_is_taken_back(desk):
     assert desk.values(**later) == [("aster-kettle", 260)]
 
 
+@pytest.mark.parametrize(("status", "name"), [("cleared", "Aster Kettle"), ("private", None)])
+def test_a_candidate_with_only_an_id_takes_the_name_in_a_publishable_file(desk, status, name):
+    save_source(desk.root, {"id": "lab", "status": status, "protocol_grade": "auditable"})
+    write_atomically(desk.root / "boards/kettles.toml", BOARD.replace('"Aster"', '"aster-k"'))
+    names = {"Aster Kettle": "aster-k", "Birch One": "Birch"}
+    desk.imports("product,value\nAster Kettle,250\nBirch One,260\n", board_id="kettles", names=names)
+    assert [each.name for each in desk.board_workspace.files.boards["kettles"][0].candidates] == [name, None]
+
+
 def test_the_catalogues_aliases_are_followed_and_its_names_suggested(desk):
     with Workspace(desk.root) as workspace, workspace.database.write() as session:
         session.add(Name(id=1, kind="product", key="aster", spelling="Aster"))
@@ -68,6 +78,9 @@ def test_each_meter_is_charged_for_its_own_workload_and_a_blank_is_not_free(desk
     assert desk.costs() == {"Aster": Decimal("84.00")}  # (2 × 2 + 0.5 × 6) × 12
     products = {each["product"]: each for each in published(desk)["products"]}
     assert products["Aster"]["cost"]["low"] == "42.00"
+    assert products["Aster"]["offers"][0]["text"].startswith("2 × 2")
+    assert " per 1M input tokens × 12 months + 0.5" in products["Aster"]["offers"][0]["text"]
+    assert "at 2 × 1M input tokens a month" in (desk.root.parent / "site/boards/kettles/index.html").read_text("utf-8")
     assert products["Birch"]["offers"][0]["text"] == "it has no price for 1M output tokens"
     check = PriceCheck(products["Aster"]["cost"]["price_id"], {"unit_prices.1M output tokens": "4"})
     verify_prices(desk.board_workspace, "kettles", [check], NOW)
