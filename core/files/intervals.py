@@ -115,6 +115,8 @@ class ObservationFiles:
             given = sample.estimate * (wanted.scale or 1)
             message = f"is {line.row.value:.12g}, but its observations in {name} give {given:.6g}"
             raise BadCells([line.fault("value", f"{message}; correct the value, or their where or scale")])
+        if broken := beyond_the_scale(sample, wanted):
+            raise BadCells([line.fault(*broken)])
         if line.row.is_a_panel:
             people, effective = sample.panel_size
             if people != line.row.sample_units or abs(effective - (line.row.effective_sample_size or 0)) > 1e-8:
@@ -164,7 +166,28 @@ def bootstrapped(sample: Sample, row: Evidence, seed: int) -> Ends:
             sample.chance.ends if isinstance(sample, Votes) else bootstrap_interval(sample, seed, row.id)
         )
     ends, scale = known[seed, row.id], (row.observations and row.observations.scale) or 1
-    return (ends[0] * scale, ends[1] * scale) if ends else None
+    lowest, highest = _scale_ends(row.observations)
+    return (max(ends[0] * scale, lowest), min(ends[1] * scale, highest)) if ends else None
+
+
+def _scale_ends(wanted: Observations | None) -> tuple[float, float]:
+    lowest, highest = (wanted.lowest, wanted.highest) if wanted else (None, None)
+    return -math.inf if lowest is None else lowest, math.inf if highest is None else highest
+
+
+def beyond_the_scale(sample: Sample, wanted: Observations) -> tuple[str, str] | None:
+    """The field to blame, and why. Ends that the lines themselves pass would make an interval too narrow."""
+    if wanted.lowest is None and wanted.highest is None:
+        return None
+    (lowest, highest), (least, most) = _scale_ends(wanted), (end * (wanted.scale or 1) for end in sample.extremes)
+    slack = 1e-8 * max(abs(least), abs(most))
+    if least < lowest - slack:
+        return "observations.lowest", f"is {lowest:g}, but an observation is {least:.6g}"
+    return (
+        ("observations.highest", f"is {highest:g}, but an observation is {most:.6g}")
+        if most > highest + slack
+        else None
+    )
 
 
 def _fits(line: Line[Evidence], sample: Sample) -> bool:

@@ -58,6 +58,8 @@ class Observations:
     where: Annotated[dict[str, Annotated[str, BeforeValidator(_as_cell)]], NullIsEmpty] = field(default_factory=dict)
     clusters: tuple[Text, ...] | None = None  # None asks for the default columns; () for none
     scale: Annotated[Number, Field(gt=0)] | None = None
+    lowest: Number | None = None  # the ends of a rating scale, in the row's unit, where an interval stops
+    highest: Number | None = None
     votes_for: OptionalName = None  # the lines are pairwise votes, and the value is this product's chance
     against: OptionalName = None  # of beating this one
 

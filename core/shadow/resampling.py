@@ -26,6 +26,17 @@ Level = TypeVar("Level", str, tuple[float, float, int])
 def interval(row: Evidence, lines: Lines, seed: int) -> tuple[float, float] | None:
     """In the row's unit."""
     assert row.observations
+    if (ends := _unlimited(row, lines, seed)) is None:
+        return None
+    (low, high), floor, ceiling = ends, row.observations.lowest, row.observations.highest
+    return (
+        floor if floor is not None and low < floor else low,
+        ceiling if ceiling is not None and high > ceiling else high,
+    )
+
+
+def _unlimited(row: Evidence, lines: Lines, seed: int) -> tuple[float, float] | None:
+    assert row.observations
     tops = list(lines.values)
     bottoms = [1.0] * len(tops) if lines.denominators is None else list(lines.denominators)
     named = _USUAL_CLUSTERS if row.observations.clusters is None else row.observations.clusters

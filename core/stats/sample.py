@@ -27,6 +27,12 @@ class Sample:
         return math.hypot(*misses) / math.fsum(self._denominators)
 
     @property
+    def extremes(self) -> tuple[float, float]:
+        """The least and the greatest that one line gives."""
+        given = [value / each for value, each in zip(self.values, self._denominators, strict=True) if each]
+        return min(given, default=math.nan), max(given, default=math.nan)
+
+    @property
     def panel_size(self) -> tuple[int, float]:
         """The levels of its first cluster column, and Kish's effective size: one who answers twice weighs twice."""
         totals: dict[object, float] = {}

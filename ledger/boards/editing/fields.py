@@ -73,6 +73,8 @@ _EVIDENCE = (
     Field("observations.sha256", "Observations hash"),
     Field("observations.clusters", "Observations grouped by", "list"),
     Field("observations.scale", "Multiply the result by", "number", hint="100 for per cent"),
+    Field("observations.lowest", "Lowest rating possible", "number"),
+    Field("observations.highest", "Highest rating possible", "number"),
     Field("observations.votes_for", "Observations are votes for"),
     Field("observations.against", "Observations are votes against"),
 )

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from core.files.intervals import beyond_the_scale
 from core.stats.sample import Sample
 from ledger.boards.editing.fields import FIELDS
 from ledger.boards.editing.rows import AnyRow, BadRow, Fields, assembled, checked
@@ -96,6 +97,8 @@ def add_if_sound(
         row: Any = checked(recipe.kind, {"id": "new"} | fields).row
         if recipe.kind == "evidence" and row.observations and sample is None:
             _bring_along(drafts, root, row.observations.file)
+        if sample and (broken := beyond_the_scale(sample, row.observations)):
+            raise BadRow(broken)
         drafts.rows.append(Draft(number, fields, row, sample))
     except BadRow as error:
         drafts.problems += [Problem(number, text) for text in error.sentences(recipe.kind)]

@@ -92,7 +92,23 @@ def summed_up(
         _summary(members, columns, has_denominators, place | {"where": where}, people is not None)
         for where, members in zip(selectors, groups.values(), strict=True)
     ]
-    return summaries, files
+    return _within_the_answers(summaries) if people is not None else summaries, files
+
+
+def _within_the_answers(summaries: list[Summary]) -> list[Summary]:
+    """Unless a panel's scale is stated, it runs from the lowest answer on any product to the highest."""
+    answers: dict[tuple[str, str], list[float]] = {}
+    for each in summaries:
+        scale = float(each.fields["observations"].get("scale", 1))
+        own = answers.setdefault((each.fields["metric"], each.fields["unit"]), [])
+        own += (float(f"{end * scale:.10g}") for end in each.sample.extremes)
+
+    def limited(fields: Fields) -> Fields:
+        given = answers[fields["metric"], fields["unit"]]
+        ends = {"lowest": min(given), "highest": max(given)}
+        return fields | {"observations": fields["observations"] | ends | fields["observations"]}
+
+    return [replace(each, fields=limited(each.fields)) for each in summaries]
 
 
 def observations_file(
@@ -172,7 +188,8 @@ def _summary(
     total = len(values) if denominators is None else math.fsum(denominators)
     if total <= 0:
         raise Refusal(f"The denominators of {first['product']} add up to 0, so it has no {first['metric']}.")
-    scale = first.get("observations", {}).get("scale")
+    stated = first.get("observations", {})
+    scale, ends = stated.get("scale"), {name: stated[name] for name in ("lowest", "highest") if name in stated}
     if is_ratio and first["unit"] == "%" and scale is None:
         scale = 100
     fields = {name: value for name, value in first.items() if name in _SUBJECT}
@@ -181,7 +198,7 @@ def _summary(
     fields |= {
         "value": float(f"{(scale or 1) * math.fsum(values) / total:.12g}"),
         "sample_units": len(values),
-        "observations": place | {"clusters": list(columns.values())} | ({"scale": scale} if scale else {}),
+        "observations": place | {"clusters": list(columns.values())} | ({"scale": scale} if scale else {}) | ends,
     }
     levels = {name: [_inert(each.clusters[heading]) for each in members] for heading, name in columns.items()}
     sample = Sample(values, denominators, levels)

@@ -195,6 +195,9 @@ def _recipe(key: BlindingKey, now: datetime) -> Recipe:
         "claim_type": "MEASURED",
         "conflict": "none",
     }
+    if key.design != PAIRS:
+        low, high = sorted((key.worst, key.best))
+        facts |= {"observations.lowest": f"{low:.12g}", "observations.highest": f"{high:.12g}"}
     if key.has_repeats and key.unit == "%":
         facts["observations.scale"] = "1"  # the ratings are per cent already
     # On a scale that reaches below zero, -1 is a rating like any other.

@@ -3,7 +3,7 @@ import pytest
 from ledger.boards.importing.panels import Weighting
 from ledger.boards.importing.uses import KEPT, RAKED, WEIGHT, Use
 from ledger.errors import Refusal
-from tests.ledger.boards.editing.desk import published
+from tests.ledger.boards.editing.desk import TOLD, published
 
 # Six young respondents say about 300, and two old ones about 200. The first answers twice.
 PEOPLE = [("Ann", "young", 1, 300), ("Ann", "young", 1, 290)]
@@ -30,6 +30,20 @@ def test_a_panel_counts_respondents_and_keeps_nothing_of_them(desk, columns, val
     assert row.effective_sample_size == pytest.approx(effective, abs=0.005)
     assert published(desk)["products"][0]["metrics"]["boil"]["bounds"] == "ci95"
     assert not any(word in content for content in desk.state().values() for word in (b"secret", b"Ann", b"young"))
+
+
+@pytest.mark.parametrize(("stated", "top"), [({}, 5), ({"observations.highest": "5.02"}, 5.02)])
+def test_an_interval_stops_at_the_end_of_the_scale(desk, stated, top):
+    content = "product,respondent,value\n" + "".join(f"Aster,r{n},{given}\n" for n, given in enumerate("555554"))
+    desk.imports(content, raw=True, facts=TOLD | stated)
+    interval = published(desk)["evidence"][0]["counted"]["interval"]
+    assert (interval["low"], interval["high"]) == (pytest.approx(4.354, abs=0.001), top)
+
+    narrowed = {"observations.highest": "4.9"}
+    assert "but an observation is 5" in desk.plan(content, raw=True, facts=TOLD | narrowed).problems[0].text
+    (rows,) = (desk.root / "evidence").iterdir()
+    rows.write_text(rows.read_text().replace('"lowest": 4', '"lowest": 4.5, "was": 4'))
+    assert "but an observation is 4" in str(desk.board_workspace.faults()[0])
 
 
 def test_raking_meets_every_margin_or_says_why_not():
