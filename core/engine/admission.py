@@ -3,12 +3,11 @@
 from collections.abc import Iterator, Sequence
 from datetime import date
 from operator import attrgetter
-from typing import NamedTuple
 
 from core.engine.inputs import Inputs
-from core.engine.results import CountedRow, LeftOutRow
+from core.engine.results import LeftOutRow
 from core.engine.words import Reason, fact
-from core.records.board import Metric
+from core.records.board import HALF_LIFE_DAYS, Metric
 from core.records.evidence import Evidence
 from core.records.fields import EPSILON
 from core.records.source import Source
@@ -16,14 +15,8 @@ from core.records.source import Source
 _STARTING_WEIGHT = {"auditable": 1.0, "documented": 0.5}
 
 
-class Admitted(NamedTuple):
-    row: Evidence
-    source: Source
-    value: float
-    factor: float  # from the row's unit into the metric's
-    tested_at: date
-    age: int
-    weight: float
+# A row, its source, its age and its weight. Bare, since a large workspace makes one for each of 100,000 rows.
+Admitted = tuple[Evidence, Source, int, float]
 
 
 def admit(
@@ -34,28 +27,31 @@ def admit(
     existing.sort(key=attrgetter("id"))
     successors = {row.supersedes: row for row in existing if row.supersedes}
     half_life = inputs.board.half_life
-    tried: list[Admitted | LeftOutRow] = []
+    passed: list[Admitted] = []
+    left_out: list[LeftOutRow] = []
     strongest: dict[str, Admitted] = {}
     for row in existing:
         if row.retracted or row.id in successors:
-            tried.append(_superseded(row, successors.get(row.id)))
-            continue
-        tried.append(entry := _try(inputs, metric, version, row, today, half_life))
-        if type(entry) is Admitted:
-            holder = strongest.get(row.origin_group)
-            if holder is None or outweighs(entry, holder):
-                strongest[row.origin_group] = entry
-
-    admitted, left_out = [], []
-    for entry in tried:
-        if isinstance(entry, LeftOutRow):
-            left_out.append(entry)
-        elif (kept := strongest[entry.row.origin_group]) is entry:
-            admitted.append(entry)
+            left_out.append(_superseded(row, successors.get(row.id)))
+        elif objection := next(objections(inputs, metric, version, row, today), None):
+            left_out.append(LeftOutRow(row, *objection))
         else:
-            detail = f"The origin {entry.row.origin_group} already counts once, through {kept.row.id}."
-            left_out.append(LeftOutRow(entry.row, "same_origin", detail))
-    return admitted, left_out
+            assert row.tested_at is not None
+            source, age = inputs.sources[row.source_id], (today - row.tested_at).days
+            weight = _STARTING_WEIGHT[source.protocol_grade] * 2 ** (-age / half_life)
+            passed.append(entry := (row, source, age, weight))
+            holder = strongest.get(row.origin_group)
+            if holder is None or outweighs(row, weight, holder[0], holder[3]):
+                strongest[row.origin_group] = entry
+    if len(strongest) == len(passed):
+        return passed, left_out
+
+    for row, *_ in passed:
+        if (kept := strongest[row.origin_group][0]) is not row:
+            detail = f"The origin {row.origin_group} already counts once, through {kept.id}."
+            left_out.append(LeftOutRow(row, "same_origin", detail))
+    admitted = [entry for entry in passed if strongest[entry[0].origin_group] is entry]
+    return admitted, sorted(left_out, key=attrgetter("row.id"))
 
 
 def may_use(source: Source | None, include_private: bool) -> bool:
@@ -65,27 +61,13 @@ def may_use(source: Source | None, include_private: bool) -> bool:
 
 def alike(stated: object, wanted: object) -> bool:
     """Equality, except that true is not 1."""
-    return stated == wanted and isinstance(stated, bool) == isinstance(wanted, bool)
+    return stated == wanted and (type(stated) is bool) == (type(wanted) is bool)
 
 
 def _superseded(row: Evidence, successor: Evidence | None) -> LeftOutRow:
     if successor is None:
         return LeftOutRow(row, "superseded", "This row is a retraction.")
     return LeftOutRow(row, "superseded", f"{'Retracted' if successor.retracted else 'Corrected'} by {successor.id}.")
-
-
-def _try(
-    inputs: Inputs, metric: Metric, version: str, row: Evidence, today: date, half_life: int
-) -> Admitted | LeftOutRow:
-    for reason, detail in objections(inputs, metric, version, row, today):
-        return LeftOutRow(row, reason, detail)
-    source, factor = inputs.sources[row.source_id], metric.factor_from(row.unit)
-    assert factor is not None
-    assert row.value is not None
-    assert row.tested_at is not None
-    age = (today - row.tested_at).days
-    weight = _STARTING_WEIGHT[source.protocol_grade] * 2 ** (-age / half_life)
-    return Admitted(row, source, row.value, factor, row.tested_at, age, weight)
 
 
 def objections(
@@ -97,9 +79,9 @@ def objections(
         yield "rights", f"The source {row.source_id} is {source.status if source else 'not registered'}."
     if row.version != version:
         yield "other_version", f"It tested version {row.version}; the candidate is version {version}."
-    if metric.factor_from(row.unit) is None:
+    if row.unit != metric.unit and metric.factor_from(row.unit) is None:
         yield "not_comparable", f"It is in {row.unit}, which the board does not convert to {metric.unit}."
-    if metric.protocols is not None and row.protocol not in metric.protocols:
+    if (protocols := metric.protocols) is not None and row.protocol not in protocols:
         unlisted = f"The board does not list its protocol, {row.protocol}."
         yield "not_comparable", unlisted if row.protocol else "It names no protocol."
     for name, wanted in board.conditions.items():
@@ -116,11 +98,11 @@ def objections(
         yield "no_weight", "A vendor measured it."
     if source is None or source.protocol_grade == "unsupported":
         yield "no_weight", f"The source {row.source_id} has no documented protocol in the register."
-    if row.tested_at and (age := (today - row.tested_at).days) > 2 * board.half_life:
-        yield "expired", f"It is {age} days old; this board counts up to {2 * board.half_life}."
+    if row.tested_at and (age := (today - row.tested_at).days) > (life := 2 * HALF_LIFE_DAYS[board.category]):
+        yield "expired", f"It is {age} days old; this board counts up to {life}."
 
 
-def outweighs(one: Admitted | CountedRow, other: Admitted | CountedRow) -> bool:
-    if abs(one.weight - other.weight) > EPSILON:
-        return one.weight > other.weight
-    return (one.row.tested_at, one.row.id) > (other.row.tested_at, other.row.id)
+def outweighs(row: Evidence, weight: float, other: Evidence, others_weight: float) -> bool:
+    if abs(weight - others_weight) > EPSILON:
+        return weight > others_weight
+    return (row.tested_at, row.id) > (other.tested_at, other.id)

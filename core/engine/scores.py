@@ -3,14 +3,13 @@
 from collections.abc import Sequence
 from datetime import date, timedelta
 from math import fsum, hypot, sqrt
-from typing import Literal
 
 from core.engine.admission import Admitted, admit
 from core.engine.inputs import Inputs
 from core.engine.results import CountedRow, Interval, LeftOutRow, MetricResult, Pricing, ProductResult
 from core.engine.student import t_quantile
 from core.engine.twins import same_number, twins
-from core.engine.words import BoundsKind, IntervalBasis
+from core.engine.words import BoundsKind
 from core.records.board import Metric
 from core.records.evidence import Evidence
 from core.records.rules import FIRST_RULES
@@ -18,17 +17,21 @@ from core.records.source import Source
 
 MOST_CAUTION = 8.0
 
+_made = tuple.__new__  # for what is made for every row: a named tuple's own constructor takes twice as long
+
 
 def utility(metric: Metric, value: float) -> float:
     """0 at the unacceptable anchor, 100 at the sufficient one, and no further either way."""
-    share = (value - metric.unacceptable) / (metric.sufficient - metric.unacceptable)
-    return 0.0 if share <= 0 else 100.0 if share >= 1 else 100 * share
+    return _cut((value - metric.unacceptable) / (metric.sufficient - metric.unacceptable))
+
+
+def _cut(share: float) -> float:
+    return 0.0 if share <= 0.0 else 100.0 if share >= 1.0 else 100.0 * share
 
 
 def score_metric(inputs: Inputs, metric: Metric, version: str, rows: Sequence[Evidence], today: date) -> MetricResult:
     admitted, left_out = admit(inputs, metric, version, rows, today)
-    life = timedelta(days=2 * inputs.board.half_life)
-    counted = [_count(inputs, metric, entry, life) for entry in admitted]
+    counted = _count(inputs, metric, admitted)
     if inputs.rules > FIRST_RULES and len(counted) > 1 and (copies := list(twins(counted, inputs.observed))):
         dropped = {each.row.id for each in copies}
         counted = [each for each in counted if each.row.id not in dropped]
@@ -71,34 +74,49 @@ def score_product(product: str, version: str, metrics: tuple[MetricResult, ...],
     )
 
 
-def _count(inputs: Inputs, metric: Metric, entry: Admitted, life: timedelta) -> CountedRow:
-    row, source, value, factor, tested_at, age, weight = entry
-    interval = _interval(inputs, row, source, value, factor)
-    value *= factor
-    score = low = high = utility(metric, value)
-    if interval:
-        low, high = utility(metric, interval.low), utility(metric, interval.high)
-        if low > high:
-            low, high = high, low
-    return CountedRow(row, source, value, interval, score, low, high, weight, age, tested_at + life)
+def _count(inputs: Inputs, metric: Metric, admitted: Sequence[Admitted]) -> list[CountedRow]:
+    life, unit, counted = timedelta(days=2 * inputs.board.half_life), metric.unit, []
+    zero, length = metric.unacceptable, metric.sufficient - metric.unacceptable
+    for row, source, age, weight in admitted:
+        assert row.value is not None
+        assert row.tested_at is not None
+        factor = 1.0 if row.unit == unit else metric.convert[row.unit]
+        interval, value = _interval(inputs, row, source, row.value, factor), row.value * factor
+        score = low = high = _cut((value - zero) / length)
+        if interval:
+            low, high = _cut((interval[0] - zero) / length), _cut((interval[1] - zero) / length)
+            if low > high:
+                low, high = high, low
+        fields = row, source, value, interval, score, low, high, weight, age, row.tested_at + life
+        counted.append(_made(CountedRow, fields))
+    return counted
 
 
 def _interval(inputs: Inputs, row: Evidence, source: Source, value: float, factor: float) -> Interval | None:
-    kind: Literal["ci95", "tolerance"]
-    basis: IntervalBasis
-    tolerance = source.tolerances.get(row.metric)
-    if row.by_definition and inputs.rules > FIRST_RULES:
+    stated, needs_no_width = row.uncertainty, inputs.rules == FIRST_RULES
+    if row.by_definition and not needs_no_width:
         low, high, kind, basis = value, value, "tolerance", "stated"
     elif row.observations and (observed := inputs.bootstrap(row, inputs.board.seed)):
         (low, high), kind, basis = observed, "ci95", "observations"
-    elif stated := _stated_ends(row, inputs.rules):
-        (low, high, kind), basis = stated, "stated"
-    elif tolerance and tolerance.unit == row.unit and (tolerance.plus_minus or inputs.rules == FIRST_RULES):
+    elif (
+        stated
+        and stated.kind in ("ci95", "tolerance")
+        and stated.low is not None
+        and stated.high is not None
+        and (stated.low < stated.high or needs_no_width)
+    ):
+        low, high, kind, basis = stated.low, stated.high, stated.kind, "stated"
+    elif (
+        (tolerance := source.tolerances.get(row.metric))
+        and tolerance.unit == row.unit
+        and (tolerance.plus_minus or needs_no_width)
+    ):
         low, high = value - tolerance.plus_minus, value + tolerance.plus_minus
         kind, basis = "tolerance", "source_tolerance"
     else:
         return None
-    return Interval((low if low < value else value) * factor, (high if high > value else value) * factor, kind, basis)
+    low, high = (low if low < value else value) * factor, (high if high > value else value) * factor
+    return _made(Interval, (low, high, kind, basis))
 
 
 def _bounds(counted: Sequence[CountedRow]) -> tuple[float, float, BoundsKind]:
@@ -119,13 +137,6 @@ def _bare_bounds(metric: Metric, values: Sequence[float]) -> tuple[float, float,
     reach = t_quantile(count - 1, 0.9) * hypot(*(value - mean for value in values)) / sqrt(count * (count - 1))
     low, high = sorted((utility(metric, min(least, mean - reach)), utility(metric, max(most, mean + reach))))
     return low, high, "sensitivity_range"
-
-
-def _stated_ends(row: Evidence, rules: int) -> tuple[float, float, Literal["ci95", "tolerance"]] | None:
-    stated = row.uncertainty
-    if not (stated and stated.kind in ("ci95", "tolerance") and stated.low is not None and stated.high is not None):
-        return None
-    return (stated.low, stated.high, stated.kind) if stated.low < stated.high or rules == FIRST_RULES else None
 
 
 def _caution(counted: Sequence[CountedRow]) -> float:

@@ -8,25 +8,25 @@ from core.engine.admission import outweighs
 from core.engine.results import CountedRow, LeftOutRow
 from core.records.evidence import Evidence
 
+same_number = isclose  # to nine digits: but for the rounding of a conversion between units
 _UNLESS = "and is not marked as a separate test."
 
 
 def twins(rows: Sequence[CountedRow], observed: Callable[[Evidence], Hashable]) -> Iterator[LeftOutRow]:
     """Of one row for each origin, those that repeat a weightier one."""
     # Comparing every pair would be slow on a large board, where nearly every value stands apart.
+    values = sorted([each.value for each in rows])
+    if not any(map(same_number, values, values[1:])) and not any(each.row.observations for each in rows):
+        return
     by_value = sorted(rows, key=lambda each: each.value)
     tied = {each.row.id for pair in pairwise(by_value) if same_number(pair[0].value, pair[1].value) for each in pair}
     suspects = [each for each in rows if each.row.id in tied or each.row.observations]
     found = set()
     for copy, original in permutations(suspects, 2):
-        if copy.row.id not in found and outweighs(original, copy) and (why := _likeness(copy, original, observed)):
+        is_lighter = copy.row.id not in found and outweighs(original.row, original.weight, copy.row, copy.weight)
+        if is_lighter and (why := _likeness(copy, original, observed)):
             found.add(copy.row.id)
             yield LeftOutRow(copy.row, "same_origin", why)
-
-
-def same_number(one: float, other: float) -> bool:
-    """But for the rounding of a conversion between units."""
-    return isclose(one, other, rel_tol=1e-9)
 
 
 def _likeness(copy: CountedRow, original: CountedRow, observed: Callable[[Evidence], Hashable]) -> str | None:

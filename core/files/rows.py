@@ -133,7 +133,7 @@ def _read(
         try:
             if len(text) > MAX_LINE_LENGTH:
                 raise ValueError(f"the line has {len(text):,} characters; the limit is {MAX_LINE_LENGTH:,}")
-            found.lines.append(Line(parse(text), name, number, text))
+            found.lines.append(tuple.__new__(Line, (parse(text), name, number, text)))  # twice as quick as Line()
         except (ValueError, ArithmeticError, RecursionError) as error:
             if MARKER.fullmatch(text):
                 markers.append((number, text[0]))

@@ -77,7 +77,7 @@ def changed(module, name, change):
 
 
 FAULTS = {
-    "evidence[a1].counted.score": changed(scores, "utility", lambda score: score + 1e-5),
+    "evidence[a1].counted.score": changed(scores, "_cut", lambda score: score + 1e-5),
     "evidence[a2].counted.weight": (admission, "_STARTING_WEIGHT", {"auditable": 1.0, "documented": 0.6}),
     "products[a].metrics.m.evidence_ids": changed(admission, "outweighs", lambda stronger: not stronger),
     "products[a].metrics.m.low": changed(scores, "_bounds", lambda ends: (ends[0] + 0.001, *ends[1:])),
