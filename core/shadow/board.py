@@ -12,7 +12,7 @@ from core.records.rankings import Rankings
 from core.records.rules import FIRST_RULES
 from core.records.source import Source
 from core.shadow import duels, lines, offers
-from core.shadow.decision import MARGIN, Decision, Judge, Standing
+from core.shadow.decision import MARGIN, Decision, Judge, Standing, Weights
 from core.shadow.entrant import SECOND, Entrant
 from core.shadow.exact import TOLERANCE, written
 from core.shadow.experts import expert_figures
@@ -107,7 +107,10 @@ class Shadow:
         rivals = [each for each in self._standings if each is not leader and each.eligibility != "excluded"]
         eligible, is_clear, figures = leader.eligibility == "eligible", not rivals, {}
         if rivals and eligible:
-            edges = {each.product: self._judge.edge(leader, each, self._judge.paired) for each in rivals}
+            edges = {
+                each.product: self._judge.edge(leader, each, self._judge.paired)
+                for each in self._judge.nearest(leader, rivals)
+            }
             least = min(gap - held for gap, held in edges.values())
             equals = {name: edge for name, edge in edges.items() if edge[0] - edge[1] <= least + TOLERANCE}
             gap, held = equals.get(nearest or "") or next(iter(equals.values()))
@@ -165,7 +168,8 @@ class Shadow:
                 weight = min(weights[place] * fifths / 5, Fraction(1))
                 moved = [other * (1 - weight) / (sum(weights) - weights[place]) for other in weights]
                 moved[place] = weight
-                yield ("weight", metric.id, direction), weight, [entrant.reweighted(moved) for entrant in entrants]
+                shares = Weights.of(moved)
+                yield ("weight", metric.id, direction), weight, [entrant.reweighted(shares) for entrant in entrants]
 
     def _varied(
         self,

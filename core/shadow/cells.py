@@ -3,20 +3,27 @@
 from fractions import Fraction
 from typing import Any
 
-from core.shadow.exact import NOTHING, TOLERANCE
-from core.shadow.measurements import Measurement, bounds
+from core.shadow.exact import CLOSE, NOTHING, TOLERANCE
+from core.shadow.measurements import BOTTOM, TOP, Measurement, bounds
 
 
 class Cell:
-    __slots__ = ("above_the_floor", "caution", "corroborated", "duels", "high", "kind", "low", "rows")
+    __slots__ = ("_caution", "above_the_floor", "corroborated", "duels", "high", "kind", "low", "rough", "rows")
 
     def __init__(self, rows: list[Measurement]) -> None:
         self.rows = rows
-        self.low, self.high, self.kind = bounds(rows)
+        self.low, self.high, self.kind, self.rough = bounds(rows)
         self.corroborated = len(rows) > 1 or (bool(rows) and rows[0].stands_alone)
-        self.above_the_floor = self.low > TOLERANCE
-        self.caution = _caution(rows)
+        self.above_the_floor = self.rough[0] > CLOSE or self.low > TOLERANCE
+        self._caution: Fraction | None = None
         self.duels: dict[int, Any] = {}
+
+    @property
+    def caution(self) -> Fraction:
+        """Few verdicts turn on it, so it waits to be asked for."""
+        if self._caution is None:
+            self._caution = _caution(self.rows)
+        return self._caution
 
     def left_with(self, fewer: list[Measurement]) -> "Cell":
         return self if len(fewer) == len(self.rows) else Cell(fewer)
@@ -28,10 +35,9 @@ def _caution(rows: list[Measurement]) -> Fraction:
     if len(rows) == 1:
         return NOTHING if rows[0].stands_alone else Fraction(8)
     reaches = [each.reach for each in rows]
-    first_to_end = min(reaches, key=lambda span: span.order[1])
-    last_to_start = max(reaches, key=lambda span: span.order[0])
-    if last_to_start.order[0] <= first_to_end.order[1]:
+    first_to_end, last_to_start = min(reaches, key=TOP), max(reaches, key=BOTTOM)
+    if last_to_start.bottom <= first_to_end.top:
         return NOTHING
-    if last_to_start.order[0] - first_to_end.order[1] > 4.1:
+    if last_to_start.bottom - first_to_end.top > 4.1:
         return Fraction(8, len(rows) - 1)
-    return min(last_to_start.points[0] - first_to_end.points[1], Fraction(4)) * 2 / (len(rows) - 1)
+    return min(last_to_start.points[0] - first_to_end.points[1], Fraction(4)) * Fraction(2, len(rows) - 1)

@@ -42,15 +42,17 @@ def differences(claimed: Any, found: Any, tolerance: float = SHADOW_TOLERANCE) -
 def _compare(claimed: Any, found: Any, place: str, key: str, tolerance: float, listed: list[Difference]) -> None:
     if type(claimed) is dict and type(found) is dict:
         for name, value in found.items():
-            given = claimed.get(name, _ABSENT)
-            if type(value) is float and type(given) is float and -tolerance <= value - given <= tolerance:
-                continue
-            if type(value) is dict or type(value) is not type(given) or value != given:
+            given, kind = claimed.get(name, _ABSENT), type(value)
+            if (
+                kind is not type(given)
+                or kind is dict
+                or (value != given and not (kind is float and -tolerance <= value - given <= tolerance))
+            ):
                 _compare(given, value, f"{place}.{name}", name, tolerance, listed)
-        if unmatched := claimed.keys() - found.keys():
-            for name in sorted([name for name in unmatched if _holds_a_number(claimed[name])]):
-                listed.append(Difference(f"{place}.{name}".lstrip("."), _shown(claimed[name]), _shown(_ABSENT)))
-    elif type(claimed) is list and type(found) is list and all(type(each) is dict for each in (*claimed, *found)):
+        for name, given in claimed.items():
+            if type(given) is not str and name not in found and given is not None and _holds_a_number(given):
+                listed.append(Difference(f"{place}.{name}".lstrip("."), _shown(given), _shown(_ABSENT)))
+    elif type(claimed) is list and type(found) is list and {*map(type, claimed), *map(type, found)} <= {dict}:
         ours, theirs = dict(_named(claimed, key)), dict(_named(found, key))
         for name in ours | theirs:
             _compare(ours.get(name, _ABSENT), theirs.get(name, _ABSENT), f"{place}[{name}]", "", tolerance, listed)

@@ -3,30 +3,71 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from typing import NamedTuple
 
 from core.records.board import HEAD_TO_HEAD, Board
 from core.shadow import duels
 from core.shadow.cells import Cell
-from core.shadow.exact import TOLERANCE
+from core.shadow.exact import CLOSE, TOLERANCE, rounded
 from core.shadow.measurements import weighted_sum
 
 MARGIN = 3
 _ALL_CAUTION = 16.1
 
 
-class Standing(NamedTuple):
-    product: str
-    eligibility: str
-    low: Fraction
-    high: Fraction
-    fresh: bool
-    corroborated: bool
-    above_the_floor: bool
-    measured: bool
-    cells: tuple[Cell, ...]
-    weights: Sequence[Fraction]
-    rough: tuple[float, float]  # the bounds again, to pass quickly over pairs that are far from the margin
+class Weights(NamedTuple):
+    exact: Sequence[Fraction]
+    rough: Sequence[float]
+
+    @classmethod
+    def of(cls, exact: Sequence[Fraction]) -> "Weights":
+        return cls(exact, [rounded(each) for each in exact])
+
+
+class Standing:
+    """Its bounds are summed as fractions once they are published, or lie so close to a line that floats cannot tell."""
+
+    def __init__(
+        self,
+        product: str,
+        eligibility: str,
+        fresh: bool,
+        cells: tuple[Cell, ...],
+        weights: Weights,
+        critical: Sequence[int],
+    ) -> None:
+        self.product, self.eligibility, self.fresh = product, eligibility, fresh
+        self.cells, self.weights, self._critical = cells, weights.exact, critical
+        low = high = 0.0
+        for weight, cell in zip(weights.rough, cells, strict=True):
+            low += weight * cell.rough[0]
+            high += weight * cell.rough[1]
+        self.rough = low, high
+
+    @cached_property
+    def low(self) -> Fraction:
+        return weighted_sum(zip(self.weights, [cell.low for cell in self.cells], strict=True))
+
+    @cached_property
+    def high(self) -> Fraction:
+        return weighted_sum(zip(self.weights, [cell.high for cell in self.cells], strict=True))
+
+    @property
+    def corroborated(self) -> bool:
+        return all(self.cells[place].corroborated for place in self._critical)
+
+    @property
+    def above_the_floor(self) -> bool:
+        return all(self.cells[place].above_the_floor for place in self._critical)
+
+    @property
+    def measured(self) -> bool:
+        return any(cell.rows for cell in self.cells)
+
+    def is_within_the_margin_of(self, other: "Standing") -> bool:
+        room = self.rough[1] + MARGIN - other.rough[0]
+        return room > 0 if abs(room) > CLOSE else self.high + MARGIN > other.low + TOLERANCE
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,7 +86,7 @@ class Judge:
         if not field:
             return Decision("no_eligible_product", None, frozenset())
         able = sorted((each for each in field if each.eligibility == "eligible"), key=lambda each: -each.rough[0])
-        unbeaten = [each for each in field if not able or each.high + MARGIN > able[0].low + TOLERANCE]
+        unbeaten = [each for each in field if not able or each.is_within_the_margin_of(able[0])]
         if self.paired:
             fewer = [each for each in unbeaten if not any(self._clears(one, each) for one in able)]
             unbeaten = fewer if any(each.eligibility == "eligible" for each in fewer) else unbeaten
@@ -63,8 +104,17 @@ class Judge:
         if self.paired and len(listed) > 1:
             worst = [min(self.clear(one, other) for other in listed if other is not one) for one in group]
             return [one for one, own in zip(group, worst, strict=True) if own >= max(worst) - 2 * TOLERANCE]
+        highest = max((each.rough[0] for each in group), default=0.0)
+        group = [each for each in group if each.rough[0] > highest - CLOSE]
+        if len(group) < 2:
+            return group
         level = max((each.low for each in group), key=float, default=0) - TOLERANCE
         return [each for each in group if each.low >= level]
+
+    def nearest(self, one: Standing, rivals: Sequence[Standing]) -> Sequence[Standing]:
+        """Those over which its lead may be the least: on bounds, no caution makes up for more than this."""
+        highest = max(each.rough[1] for each in rivals)
+        return rivals if self.paired else [each for each in rivals if each.rough[1] > highest - _ALL_CAUTION]
 
     def duels(self, one: Standing, other: Standing) -> list[duels.Duel]:
         return list(map(duels.duel, self._metrics, one.cells, other.cells))
@@ -88,7 +138,7 @@ class Judge:
         """Whether the evidence puts these two in order, by however little."""
         if one is other or one.rough[1] < other.rough[0]:
             return False
-        if one.rough[0] - other.rough[1] > float(TOLERANCE):
+        if one.rough[0] - other.rough[1] > 1e-9:
             return True
         return self.paired and self.clear(one, other) > TOLERANCE
 

@@ -4,24 +4,24 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 from itertools import combinations
 from typing import Any, NamedTuple
 
 from core.records.board import Metric
 from core.shadow.cells import Cell
-from core.shadow.exact import FULL, NOTHING, TOLERANCE, written
-from core.shadow.measurements import Measurement, weighted_sum
+from core.shadow.exact import FULL, NOTHING, written
+from core.shadow.measurements import weighted_sum
 
 
 class Duel(NamedTuple):
     """On one metric."""
 
-    gaps: list[Fraction]
-    centre: Fraction | None  # None unless it is pooled
-    low: Fraction
-    high: Fraction
-    caution: Fraction
+    gaps: list[float]
+    centre: float | None  # None unless it is pooled
+    low: Fraction | float  # these three are exact unless a root enters them
+    high: Fraction | float
+    caution: Fraction | float
 
 
 def caution(one: Cell, other: Cell) -> Fraction:
@@ -41,24 +41,29 @@ def summed(weights: Sequence[Fraction], duels: Sequence[Duel], part: str) -> Fra
 
 
 def _duel(metric: Metric, one: Cell, other: Cell) -> Duel:
-    met = [(a, b) for a in one.rows for b in other.rows if a.row.origin_group == b.row.origin_group]
-    gaps = [a.points - b.points for a, b in met]
+    theirs = {each.row.origin_group: each for each in other.rows}
+    met = [(a, b) for a in one.rows if (b := theirs.get(a.row.origin_group))]
+    gaps = [a.rough_points - b.rough_points for a, b in met]
     if len(met) > 1:
-        per_unit = float(FULL / (written(metric.sufficient) - written(metric.unacceptable)))
-        noises = [(_width(a) * per_unit / 3.92) ** 2 + (_width(b) * per_unit / 3.92) ** 2 for a, b in met]
+        per_unit, spans = _points_per_unit(metric.unacceptable, metric.sufficient), [(a.reach, b.reach) for a, b in met]
+        noises = [
+            ((a.rough[1] - a.rough[0]) * per_unit / 3.92) ** 2 + ((b.rough[1] - b.rough[0]) * per_unit / 3.92) ** 2
+            for a, b in spans
+        ]
         if len(met) == 2:
-            arms = [Fraction(math.sqrt(1.96**2 * noise)) for noise in noises]
+            arms = [math.sqrt(1.96**2 * noise) for noise in noises]
             low, high = min(gaps[0] - arms[0], gaps[1] - arms[1]), max(gaps[0] + arms[0], gaps[1] + arms[1])
-            return Duel(gaps, None, max(low, -FULL), min(high, FULL), max(21 - arms[0], 21 - arms[1], NOTHING))
-        all_known = all(a.span and b.span for a, b in met) and all(noise > TOLERANCE for noise in noises)
-        if all_known or max(gaps) - min(gaps) > TOLERANCE:
-            centre, arm = map(Fraction, _pool([float(gap) for gap in gaps], noises, all_known))
-            return Duel(gaps, centre, max(centre - arm, -FULL), min(centre + arm, FULL), NOTHING)
+            return Duel(gaps, None, max(low, -100.0), min(high, 100.0), max(21 - arms[0], 21 - arms[1], 0.0))
+        all_known = all(a.kind and b.kind for a, b in spans) and min(noises) > 1e-9
+        if all_known or max(gaps) - min(gaps) > 1e-9:
+            centre, arm = _pool(gaps, noises, all_known)
+            return Duel(gaps, centre, max(centre - arm, -100.0), min(centre + arm, 100.0), 0.0)
     return Duel(gaps, None, one.low - other.high, one.high - other.low, caution(one, other))
 
 
-def _width(each: Measurement) -> float:
-    return float(each.span.ends[1] - each.span.ends[0]) if each.span else 0.0
+@lru_cache(maxsize=256)
+def _points_per_unit(unacceptable: float, sufficient: float) -> float:
+    return float(FULL / (written(sufficient) - written(unacceptable)))
 
 
 def _pool(gaps: Sequence[float], noises: Sequence[float], all_known: bool) -> tuple[float, float]:
@@ -96,7 +101,7 @@ def record_figures(metric: Metric, cells: Iterable[Cell]) -> Iterator[dict[str, 
     offsets: dict[str, list[float]] = defaultdict(list)
     for cell in cells:
         rows = [each for each in cell.rows if not each.row.by_definition]
-        scores = [float(each.points) for each in rows]
+        scores = [each.rough_points for each in rows]
         for each, own in zip(rows, scores, strict=True) if len(scores) > 1 else ():
             offsets[each.row.origin_group].append(sum([own - score for score in scores]) / (len(scores) - 1))
     for origin, found in offsets.items():

@@ -3,8 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import UTC, datetime, timedelta
-from fractions import Fraction
-from operator import attrgetter
 
 from core.records.board import Board, Candidate
 from core.records.evidence import Evidence
@@ -12,9 +10,9 @@ from core.records.price import Price
 from core.records.source import Source
 from core.shadow import offers
 from core.shadow.cells import Cell
-from core.shadow.decision import Standing
+from core.shadow.decision import Standing, Weights
 from core.shadow.exact import written
-from core.shadow.measurements import Measurement, Method, counted, objection, weighted_sum
+from core.shadow.measurements import PRECEDENCE, Measurement, Method, counted, objection, rule_out_twins
 
 SECOND = timedelta(seconds=1)
 
@@ -32,22 +30,26 @@ class Entrant:
     ) -> None:
         """`evidence` and `prices` are the rows of this product that exist."""
         self.board, self.candidate, self.now = board, candidate, now
-        self.weights = [written(metric.weight) for metric in board.metrics]
+        self.weights = Weights.of([written(metric.weight) for metric in board.metrics])
         self.measurements: dict[str, list[Measurement]] = {metric.id: [] for metric in board.metrics}
         self.refused: dict[str, list[tuple[Evidence, str]]] = {metric.id: [] for metric in board.metrics}
         self._admit(evidence, sources, method)
         for rows in self.measurements.values():
-            rows.sort(key=attrgetter("precedence"))
+            rows.sort(key=PRECEDENCE)
+            rule_out_twins(rows)
         self._critical = [place for place, metric in enumerate(board.metrics) if metric.critical]
         in_force = offers.in_force(prices, board, sources)
         base, low = (board.workload.base, board.workload.low) if board.workload else (None, None)
         self.quotes = [offers.quote(price, board, candidate, base) for price in in_force]
-        self.low_quotes = [offers.quote(price, board, candidate, low) for price in in_force]
+        self.low_quotes = [
+            offers.quote(each.price, board, candidate, low) if each.price.unit or each.price.unit_prices else each
+            for each in self.quotes
+        ]
         self.cells = [Cell(counted(rows, now.toordinal())) for rows in self.measurements.values()]
         self._market = self._market_at(now)
         self.standing = self._stand(self.cells, self.weights, self._market)
 
-    def reweighted(self, weights: Sequence[Fraction]) -> Standing:
+    def reweighted(self, weights: Weights) -> Standing:
         return self._stand(self.cells, weights, self._market)
 
     def without(self, origin: str) -> Standing:
@@ -90,20 +92,5 @@ class Entrant:
         fresh = offer is not None and instant <= offer.last_fresh
         return offers.eligibility(self.quotes, self.board, self.candidate, instant), fresh
 
-    def _stand(self, cells: Sequence[Cell], weights: Sequence[Fraction], market: tuple[str, bool]) -> Standing:
-        critical = [cells[place] for place in self._critical]
-        low = weighted_sum(zip(weights, [cell.low for cell in cells], strict=True))
-        high = weighted_sum(zip(weights, [cell.high for cell in cells], strict=True))
-        return Standing(
-            product=self.candidate.product,
-            eligibility=market[0],
-            low=low,
-            high=high,
-            fresh=market[1],
-            corroborated=all(cell.corroborated for cell in critical),
-            above_the_floor=all(cell.above_the_floor for cell in critical),
-            measured=any(cell.rows for cell in cells),
-            cells=tuple(cells),
-            weights=weights,
-            rough=(float(low), float(high)),
-        )
+    def _stand(self, cells: Sequence[Cell], weights: Weights, market: tuple[str, bool]) -> Standing:
+        return Standing(self.candidate.product, *market, tuple(cells), weights, self._critical)

@@ -5,13 +5,20 @@ from fractions import Fraction
 from functools import lru_cache
 
 TOLERANCE = Fraction(1, 10**9)
+CLOSE = 1e-6  # floats that lie further apart than this are in the same order as the fractions that they stand for
 NOTHING, FULL = Fraction(0), Fraction(100)
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=32_768)
 def written(number: float) -> Fraction:
     """The decimal that a file spelt, not the binary number nearest to it."""
     return Fraction(*Decimal(repr(number)).as_integer_ratio())
+
+
+def rounded(number: Fraction) -> float:
+    """As `float` gives it, in a third of the time."""
+    top, bottom = number.as_integer_ratio()
+    return top / bottom
 
 
 def kind_of(fact: object) -> type:

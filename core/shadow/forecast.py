@@ -6,14 +6,13 @@ It shares the plan's raw draws, so the two calculators must count the very same 
 import math
 from collections import Counter
 from collections.abc import Callable, Sequence
-from itertools import product
-from statistics import NormalDist
+from itertools import pairwise, product
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.linalg import cho_factor, cho_solve
-from scipy.special import fdtri
+from scipy.linalg.lapack import dposv, dpotrs
+from scipy.special import erfc, fdtri
 
 from core.records.board import HEAD_TO_HEAD, Board
 from core.records.evidence import Evidence
@@ -26,6 +25,9 @@ from core.stats.draws import normals
 Array = NDArray[np.float64]
 Figures = dict[str, Any]
 _FUTURES, _NEW, _NEAR = 500, 8, 1e-9
+# How far apart origins see one product, how harsh they are, and how widely products differ.
+_SPREADS = np.array(list(product([2.0**power for power in range(-2, 4)], (0.5, 2, 5, 10, 20), (6, 18))))
+_SQUARES = np.column_stack([_SPREADS**2, np.ones(len(_SPREADS))])
 
 
 class _Mark(NamedTuple):
@@ -68,7 +70,7 @@ def plan_figures(
     today = {
         name: [_as_it_stands(cell, _marks(board, n, cell)) for n, cell in enumerate(entrant.cells)]
         for name, entrant in entrants.items()
-        if entrant.standing.eligibility != "excluded"
+        if claimed["steps"] and entrant.standing.eligibility != "excluded"
     }
     steps = []
     for step in claimed["steps"]:
@@ -106,33 +108,37 @@ class _World:
         errors = [mark.error for _, _, mark in rows if mark.error]
         self._error = float(np.median(errors)) if errors else None
 
-        names, origins = (np.array([each[part] for each in rows], dtype=object) for part in (0, 1))
+        names = np.array([self._names.index(name) for name, _, _ in rows])
+        origins = np.array([self._origins.index(origin) for _, origin, _ in rows])
         seen, stated = np.array([mark.value[0] for *_, mark in rows]), np.array([mark.error for *_, mark in rows])
         kin, alike = 1.0 * (names[:, None] == names), 1.0 * (origins[:, None] == origins)
-        spreads = list(product([2.0**power for power in range(-2, 4)], (0.5, 2, 5, 10, 20), (6, 18)))
-        roots = [
-            cho_factor(wide**2 * kin + harsh**2 * alike + np.diag(apart**2 + stated**2))
-            for apart, harsh, wide in spreads
-        ]
         mean = float(seen.mean())
-        fits = np.array(
-            [-(seen - mean) @ cho_solve(root, seen - mean) / 2 - np.log(root[0].diagonal()).sum() for root in roots]
-        )
+        centred = seen - mean
+        parts = np.array([np.eye(len(rows)), alike, kin, np.diag(stated**2)])
+        covariances = (_SQUARES @ parts.reshape(4, -1)).reshape(-1, *kin.shape)
+        # LAPACK itself, since scipy's checks take longer than the factoring of such small matrices.
+        roots, solved, _ = zip(*[dposv(each.T, centred, overwrite_a=True) for each in covariances], strict=True)
+        fits = -(np.array(solved) @ centred) / 2 - np.log([root.diagonal() for root in roots]).sum(1)
         odds = np.exp(fits - fits.max())
-        lots = np.array(list(map(NormalDist().cdf, self._raw[0, 0]))) * odds.sum()
-        picked = (lots[:, None] > np.cumsum(odds)[:-1]).sum(1)
-        self._apart, harsh, wide = np.array(spreads)[picked].T
+        lots = erfc(-self._raw[0, 0] / math.sqrt(2)) / 2 * odds.sum()
+        picked = np.digitize(lots, np.cumsum(odds)[:-1], right=True)
+        self._apart, harsh, wide = _SPREADS[picked].T
 
-        self.levels = {name: mean + wide * self._raw[0, 1 + n] for n, name in enumerate(self._names)}
-        self._harshness = {origin: harsh * self._raw[1 + n, 0] for n, origin in enumerate(self._origins)}
-        pulls = np.array([mark.value - self._drawn(name, origin, mark.error) for name, origin, mark in rows])
-        for each in set(picked):
-            pulls[:, picked == each] = cho_solve(roots[each], pulls[:, picked == each])
-        self._truths = {}
-        for (name, origin, mark), pull in zip(rows, pulls, strict=True):
-            self._truths[name, origin] = mark.value - mark.error * (self._noise(name, origin, 1) + mark.error * pull)
-            self.levels[name] = self.levels[name] + wide**2 * pull
-            self._harshness[origin] = self._harshness[origin] + harsh**2 * pull
+        levels, harshness = mean + wide * self._raw[0, 1 : 1 + len(self._names)], harsh * self._raw[1:, 0]
+        error, luck = stated[:, None], self._raw[1 + origins, 7 + names]
+        drawn = levels[names] + harshness[origins] + self._apart * self._raw[1 + origins, 1 + names] + error * luck
+        in_turn, ends = np.argsort(picked), np.cumsum(np.bincount(picked)).tolist()
+        misses, pulls = (seen[:, None] - drawn).T[in_turn], np.empty((_FUTURES, len(rows)))
+        for root, (start, end) in zip(roots, pairwise([0, *ends]), strict=False):
+            if end > start:
+                misses[start:end] = dpotrs(root, misses[start:end].T)[0].T
+        pulls[in_turn] = misses
+        truths = seen[:, None] - error * (luck + error * pulls.T)
+        levels += wide**2 * (pulls @ np.eye(len(levels))[names]).T
+        harshness += harsh**2 * (pulls @ np.eye(len(harshness))[origins]).T
+        self._truths = {(name, origin): truth for (name, origin, _), truth in zip(rows, truths, strict=True)}
+        self.levels = dict(zip(self._names, levels, strict=True))
+        self._harshness = dict(zip(self._origins, harshness, strict=True))
 
     def measured(self, name: str, origin: str | int) -> _Mark:
         arms = None if self._error is None else (1.96 * self._error, 1.96 * self._error)
@@ -162,16 +168,16 @@ def _marks(board: Board, place: int, cell: Cell) -> _Marks:
     step = (metric.sufficient - metric.unacceptable) / 100
     for each in cell.rows:
         arms = None
-        if each.span:
-            under, over = (abs((float(end) - each.rough) / step) for end in each.span.ends)
+        if span := each.span:
+            under, over = abs((span.rough[0] - each.rough) / step), abs((span.rough[1] - each.rough) / step)
             arms = (under, over) if step > 0 else (over, under)
         value = np.array([(each.rough - metric.unacceptable) / step])
-        marks[each.row.origin_group] = _Mark(value, arms, each.span is not None and each.span.kind == "ci95")
+        marks[each.row.origin_group] = _Mark(value, arms, span is not None and span.kind == "ci95")
     return marks
 
 
 def _as_it_stands(cell: Cell, marks: _Marks) -> _Outcome:
-    return _Outcome(marks, float(cell.low), float(cell.high), float(cell.caution), cell.corroborated)
+    return _Outcome(marks, *cell.rough, float(cell.caution), cell.corroborated)
 
 
 def _with_marks(before: _Outcome, marks: _Marks) -> _Outcome:

@@ -6,6 +6,8 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from datetime import date
 from fractions import Fraction
 from functools import cache, cached_property, lru_cache
+from itertools import pairwise
+from operator import attrgetter
 from typing import NamedTuple
 
 from core.records.board import Board, Metric
@@ -13,10 +15,11 @@ from core.records.evidence import LEFT, RIGHT, Evidence
 from core.records.fields import as_typed
 from core.records.rules import FIRST_RULES
 from core.records.source import Source
-from core.shadow.exact import FULL, NOTHING, TOLERANCE, alike, written
+from core.shadow.exact import FULL, NOTHING, TOLERANCE, alike, rounded, written
 from core.shadow.lines import Lines
 
-_ONE = Fraction(1)
+_KIND = attrgetter("kind")
+BOTTOM, TOP, PRECEDENCE = attrgetter("bottom"), attrgetter("top"), attrgetter("precedence")
 
 
 class Method(NamedTuple):
@@ -38,12 +41,11 @@ def objection(
         return "rights"
     if row.version != version:
         return "other_version"
+    stated = row.conditions
     if (
         (row.unit != metric.unit and row.unit not in metric.convert)
         or (metric.protocols is not None and row.protocol not in metric.protocols)
-        or not all(
-            name in row.conditions and alike(row.conditions[name], board.conditions[name]) for name in board.conditions
-        )
+        or not all(name in stated and alike(stated[name], wanted) for name, wanted in board.conditions.items())
     ):
         return "not_comparable"
     if row.value is None or row.sample_units == 0:
@@ -61,7 +63,9 @@ class Span(NamedTuple):
     kind: str
     ends: tuple[Fraction, Fraction]
     points: tuple[Fraction, Fraction]
-    order: tuple[float, float]  # the points again, which sort far quicker as floats
+    bottom: float  # the points again, which sort far quicker as floats
+    top: float
+    rough: tuple[float, float]  # and the ends
 
 
 class Measurement:
@@ -70,16 +74,21 @@ class Measurement:
     def __init__(self, row: Evidence, source: Source, metric: Metric, method: Method) -> None:
         assert row.tested_at
         assert row.value is not None
-        self.row, self._source, self._metric, self._method = row, source, metric, method
+        self.row, self._source, self._method = row, source, method
         self._half_life = half_life = method.half_life
         self.first_rules = method.rules == FIRST_RULES
         self.tested = row.tested_at.toordinal()
         self.last_day = self.tested + 2 * half_life
         # Half the weight is one half-life more of age, so weights compare as whole days.
         self.as_if_tested = self.tested - (half_life if source.protocol_grade == "documented" else 0)
+        self._ruler = _ruler(metric.unacceptable, metric.sufficient)
+        self._factor = None if row.unit == metric.unit else written(metric.convert[row.unit])
         self._stated = written(row.value)
-        self.value = self._converted(self._stated)
-        self.points, self.rough = self._points(self.value), float(self.value)
+        self.value = self._stated * self._factor if self._factor else self._stated
+        self.points, self.rough = self._points(self.value), rounded(self.value)
+        self.rough_points = rounded(self.points)
+        self.may_have_a_twin = True
+        self._reach: Span | None = None
         self.precedence = self.as_if_tested, self.tested, row.id
 
     def weight(self, day: date) -> Fraction:
@@ -93,34 +102,43 @@ class Measurement:
         auditable = self._source.protocol_grade == "auditable"
         return self._source.own_test and auditable and all(guard is True or guard == "n/a" for guard in kept)
 
-    @cached_property
+    @property
     def reach(self) -> Span:
         """Its interval or, without one, its bare value."""
-        return self.span or Span("", (self.value, self.value), (self.points, self.points), (float(self.points),) * 2)
+        if self._reach is None:
+            kind, low, high = self._interval() or ("", self._stated, self._stated)
+            if self._factor:
+                low, high = low * self._factor, high * self._factor
+            one, other = self._points(low), self._points(high)
+            if self._ruler[1] < 0:
+                one, other = other, one
+            ends = rounded(low), rounded(high)
+            self._reach = Span(kind, (low, high), (one, other), rounded(one), rounded(other), ends)
+        return self._reach
 
-    @cached_property
+    @property
     def span(self) -> Span | None:
+        reach = self._reach or self.reach
+        return reach if reach.kind else None
+
+    def _interval(self) -> tuple[str, Fraction, Fraction] | None:
+        """In the row's unit, and holding its value."""
         row, stated = self.row, self.row.uncertainty
         documented = self._source.tolerances.get(row.metric)
         if not self.first_rules:
             stated = None if stated and stated.low == stated.high else stated
             documented = None if documented and documented.plus_minus == 0 else documented
         if row.by_definition and not self.first_rules:
-            kind, low, high = "tolerance", self._stated, self._stated
-        elif row.observations and (drawn := self._method.bootstrap(row)):
-            kind, low, high = "ci95", Fraction(drawn[0]), Fraction(drawn[1])
-        elif stated and stated.kind in ("ci95", "tolerance") and stated.low is not None and stated.high is not None:
-            kind, low, high = stated.kind, written(stated.low), written(stated.high)
-        elif documented and documented.unit == row.unit:
+            return "tolerance", self._stated, self._stated
+        if row.observations and (drawn := self._method.bootstrap(row)):
+            return "ci95", min(Fraction(drawn[0]), self._stated), max(Fraction(drawn[1]), self._stated)
+        if stated and stated.kind in ("ci95", "tolerance") and stated.low is not None and stated.high is not None:
+            assert row.value is not None
+            return stated.kind, written(min(stated.low, row.value)), written(max(stated.high, row.value))
+        if documented and documented.unit == row.unit:
             reach = written(documented.plus_minus)
-            kind, low, high = "tolerance", self._stated - reach, self._stated + reach
-        else:
-            return None
-        low, high = self._converted(min(low, self._stated)), self._converted(max(high, self._stated))
-        one, other = self._points(low), self._points(high)
-        if self._metric.sufficient < self._metric.unacceptable:
-            one, other = other, one
-        return Span(kind, (low, high), (one, other), (float(one), float(other)))
+            return "tolerance", self._stated - reach, self._stated + reach
+        return None
 
     @cached_property
     def tally(self) -> Counter[tuple[object, ...]]:
@@ -159,12 +177,9 @@ class Measurement:
     def scored(self, *values: Fraction) -> list[Fraction]:
         return [self._points(value) for value in values]
 
-    def _converted(self, number: Fraction) -> Fraction:
-        return number if self.row.unit == self._metric.unit else number * written(self._metric.convert[self.row.unit])
-
     def _points(self, value: Fraction) -> Fraction:
         # On numerators and denominators, which spares reducing three fractions on the way to one.
-        zero, length, parts = _ruler(self._metric.unacceptable, self._metric.sufficient)
+        zero, length, parts = self._ruler
         top, bottom = value.as_integer_ratio()
         gone, whole = top * parts - zero * bottom, length * bottom
         if gone * whole <= 0:
@@ -186,31 +201,45 @@ def _halved(days: int, half_life: int) -> Fraction:
     return Fraction(0.5 ** (rest / half_life)) * Fraction(1, 2) ** halvings
 
 
+def rule_out_twins(measurements: Sequence[Measurement]) -> None:
+    """Once, for rows that are then counted on many days: without observations, a twin needs a value near its own."""
+    by_value = sorted(measurements, key=attrgetter("rough"))
+    for each in by_value:
+        each.may_have_a_twin = each.row.observations is not None
+    for one, other in pairwise(by_value):
+        if other.rough - one.rough <= 2e-6 * abs(one.rough):
+            one.may_have_a_twin = other.may_have_a_twin = True
+
+
 def counted(measurements: Iterable[Measurement], day: int) -> list[Measurement]:
     """Each origin's weightiest living row on the day with this ordinal, less twins. Give them in rising precedence."""
-    living = [each for each in measurements if day <= each.last_day]
-    best = list({each.row.origin_group: each for each in living}.values())
+    best = list({each.row.origin_group: each for each in measurements if day <= each.last_day}.values())
     if len(best) < 2 or best[0].first_rules:
         return best
-    best.sort(key=lambda each: each.precedence)
-    return [each for place, each in enumerate(best, 1) if not any(map(each.is_twin_of, best[place:]))]
+    best.sort(key=PRECEDENCE)
+    return [
+        each
+        for place, each in enumerate(best, 1)
+        if not (each.may_have_a_twin and any(map(each.is_twin_of, best[place:])))
+    ]
 
 
 def _indistinct(one: Fraction, other: Fraction) -> bool:
     return abs(one - other) <= TOLERANCE * max(abs(one), abs(other))
 
 
-def bounds(rows: Sequence[Measurement]) -> tuple[Fraction, Fraction, str]:
-    if not rows:
-        return NOTHING, FULL, "missing"
-    if len(rows) == 1:
-        span = rows[0].span
-        return (*span.points, span.kind) if span else (NOTHING, FULL, "unknown")
-    if not rows[0].first_rules and all(each.span is None for each in rows):
-        return _of_bare_values(rows)
+def bounds(rows: Sequence[Measurement]) -> tuple[Fraction, Fraction, str, tuple[float, float]]:
+    """With their kind, and again as floats."""
     reaches = [each.reach for each in rows]
-    lows, highs = [span.order[0] for span in reaches], [span.order[1] for span in reaches]
-    return reaches[lows.index(min(lows))].points[0], reaches[highs.index(max(highs))].points[1], "sensitivity_range"
+    if not any(map(_KIND, reaches)):
+        if len(rows) < 2:
+            return NOTHING, FULL, "unknown" if rows else "missing", (0.0, 100.0)
+        if not rows[0].first_rules:
+            low, high, kind = _of_bare_values(rows)
+            return low, high, kind, (rounded(low), rounded(high))
+    lowest, highest = min(reaches, key=BOTTOM), max(reaches, key=TOP)
+    kind = lowest.kind if len(rows) == 1 else "sensitivity_range"
+    return lowest.points[0], highest.points[1], kind, (lowest.bottom, highest.top)
 
 
 def _of_bare_values(rows: Sequence[Measurement]) -> tuple[Fraction, Fraction, str]:
@@ -235,11 +264,15 @@ def _t_squared(freedom: int) -> float:
 
 def weighted_mean(terms: Iterable[tuple[Fraction, Fraction]]) -> Fraction:
     """Of (weight, number) pairs."""
-    listed = list(terms)
-    return weighted_sum(listed) / weighted_sum((weight, _ONE) for weight, _ in listed)
+    top, bottom, weights, parts = 0, 1, 0, 1
+    for weight, number in terms:
+        (a, b), (c, d) = weight.as_integer_ratio(), number.as_integer_ratio()
+        top, bottom = top * b * d + a * c * bottom, bottom * b * d
+        weights, parts = weights * b + a * parts, parts * b
+    return Fraction(top * parts, bottom * weights)
 
 
-def weighted_sum(terms: Iterable[tuple[Fraction, Fraction]]) -> Fraction:
+def weighted_sum(terms: Iterable[tuple[Fraction, Fraction | float]]) -> Fraction:
     top, bottom = 0, 1
     for weight, number in terms:
         (a, b), (c, d) = weight.as_integer_ratio(), number.as_integer_ratio()

@@ -11,7 +11,7 @@ from typing import Any
 from core.records.board import Board, Candidate
 from core.records.price import Price
 from core.records.source import Source
-from core.shadow.exact import alike, kind_of
+from core.shadow.exact import NOTHING, alike, kind_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,7 +93,7 @@ def eligibility(quotes: Sequence[Quote], board: Board, candidate: Candidate, now
 
 
 def _term(amount: Decimal | None) -> Fraction:
-    return Fraction(amount or 0)
+    return Fraction(amount) if amount else NOTHING
 
 
 def _last_fresh(price: Price) -> datetime:

@@ -1,18 +1,20 @@
 """The published figures of each product, and of each row."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import date, datetime
 from fractions import Fraction
+from operator import mul
 from typing import Any
 
 from core.records.evidence import Evidence
-from core.shadow import duels, offers
+from core.shadow import offers
 from core.shadow.cells import Cell
 from core.shadow.decision import Judge
 from core.shadow.entrant import Entrant
-from core.shadow.exact import NOTHING, TOLERANCE
+from core.shadow.exact import TOLERANCE, rounded
 from core.shadow.measurements import Measurement, weighted_mean, weighted_sum
 
 Figures = dict[str, Any]
@@ -58,20 +60,21 @@ def pair_figures(one: Entrant, other: Entrant, judge: Judge) -> Figures:
     for metric, duel, ours, theirs in zip(one.board.metrics, fought, one.cells, other.cells, strict=True):
         estimate = duel.centre
         if estimate is None and duel.gaps:
-            estimate = sum(duel.gaps, NOTHING) / len(duel.gaps)
+            estimate = sum(duel.gaps) / len(duel.gaps)
         elif estimate is None and ours.rows and theirs.rows:
-            estimate = _score(ours, day) - _score(theirs, day)
+            estimate = float(_score(ours, day) - _score(theirs, day))
         estimates += [] if estimate is None else [estimate]
         metrics[metric.id] = {
             "origins": len(duel.gaps),
-            "ahead": sum(float(gap) > 1e-9 for gap in duel.gaps),
-            "behind": sum(float(gap) < -1e-9 for gap in duel.gaps),
+            "ahead": sum([gap > 1e-9 for gap in duel.gaps]),
+            "behind": sum([gap < -1e-9 for gap in duel.gaps]),
             "pooled": duel.centre is not None,
-            "estimate": None if estimate is None else float(estimate),
+            "estimate": estimate,
         } | {part: float(getattr(duel, part)) for part in _PARTS}
-    whole = float(weighted_sum(zip(one.weights, estimates, strict=True))) if len(estimates) == len(fought) else None
+    weights = one.weights.rough
+    whole = math.fsum(map(mul, weights, estimates)) if len(estimates) == len(fought) else None
     names = {"product": one.candidate.product, "rival": other.candidate.product}
-    totals = {part: float(duels.summed(one.weights, fought, part)) for part in _PARTS}
+    totals = {part: math.fsum(map(mul, weights, [each[part] for each in metrics.values()])) for part in _PARTS}
     return names | totals | {"estimate": whole, "metrics": metrics}
 
 
@@ -107,7 +110,7 @@ def value_figures(entrant: Entrant) -> Iterator[Figures]:
 def _product(entrant: Entrant) -> Figures:
     now, standing = entrant.now, entrant.standing
     scores = [_score(cell, now.date()) if cell.rows else None for cell in entrant.cells]
-    terms = [(weight, score) for weight, score in zip(entrant.weights, scores, strict=True) if score is not None]
+    terms = [(weight, score) for weight, score in zip(standing.weights, scores, strict=True) if score is not None]
     base, low = offers.chosen(entrant.quotes, now), offers.chosen(entrant.low_quotes, now)
     return {
         "product": standing.product,
@@ -137,8 +140,8 @@ def _product(entrant: Entrant) -> Figures:
         "metrics": {
             metric.id: {
                 "score": None if score is None else float(score),
-                "low": float(cell.low),
-                "high": float(cell.high),
+                "low": cell.rough[0],
+                "high": cell.rough[1],
                 "bounds": cell.kind,
                 "evidence_ids": [each.row.id for each in cell.rows],
                 "left_out": [{"id": row.id, "reason": why} for row, why in _left_out(entrant, metric.id, cell)],
@@ -162,11 +165,11 @@ def _quoted(row: Evidence) -> Figures:
 def _counted(each: Measurement, today: date) -> Figures:
     span = each.span
     return {
-        "value": float(each.value),
-        "interval": span and {"low": float(span.ends[0]), "high": float(span.ends[1]), "kind": span.kind},
+        "value": each.rough,
+        "interval": span and {"low": span.rough[0], "high": span.rough[1], "kind": span.kind},
         **each.panel,
-        "score": float(each.points),
-        "weight": float(each.weight(today)),
+        "score": each.rough_points,
+        "weight": rounded(each.weight(today)),
         "age_days": today.toordinal() - each.tested,
         "counts_through": date.fromordinal(each.last_day).isoformat(),
     }
