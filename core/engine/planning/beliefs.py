@@ -26,6 +26,7 @@ MOST_NEW_ORIGINS = 8
 _LEVELS = (6.0, 18.0)
 _DISAGREEMENTS = (0.25, 0.5, 1.0, 2.0, 4.0, 8.0)
 _HARSHNESSES = (0.5, 2.0, 5.0, 10.0, 20.0)
+_SPREADS = np.array([(d, h, level) for d in _DISAGREEMENTS for h in _HARSHNESSES for level in _LEVELS])
 
 
 class Rows(NamedTuple):
@@ -62,6 +63,7 @@ class Beliefs:
         stated = [float(error) for rows in self.rows.values() for error in rows.errors[:, 0] if error]
         self._usual_error = median(stated) if stated else None
         self._noise = normals(seed, f"plan:{place}", (len(self._origins) + MOST_NEW_ORIGINS + 1, 19, FUTURES))
+        self._with_all_new: dict[str, Rows] = {}
         self._infer()
 
     def level(self, product: str) -> Array:
@@ -78,6 +80,12 @@ class Beliefs:
         shrink = np.sqrt(factors)
         return rows._replace(values=rows.values + moved / factors, below=rows.below / shrink, above=rows.above / shrink)
 
+    def with_new_origins(self, product: str, count: int) -> Rows:
+        if (rows := self._with_all_new.get(product)) is None:
+            rows = self._with_all_new[product] = self.with_more_origins(product, range(MOST_NEW_ORIGINS))
+        kept = len(self.rows[product].origins) + count
+        return Rows._make([part[:kept] for part in rows]) if count else self.rows[product]
+
     def with_more_origins(self, product: str, origins: Sequence[str | int]) -> Rows:
         """Measured by these too, as precisely as the usual row."""
         rows, own = self.rows[product], self._products.index(product)
@@ -85,13 +93,15 @@ class Beliefs:
             return rows
         columns, error = [self._column(origin) for origin in new], self._usual_error or 0.0
         view = self._disagreement * self._noise[columns, 1 + own] + error * self._noise[columns, 7 + own]
-        values = self._levels[own] + self._harshness[[column - 1 for column in columns]] + view
+        values = np.empty((len(rows.origins) + len(new), FUTURES))
+        values[: -len(new)] = rows.values
+        values[-len(new) :] = self._levels[own] + self._harshness[[column - 1 for column in columns]] + view
         arms = np.full((len(new), 1), Z_95 * error)
         return Rows(
             rows.origins + new,
-            np.vstack([np.broadcast_to(rows.values, (len(rows.origins), FUTURES)), values]),
-            np.vstack([rows.below, arms]),
-            np.vstack([rows.above, arms]),
+            values,
+            np.concatenate([rows.below, arms]),
+            np.concatenate([rows.above, arms]),
             rows.has_interval + [self._usual_error is not None] * len(new),
         )
 
@@ -110,26 +120,25 @@ class Beliefs:
         design = np.hstack([np.eye(products)[own], np.eye(origins)[column - 1]])
         centred = seen - seen.mean()
 
-        spreads = np.array([(d, h, level) for d in _DISAGREEMENTS for h in _HARSHNESSES for level in _LEVELS])
-        variances = spreads[:, :1] ** 2 + errors.T**2
-        priors = spreads[:, [2] * products + [1] * origins] ** 2
+        variances = _SPREADS[:, :1] ** 2 + errors.T**2
+        priors = _SPREADS[:, [2] * products + [1] * origins] ** 2
         weighted = design.T / variances[:, None]
         precision = weighted @ design + np.eye(products + origins) / priors[:, None]
-        gains = np.linalg.solve(precision, weighted)
-        misfit = (centred * (centred - gains @ centred @ design.T) / variances).sum(1)
+        covariances = np.linalg.inv(precision)
+        fitted = (covariances @ (weighted @ centred[:, None]))[..., 0] @ design.T
+        misfit = (centred * (centred - fitted) / variances).sum(1)
         misfit += np.log(variances).sum(1) + np.log(priors).sum(1) + np.linalg.slogdet(precision)[1]
         shares = np.cumsum(np.exp((misfit.min() - misfit) / 2))
         chosen = np.searchsorted(shares[:-1] / shares[-1], ndtr(noise[0, 0]))
 
-        self._disagreement = spreads[chosen, 0]
-        self._levels = spreads[chosen, 2] * noise[0, 1 : 1 + products]
-        self._harshness = spreads[chosen, 1] * noise[1:, 0]
+        self._disagreement = _SPREADS[chosen, 0]
+        self._levels = _SPREADS[chosen, 2] * noise[0, 1 : 1 + products]
+        self._harshness = _SPREADS[chosen, 1] * noise[1:, 0]
         misses = errors * noise[column, 7 + own]
         views = self._disagreement * noise[column, 1 + own]
         unexplained = centred[:, None] - (self._levels[own] + self._harshness[column - 1] + views + misses)
-        effects = np.empty((products + origins, FUTURES))
-        for each in np.unique(chosen):
-            effects[:, chosen == each] = gains[each] @ unexplained[:, chosen == each]
+        pressures = (unexplained.T / variances[chosen]) @ design
+        effects = (covariances[chosen] @ pressures[..., None])[..., 0].T
         self._levels += seen.mean() + effects[:products]
         self._harshness[:origins] += effects[products:]
         misses += errors**2 * (unexplained - design @ effects) / variances[chosen].T

@@ -1,7 +1,9 @@
 """The rule for a Best, applied to many possible sets of rows at once. Prices are taken to be in order."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from functools import reduce
+from operator import mul, or_
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +17,23 @@ from core.engine.student import Z_95, t_quantile
 from core.records.board import HEAD_TO_HEAD
 from core.records.fields import EPSILON
 
+_least, _most, _total = np.minimum.reduce, np.maximum.reduce, np.add.reduce  # over origins
+
+
+class _Marks(NamedTuple):
+    """A cell's rows as they enter a lead head to head."""
+
+    origins: list[str | int]
+    scores: Array
+    variances: Array
+    has_interval: list[bool]
+
+    def of(self, origins: list[str | int]) -> "_Marks":
+        if origins == self.origins:
+            return self
+        places = [self.origins.index(origin) for origin in origins]
+        return _Marks(origins, self.scores[places], self.variances[places], [self.has_interval[n] for n in places])
+
 
 class Cell:
     """One product and metric: as it stands or, with `rows`, as it may come to."""
@@ -25,12 +44,12 @@ class Cell:
         self.corroborated = result.corroborated or self.count > 1
         self.low: Any = result.low
         self.high: Any = result.high
-        self.caution: Any = result.caution
+        self._caution: Any = result.caution
+        self._marks: _Marks | None = None
         if rows and any(rows.has_interval):
-            lows, highs = _cut(rows.values - rows.below), _cut(rows.values + rows.above)
-            self.low, self.high = lows.min(0), highs.max(0)
+            self.low, self.high = _cut(_least(rows.values - rows.below)), _cut(_most(rows.values + rows.above))
             if self.count > 1:
-                self.caution = np.clip(2 * (lows.max(0) - highs.min(0)), 0, MOST_CAUTION) / (self.count - 1)
+                self._caution = None  # until a lead comes near enough to need it
         elif rows and self.count > len(result.counted):
             mean = rows.values.mean(0)
             arm = t_quantile(self.count - 1, 0.9) * rows.values.std(0, ddof=1) / self.count**0.5
@@ -38,72 +57,83 @@ class Cell:
             self.high = _cut(np.maximum(rows.values.max(0), mean + arm))
 
     @property
-    def rows(self) -> Rows:
-        self._rows = self._rows or Rows.of(self._result)
-        return self._rows
+    def caution(self) -> Any:
+        if self._caution is None and (rows := self._rows):
+            apart = _cut(_most(rows.values - rows.below)) - _cut(_least(rows.values + rows.above))
+            self._caution = np.minimum(np.maximum(2 * apart, 0), MOST_CAUTION) / (self.count - 1)
+        return self._caution
+
+    @property
+    def marks(self) -> _Marks:
+        if self._marks is None:
+            rows = self._rows or Rows.of(self._result)
+            self._marks = _Marks(rows.origins, _cut(rows.values), rows.errors**2, rows.has_interval)
+        return self._marks
 
 
 def share_settled(field: Sequence[ProductResult], cells: Mapping[str, Sequence[Cell]], method: int) -> float:
     """Of the futures, in which one of the competitors is Best."""
     metrics = [result.metric for result in field[0].metrics]
     weights = [metric.weight for metric in metrics]
-    lows = {name: _summed(weights, [cell.low for cell in own]) for name, own in cells.items()}
-    highs = {name: _summed(weights, [cell.high for cell in own]) for name, own in cells.items()}
-    rivals, settled = sorted(cells, key=lambda name: -np.mean(highs[name])), 0
-    for name in (product.product for product in field if product.eligibility == "eligible"):
-        wins = np.ones(FUTURES, dtype=bool)
-        for cell in (cell for metric, cell in zip(metrics, cells[name], strict=True) if metric.critical):
+    listed = [cells[product.product] for product in field]
+    lows, highs = np.empty((2, len(field), FUTURES))
+    for place, own in enumerate(listed):
+        lows[place] = _summed(weights, [cell.low for cell in own])
+        highs[place] = _summed(weights, [cell.high for cell in own])
+    # No lead is greater than the bounds allow, which rules out most products in every future.
+    ours, theirs = (highs, lows) if method == HEAD_TO_HEAD else (lows, highs)
+    needed = verdict.MARGIN - EPSILON
+    is_first = theirs == (first := _most(theirs))
+    second = _most(np.where(is_first, -np.inf, theirs))
+    hopes = ours - np.where(is_first, second, first) >= needed - EPSILON
+    rivals, settled = np.argsort(-highs.sum(1)).tolist(), 0
+    for place in np.flatnonzero(hopes.any(1)).tolist():
+        wins = hopes[place] & (field[place].eligibility == "eligible")
+        for cell in (cell for metric, cell in zip(metrics, listed[place], strict=True) if metric.critical):
             wins &= cell.corroborated & (cell.low > EPSILON)
-        wins &= (highs if method == HEAD_TO_HEAD else lows)[name] - lows[rivals[rivals[0] == name]] > 0
-        for rival in rivals:
+        gaps = lows[place] - highs
+        least, most = gaps.min(1).tolist(), gaps.max(1).tolist()
+        for rival in (each for each in rivals if each != place and least[each] < verdict.MARGIN + 2 * MOST_CAUTION):
             if not wins.any():
                 break
-            if rival != name and np.min(lows[name] - highs[rival]) < verdict.MARGIN + 2 * MOST_CAUTION:
-                wins &= _clear(weights, cells[name], cells[rival], method) >= verdict.MARGIN - EPSILON
+            rules = [_by_bounds] * (most[rival] >= needed - EPSILON) + [_head_to_head] * (method == HEAD_TO_HEAD)
+            leads = (_summed(weights, list(map(rule, listed[place], listed[rival]))) for rule in rules)
+            wins &= reduce(or_, (lead >= needed for lead in leads), False)
         settled += int(wins.sum())
     return settled / FUTURES
 
 
-def _clear(weights: Sequence[float], ours: Sequence[Cell], theirs: Sequence[Cell], method: int) -> Any:
-    pairs = list(zip(ours, theirs, strict=True))
-    by_bounds = [
-        one.low - other.high - (one.caution + other.caution) * (one.corroborated or other.corroborated)
-        for one, other in pairs
-    ]
-    if method != HEAD_TO_HEAD:
-        return _summed(weights, by_bounds)
-    paired = [_pooled_low(one.rows, other.rows, low) for (one, other), low in zip(pairs, by_bounds, strict=True)]
-    return np.maximum(_summed(weights, by_bounds), _summed(weights, paired))
+def _by_bounds(one: Cell, other: Cell) -> Any:
+    gap = one.low - other.high
+    return gap - (one.caution + other.caution) if one.corroborated or other.corroborated else gap
 
 
-def _pooled_low(one: Rows, other: Rows, otherwise: Any) -> Any:
-    here = [place for place, origin in enumerate(one.origins) if origin in other.origins]
-    there, freedom = [other.origins.index(one.origins[place]) for place in here], len(here) - 1
-    if len(here) < FEWEST_ORIGINS - 1:
-        return otherwise
-    gaps = _cut(one.values[here]) - _cut(other.values[there])
-    variances, t = one.errors[here] ** 2 + other.errors[there] ** 2, t_quantile(freedom, 0.975)
-    if len(here) < FEWEST_ORIGINS:
+def _head_to_head(ours: Cell, theirs: Cell) -> Any:
+    one, other = ours.marks, theirs.marks
+    common = [origin for origin in one.origins if origin in other.origins]
+    count, freedom = len(common), len(common) - 1
+    if count < FEWEST_ORIGINS - 1:
+        return _by_bounds(ours, theirs)
+    one, other, t = one.of(common), other.of(common), t_quantile(freedom, 0.975)
+    gaps, variances = one.scores - other.scores, one.variances + other.variances
+    if count < FEWEST_ORIGINS:
         arms = Z_95 * np.sqrt(variances)
-        return np.maximum(-100, (gaps - arms).min(0)) - max(0, ARM_OF_TWO - arms.min())
-    stated = [one.has_interval[place] for place in here] + [other.has_interval[place] for place in there]
-    if all(stated) and variances.min() > EPSILON:
-        total, _, scatter = _moments(gaps, 1 / variances)
-        between = np.maximum(0, (scatter - freedom) / (total - (variances**-2).sum() / total))
-        total, centre, scatter = _moments(gaps, 1 / (variances + between))
-        return np.maximum(-100, centre - np.maximum(t * np.sqrt(scatter / freedom), Z_95) / np.sqrt(total))
-    arm = np.maximum(t * gaps.std(0, ddof=1) / len(here) ** 0.5, Z_95 * variances.sum() ** 0.5 / len(here))
-    return np.where(np.ptp(gaps, axis=0) > EPSILON, np.maximum(-100, gaps.mean(0) - arm), otherwise)
-
-
-def _moments(gaps: Array, weights: Array) -> tuple[Array, Array, Array]:
-    total = weights.sum(0)
-    centre = (weights * gaps).sum(0) / total
-    return total, centre, (weights * (gaps - centre) ** 2).sum(0)
+        return np.maximum(-100, _least(gaps - arms)) - max(0, ARM_OF_TWO - min(arms.flat))
+    if all(one.has_interval) and all(other.has_interval) and min(variances.flat) > EPSILON:
+        weights = 1 / variances[:, 0]
+        total = sum(weights.tolist())
+        scatter = weights @ (gaps - weights @ gaps / total) ** 2
+        weights = 1 / (variances + np.maximum(0, (scatter - freedom) / (total - weights @ weights / total)))
+        totals = _total(weights)
+        centre = _total(weights * gaps) / totals
+        spread = np.maximum(t * t / freedom * _total(weights * (gaps - centre) ** 2), Z_95**2)
+        return np.maximum(-100, centre - np.sqrt(spread / totals))
+    arm = np.maximum(t * gaps.std(0, ddof=1) / count**0.5, Z_95 * variances.sum() ** 0.5 / count)
+    return np.where(np.ptp(gaps, axis=0) > EPSILON, np.maximum(-100, gaps.mean(0) - arm), _by_bounds(ours, theirs))
 
 
 def _summed(weights: Sequence[float], parts: Sequence[Any]) -> Any:
-    return sum(weight * part for weight, part in zip(weights, parts, strict=True))
+    return sum(map(mul, weights, parts))
 
 
 def _cut(points: Array) -> NDArray[np.float64]:

@@ -34,6 +34,7 @@ class Planner:
         others = [p for p in result.products if p.product not in self._names and self._is_measured(p)]
         self._basis = [*self._tested, *others][:MOST_PRODUCTS]
         self._beliefs: dict[int, Beliefs] = {}
+        self._later: dict[tuple[StepKind, float, int, str], Cell] = {}  # one serves both methods
         self._today = {product.product: [Cell(each) for each in product.metrics] for product in self._field}
 
     def plan(self) -> Generator[None, None, Plan]:
@@ -87,14 +88,18 @@ class Planner:
         for product in self._tested:
             own = cells[product.product] = list(cells[product.product])
             for place in places:
-                own[place] = Cell(product.metrics[place], self._rows_after(kind, size, place, product.product))
+                if (key := (kind, size, place, product.product)) not in self._later:
+                    self._later[key] = Cell(product.metrics[place], self._rows_after(*key))
+                own[place] = self._later[key]
         return share_settled(self._field, cells, method)
 
     def _rows_after(self, kind: StepKind, size: float, place: int, product: str) -> Rows:
         beliefs = self._beliefs[place]
         if kind == "samples":
             return beliefs.with_more_samples(product, size)
-        return beliefs.with_more_origins(product, self._origins_on(place) if kind == "gaps" else range(int(size)))
+        if kind == "gaps":
+            return beliefs.with_more_origins(product, self._origins_on(place))
+        return beliefs.with_new_origins(product, int(size))
 
     def _amounts(self, kind: StepKind, places: tuple[int, ...], size: float) -> tuple[tuple[Unit, int], ...]:
         """Nothing, if a row does not say how large its sample was."""
