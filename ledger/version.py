@@ -12,6 +12,7 @@ STAMP = "commit.json"  # in resources, where packaging/build_hook.py puts it
 _CHECKOUT = Path(__file__).parents[1]
 
 
+@cache
 def application_version() -> str:
     return version("recledger")
 

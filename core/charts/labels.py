@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import chain
 
 from core.charts.shapes import MARKER_RADIUS, Box, Font, Point
 
@@ -43,15 +44,16 @@ class Placer:
             distance = NEAR + ring * height
             reach = Box.around(*point, distance + _CLEARANCE).grown(width + 3, height)
             near = reach.among([*self._taken, *self._markers])
-            rivals = [each for each in others if reach.nearest(*each) == each]
-            free = [
+            left, top, right, bottom = reach.x, reach.y, reach.right, reach.bottom
+            rivals = [(x, y) for x, y in others if left <= x <= right and top <= y <= bottom]
+            free = (
                 box
                 for box in _free_places(point, distance, width, height, self._area, near, rivals)
                 if not _needs_pointer(point, box) or self._can_point(point, box, near)
-            ]
-            if free:
+            )
+            if first := next(free, None):
                 lines_near = reach.among(self._lines)
-                return next((box for box in free if not box.among(lines_near)), free[0])
+                return next((box for box in chain([first], free) if not box.among(lines_near)), first)
         return None
 
     def _can_point(self, point: Point, box: Box, near: Sequence[Box]) -> bool:

@@ -2,12 +2,14 @@
 
 import hashlib
 import json
+from collections.abc import Callable
 from decimal import Decimal
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel
-from pydantic_core import to_jsonable_python
+from pydantic_core import PydanticSerializationError, from_json, to_json, to_jsonable_python
 
 from core.files.rows import IMPORTED_FROM
 from core.files.text import decode, read_bytes
@@ -16,9 +18,13 @@ Json = dict[str, Any]
 
 _canonical = json.JSONEncoder(sort_keys=True, separators=(",", ":"), check_circular=False).encode
 _compact = json.JSONEncoder(ensure_ascii=False, allow_nan=False, check_circular=False).encode
-_content = json.JSONDecoder(
-    parse_int=float, object_hook=lambda fields: {name: value for name, value in fields.items() if value is not None}
-).decode
+
+
+def _given(fields: Json) -> Json:
+    return {name: value for name, value in fields.items() if value is not None} if None in fields.values() else fields
+
+
+_content = json.JSONDecoder(parse_int=float, object_hook=_given).decode
 
 
 def digest(value: object) -> str:
@@ -43,7 +49,7 @@ def seal_holds(document: Json) -> bool:
 
 def read_document(path: Path, limit: int) -> Json:
     """Raises ValueError with the cause."""
-    return _parsed(decode(read_bytes(path, limit)))
+    return parse_document(decode(read_bytes(path, limit)))
 
 
 # Encoding is most of what a large document costs. These two give the same seals from the text of its file.
@@ -58,15 +64,22 @@ def sealed_file(document: Json, depth: int) -> tuple[str, bytes]:
 
 def read_sealed_file(path: Path, limit: int) -> tuple[Json, bool]:
     """Its content, and whether its seal holds. Raises ValueError with the cause."""
-    text = decode(read_bytes(path, limit))
-    document = _parsed(text)
+    return parse_sealed(read_bytes(path, limit))
+
+
+def parse_sealed(content: bytes) -> tuple[Json, bool]:
+    text = decode(content)
+    document = parse_document(text)
     body = text.removesuffix(f',\n  "seal": "{document.get("seal")}"\n}}\n')
     return document, document.get("seal") == _hash_on_one_line(body.encode()) or seal_holds(document)
 
 
-def _parsed(text: str) -> Json:
+def parse_document(text: str | bytes) -> Json:
     try:
-        document = json.loads(text)
+        try:
+            document = from_json(text)
+        except (ValueError, TypeError):  # the quicker parser also refuses half a surrogate pair
+            document = json.loads(text)
     except (json.JSONDecodeError, RecursionError) as error:
         raise ValueError(f"it is not valid JSON ({error})") from None
     if not isinstance(document, dict):
@@ -83,20 +96,31 @@ def _hash_on_one_line(unclosed: bytes) -> str:
     return hashlib.sha256(b"".join([line + b" " if line.endswith(b",") else line for line in lines]) + b"}").hexdigest()
 
 
-def as_bytes(document: Json, depth: int) -> bytes:
+def tightly(value: object) -> str:
+    """For `as_bytes`, where no seal depends on the spacing: it is several times as quick."""
+    try:
+        return to_json(value).decode()
+    except PydanticSerializationError:
+        return _compact(value)
+
+
+def as_bytes(document: Json, depth: int, spelt: Callable[[object], str] = _compact) -> bytes:
     """Opened out to `depth` and compact below, so that a diff shows a line for each row."""
     # JSON can spell half a surrogate pair, and UTF-8 cannot: it is written back as it was spelt.
-    return f"{_laid_out(document, depth, '')}\n".encode(errors="backslashreplace")
+    return f"{_laid_out(document, depth, '', spelt)}\n".encode(errors="backslashreplace")
 
 
-def _laid_out(value: object, depth: int, indent: str) -> str:
+def _laid_out(value: object, depth: int, indent: str, spelt: Callable[[object], str]) -> str:
     inner = f"{indent}  "
-    if depth and value and isinstance(value, dict):
-        lines = [f"{inner}{_compact(name)}: {_laid_out(each, depth - 1, inner)}" for name, each in value.items()]
-        return "{\n" + ",\n".join(lines) + f"\n{indent}}}"
-    if depth and value and isinstance(value, list):
-        return "[\n" + ",\n".join([inner + _laid_out(each, depth - 1, inner) for each in value]) + f"\n{indent}]"
-    return _compact(value)
+    if not (depth and value and isinstance(value, dict | list)):
+        return spelt(value)
+    member = spelt if depth == 1 else partial(_laid_out, depth=depth - 1, indent=inner, spelt=spelt)
+    if isinstance(value, dict):
+        lines, ends = [f"{spelt(name)}: {member(each)}" for name, each in value.items()], "{}"
+    else:
+        lines, ends = list(map(member, value)), "[]"
+    between = f",\n{inner}"
+    return f"{ends[0]}\n{inner}{between.join(lines)}\n{indent}{ends[1]}"
 
 
 def declared(record: object) -> Any:

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator
 from datetime import date
+from functools import lru_cache
 from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 
-from core.files.sealing import Json, read_sealed_file
+from core.files.sealing import Json, parse_sealed
 from core.files.text import MEGABYTE, decode, read_bytes
 from core.records.board import BY_BOUNDS, SEALED, Board
 from core.records.fields import EPSILON, Count, Name, Number
@@ -71,7 +72,12 @@ def next_path(root: Path, board_id: str, day: date) -> Path:
 
 def read_snapshot(path: Path) -> Snapshot:
     """Raises ValueError, with the cause, for one that cannot be read or is not as it was sealed."""
-    document, intact = read_sealed_file(path, MAX_SNAPSHOT_BYTES)
+    return _snapshot_in(read_bytes(path, MAX_SNAPSHOT_BYTES))
+
+
+@lru_cache(maxsize=1)  # a publication asks for a board's last one three times running
+def _snapshot_in(content: bytes) -> Snapshot:
+    document, intact = parse_sealed(content)
     snapshot = parse_snapshot(document)
     if not intact:
         raise ValueError("it has been edited since it was sealed")

@@ -1,6 +1,5 @@
 """One board's folder on the site. But for its three voices, it is made from the board's snapshots alone."""
 
-import json
 import uuid
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
@@ -10,6 +9,7 @@ from core.charts.shapes import SHAPES
 from core.charts.unranked import unranked_groups
 from core.engine.names import Names
 from core.files.observations import BadCells
+from core.files.sealing import parse_document
 from core.files.snapshots import MAX_SNAPSHOT_BYTES, parse_snapshot
 from core.files.text import decode, read_bytes
 from core.records.snapshot import Snapshot
@@ -101,7 +101,7 @@ class BoardPages:
                     raise Refusal(f"{path} changed during the build: {error}.") from None
                 self._pages.write(f"{home}/snapshots/{each.folder}.json", content)
         assert content
-        return parse_snapshot(json.loads(content))
+        return parse_snapshot(parse_document(content))
 
     def _observations(self, snapshot: Snapshot, home: str) -> Iterator[tuple[str, str]]:
         """Those of auditable sources, whose raw results are public, for as long as they are the ones sealed."""

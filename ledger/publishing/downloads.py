@@ -4,7 +4,7 @@ from core.engine.names import Names
 from core.engine.published import DECIMALS, Json
 from core.engine.words import SAMPLE_IN_BRIEF
 from core.files.inert import inert_csv
-from core.files.sealing import as_bytes, declared
+from core.files.sealing import as_bytes, declared, tightly
 from core.records.evidence import LEFT, RIGHT, Evidence
 from core.records.fields import as_typed
 from core.records.snapshot import Snapshot
@@ -18,7 +18,7 @@ def twin(snapshot: Snapshot, folder: str) -> bytes:
     about |= {"snapshot": f"snapshots/{folder}.json", "seal": snapshot.seal, "code": declared(snapshot.code)}
     about |= {"rules": snapshot.rules}
     parts = {"definition": declared(snapshot.definition), "sources": declared(snapshot.sources)}
-    return as_bytes(about | snapshot.result | parts, depth=2)
+    return as_bytes(about | snapshot.result | parts, depth=2, spelt=tightly)
 
 
 def table(snapshot: Snapshot) -> bytes:

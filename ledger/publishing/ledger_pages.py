@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from core.engine.names import capitalised
 from ledger.publishing.directory import Directory
-from ledger.publishing.pages import Pages, slug
+from ledger.publishing.pages import Pages, slug, web_address
 from ledger.publishing.plan import Plan
 from ledger.publishing.recommendations import Recommendation
 from ledger.recommendations.consensus.changes import CHANGE_WORDS
-from ledger.recommendations.consensus.counting import VERDICT_WORDS
+from ledger.recommendations.consensus.counting import VERDICT_WORDS, Standing
 
 NO_JOB = "No job stated"
 _ROWS_A_PAGE = 100
@@ -110,16 +110,14 @@ class LedgerPages:
                 "category.html",
                 consensus=consensus,
                 headline=headline,
-                owners=owners,
+                standings=[(each, list(_voices(each, owners))) for each in consensus.products],
                 sources=self._source_names,
                 board=self._board([consensus.board]),
                 jobs=jobs.get(name, []),
                 changes=changes[name][:_LATEST_CHANGES],
                 earlier=len(changes[name][_LATEST_CHANGES:]),
                 directory=self._directory,
-                verdicts=VERDICT_WORDS,
                 kinds=CHANGE_WORDS,
-                interests=_INTERESTS,
             )
             yield Listed(capitalised(name), category_address(name), headline)
         for spelling, main in sorted({(row.spelt[1] or "", row.category or "") for row in self._ledger.rows}):
@@ -128,6 +126,19 @@ class LedgerPages:
 
     def _board(self, tied: Iterable[str | None]) -> tuple[str, str] | None:
         return next(((each, self._titles[each]) for each in tied if each and each in self._titles), None)
+
+
+def _voices(standing: Standing, owners: Mapping[str, str]) -> Iterator[tuple[str, str | None, str, str]]:
+    """What stands before each publisher's name, its link, that name, and what stands after it."""
+    for verdict, word in VERDICT_WORDS.items():
+        said = [each for each in standing.voices.items() if each[1].verdict == verdict and not each[1].is_own_product]
+        for number, (name, voice) in enumerate(said, 1):
+            interests = f" ({'; '.join(_INTERESTS[kind] for kind in voice.interests)})" if voice.interests else ""
+            before, stop = f"{word}: " if number == 1 else "", "." if number == len(said) else ","
+            yield before, web_address(voice.url), owners[name], interests + stop
+    for name, voice in standing.voices.items():
+        if voice.is_own_product:
+            yield "Not counted, as it is their own product: ", web_address(voice.url), owners[name], "."
 
 
 def category_address(name: str) -> str:

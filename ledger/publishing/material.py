@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import lru_cache
 from pathlib import Path
 
 from allowlist.links import public_link
@@ -31,6 +32,8 @@ from ledger.boards.scoring import finished
 
 OPEN = ("cleared", "attribution")
 
+_public_link = lru_cache(maxsize=4096)(public_link)  # rows share links, and each is looked at again once sealed
+
 
 def may_publish(source: Source | None, *, linked_fact: bool = False) -> bool:
     return source is not None and (source.status in OPEN or (linked_fact and source.status == "facts-only"))
@@ -44,7 +47,7 @@ def linked_rows(result: Json) -> list[Json]:
 def has_private_links(snapshot: Snapshot) -> bool:
     """Whether it was sealed with a link that may hold a token."""
     return any(source != with_public_links(source) for source in snapshot.sources.values()) or any(
-        public_link(row["source_url"]) != row["source_url"] for row in linked_rows(snapshot.result)
+        _public_link(row["source_url"]) != row["source_url"] for row in linked_rows(snapshot.result)
     )
 
 
@@ -155,7 +158,7 @@ class Material:
         plan = finished(find_plan(result, files.by_listener_and_item))
         whole = published_json(result, outlook, Robustness(varied, repeats, fragility(varied)), plan, self.rankings)
         for row in linked_rows(whole):
-            row["source_url"] = public_link(row["source_url"])
+            row["source_url"] = _public_link(row["source_url"])
         return whole
 
     def check(self, result: Json, as_of: datetime) -> list[Difference]:

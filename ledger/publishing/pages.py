@@ -21,6 +21,7 @@ RESOURCES = files("resources") / "site"
 
 # What XML cannot hold, and the overrides that would let one name reverse the text around it.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069\ufffe\uffff]")
+_USUAL = bytes([*b"\t\n", *range(0x20, 0x7F)])
 _PLAIN = re.compile(r"[A-Za-z0-9_.-]+")
 _WEB_ADDRESS = re.compile(r"https?://[^\s/?#]\S*", re.IGNORECASE)
 _EMAIL = re.compile(r"[\w.+-]+@[\w-]+(\.[\w-]+)+")
@@ -31,7 +32,7 @@ class Pages:
     def __init__(self, folder: Path, manifest: Manifest, navigation: Mapping[str, str]) -> None:
         self.sample, self.name = manifest.sample, manifest.name
         self.written: list[str] = []
-        self._folder, self._made = folder, set[Path]()
+        self._folder, self._made = folder, set[str]()
         self._url, self._forwarded = site_address(manifest.url), set[str]()
         contact = manifest.contact.strip()
         self._shared = {
@@ -47,7 +48,7 @@ class Pages:
         """Links are relative and name their file, so the site works at any address and straight from a disk."""
         place = {"root": "../" * name.count("/"), "here": quote(name)}
         text = _environment().get_template(template).render(self._shared, **place, **values)
-        self.write(name, _UNPRINTABLE.sub("", text).encode())
+        self.write(name, _printable(text))
 
     def forward(self, name: str, to: str, title: str) -> None:
         """Keeps an address leading to content that stands elsewhere, on any host."""
@@ -74,12 +75,17 @@ class Pages:
         return found
 
     def write(self, name: str, content: bytes) -> None:
-        path = self._folder / name
-        if path.parent not in self._made:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            self._made.add(path.parent)
-        path.write_bytes(content)
+        if (folder := name.rpartition("/")[0]) not in self._made:
+            (self._folder / folder).mkdir(parents=True, exist_ok=True)
+            self._made.add(folder)
+        (self._folder / name).write_bytes(content)
         self.written.append(name)
+
+
+def _printable(text: str) -> bytes:
+    """A page is nearly all plain letters, so the slow search runs only once the rest shows something to find."""
+    unusual = text.encode(errors="surrogatepass").translate(None, _USUAL).decode(errors="surrogatepass")
+    return (_UNPRINTABLE.sub("", text) if _UNPRINTABLE.search(unusual) else text).encode()
 
 
 @lru_cache(maxsize=8192)
@@ -96,6 +102,7 @@ def anchor(*parts: str) -> str:
     return text if _PLAIN.fullmatch(text) else slug(text)
 
 
+@lru_cache(maxsize=4096)
 def web_address(text: str | None) -> str | None:
     """Only these become links: a row's address could as well be a script."""
     return text if text and _WEB_ADDRESS.fullmatch(text) else None
@@ -111,6 +118,7 @@ def _environment() -> Environment:
     environment = Environment(
         loader=FunctionLoader(lambda name: (RESOURCES / name).read_text(encoding="utf-8")),
         autoescape=True,
+        auto_reload=False,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
@@ -125,6 +133,7 @@ def _environment() -> Environment:
         "web_address": web_address,
         "segment": lambda text: quote(text, safe=""),
         "moment": _moment,
+        "along": lambda score, axis: f"{axis.position(score, 0, 100):.2f}%",
         "coordinates": lambda points: "".join([f"{x:.1f},{y:.1f} " for x, y in points]),
         "money": lambda amount: f"{Decimal(amount):,.2f}",
         **{each.__name__: each for each in (words.points, words.figure, words.quantity, words.share, words.counted)},

@@ -5,8 +5,10 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any, NamedTuple
 
+from sqlalchemy import inspect
 from sqlmodel import Session, col, select
 
 from allowlist.links import public_link
@@ -124,8 +126,12 @@ def _public_rows(
         product, brands = names.get(name_id, spelt), pages[page_id].brands if page_id in pages else frozenset()
         if is_own(product, brands) or is_own(spelt, brands):
             own[page_id].add(product)
-    query: Any = select(Row).add_columns(col(Capture.captured_at)).join(Capture, col(Capture.id) == Row.capture_id)
-    for row, read_at in session.execute(query.where(Row.in_force).order_by(Row.id).execution_options(yield_per=500)):
+    # Bare columns, which load several times as fast as records that the session would track.
+    columns = [*inspect(Row).columns, col(Capture.captured_at)]
+    query: Any = select(*columns).join(Capture, col(Capture.id) == Row.capture_id)
+    keys = query.selected_columns.keys()
+    for found in session.execute(query.where(Row.in_force).order_by(Row.id).execution_options(yield_per=500)):
+        row = SimpleNamespace(**dict(zip(keys, found, strict=True)))
         if (page := pages.get(row.page_id)) is None:
             continue
         fields = Fields.of(row, row) if page.in_full else Fields.of(row, row).without_quotations()
@@ -155,7 +161,7 @@ def _public_rows(
             disclosure=fields.disclosure if is_quoted else None,
             findings=_findings(fields, product, own[row.page_id]),
             hands_on=any(signal.kind == "hands_on" for signal in fields.signals),
-            read_on=f"{read_at:%Y-%m-%d}",
+            read_on=f"{row.captured_at:%Y-%m-%d}",
             checked_by=row.checked_by if row.checked_by in may_be_named else None,
             checked_on=f"{row.checked_at:%Y-%m-%d}",
         )

@@ -34,7 +34,8 @@ def write_site(plan: Plan, folder: Path, progress: Callable[[str, int, int], obj
         pages.write(name, (RESOURCES / name).read_text(encoding="utf-8").encode())
     definitions = {board_id: edition.shown.definition for board_id, edition in plan.editions.items()}
     titles = {board_id: each.title for board_id, each in definitions.items()}
-    directory = Directory(definitions.values(), plan.ledger.rows, plan.answers.names)
+    with collector_paused():
+        directory = Directory(definitions.values(), plan.ledger.rows, plan.answers.names)
     boards, answers = BoardPages(pages, plan, directory), AnswerPages(pages, plan.answers, plan.ledger, directory)
     for done, edition in enumerate(plan.editions.values()):
         progress(f"Writing {edition.shown.definition.title}", done, len(plan.editions))

@@ -136,7 +136,8 @@ class Fields:
         """From stored records. `page` gives the page's fields; a row carries its own."""
         stored = {name: getattr(page if each.of_page else recommendation, name) for name, each in FIELDS.items()}
         stored |= {name: own for name in FIELDS if FIELDS[name].can_differ and (own := getattr(recommendation, name))}
-        return cls().with_stored(stored | {"job": stored["job"] or job_of(stored["category"], stored["use"])})
+        stored["job"] = stored["job"] or job_of(stored["category"], stored["use"])
+        return cls(**{name: each.from_stored(stored[name]) for name, each in FIELDS.items()})
 
     @classmethod
     def blank(cls, page: object) -> Self:

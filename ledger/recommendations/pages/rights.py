@@ -11,6 +11,7 @@ from sqlmodel import col, select
 
 from core.records.source import Source
 from ledger.workspace.sites import Permissions
+from ledger.workspace.store.many import in_batches
 from ledger.workspace.store.tables import Capture, Page, addresses_of
 from ledger.workspace.workspace import Workspace
 
@@ -65,8 +66,9 @@ def update_sources(workspace: Workspace) -> None:
     ]
     if behind:
         with workspace.database.write() as session:
-            for page_id in behind:
-                note_sources(session.get_one(Page, page_id), chains[page_id], permissions)
+            for batch in in_batches(behind):
+                for page in session.exec(select(Page).where(col(Page.id).in_(batch))).all():
+                    note_sources(page, chains[page.id], permissions)
 
 
 def sources_with(page: Page, urls: Iterable[str], permissions: Permissions) -> tuple[list[str], str | None]:
