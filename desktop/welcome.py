@@ -8,8 +8,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from desktop.maintenance.restore_dialog import BACKUP_KINDS
-from desktop.widgets.controls import button, check_box
-from desktop.widgets.dialog import choose_files
+from desktop.widgets.controls import button, check_box, line_edit
+from desktop.widgets.dialog import Dialog, choose_files
 from desktop.widgets.layout import column, form, panel
 from desktop.widgets.text import Label, set_tooltip
 from desktop.widgets.working import WorkingDialog
@@ -18,7 +18,7 @@ from ledger.maintenance.restoring import restore
 from ledger.sample.build import create_sample, default_folder
 from ledger.text import shortened
 from ledger.workspace.locate import recent_workspaces
-from ledger.workspace.manifest import MANIFEST, create_workspace, read_manifest
+from ledger.workspace.manifest import MANIFEST, create_workspace, folder_named, holds_other_things, read_manifest
 from ledger.workspace.store.tables import now
 
 
@@ -64,9 +64,20 @@ class Welcome(WorkingDialog):
         choose_files(self, title, lambda folders: then(Path(folders[0])), folder=True)
 
     def _make(self, folder: Path) -> None:
+        if holds_other_things(folder):
+            self._name_it(folder)
+            return
         is_new = not (folder / MANIFEST).exists()
         if self._go(folder, partial(create_workspace, sample=self.practice.isChecked())) and is_new:
             self.made.emit()
+
+    def _name_it(self, parent: Path) -> None:
+        dialog, name = Dialog(self, "Name the workspace"), line_edit("Such as your team's name")
+        name.setAccessibleName("Name")
+        about = Label(f"It gets a folder of that name in {parent}.", tone="muted", wrap=True)
+        dialog.lay_out(name, about, verb="Make it", action=lambda: folder_named(parent, name.text()))
+        dialog.accepted.connect(lambda: self._make(folder_named(parent, name.text())))
+        dialog.open()
 
     def _open(self, folder: Path) -> None:
         self._go(folder, _must_exist)

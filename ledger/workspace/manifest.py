@@ -71,6 +71,18 @@ def create_workspace(root: Path, *, name: str | None = None, sample: bool = Fals
     return True
 
 
+def holds_other_things(folder: Path) -> bool:
+    """If so, a new workspace's files would be strewn among them."""
+    return not (folder / MANIFEST).exists() and (folder == Path.home() or any(folder.glob("[!.]*")))
+
+
+def folder_named(parent: Path, name: str) -> Path:
+    name = one_line(name)
+    if not name or name.startswith(".") or any(mark in name for mark in '/\\:*?"<>|'):
+        raise Refusal("Give a name that a folder can have: no slash, colon or the like, and no dot at its start.")
+    return parent / name
+
+
 def set_second_check_share(root: Path, share: float) -> None:
     update_toml(root, MANIFEST, {"second_check_share": share})
 

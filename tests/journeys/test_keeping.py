@@ -136,6 +136,23 @@ def test_a_team_shares_the_queue_and_outlasts_its_server(person, cluster, team, 
     person.waits_until(lambda: person.window and "Joined" in person.window.problem.text())
 
 
+def test_a_new_workspace_is_not_strewn_among_other_files(person, tmp_path, monkeypatch):
+    (folder := tmp_path / "Documents").mkdir()
+    (folder / "letter.txt").touch()
+    monkeypatch.chdir(tmp_path)
+    person.starts(None)
+    person.dialog.new.click()
+    picks(person, folder)
+    person.types("../Advice")
+    person.presses("Return")
+    assert "no slash" in person.dialog.problem.text()
+    person.presses("Ctrl+A")
+    person.types("Advice")
+    person.presses("Return")
+    assert person.window.context.workspace.manifest.name == "Advice"
+    assert sorted(each.name for each in folder.iterdir()) == ["Advice", "letter.txt"]
+
+
 def test_help_opens_the_manual_and_checks_the_computer(person, root):
     person.opens(root)
     person.presses("F1")
