@@ -43,9 +43,16 @@ _COLUMNS = (
 
 
 class DuplicatesDialog(Dialog):
-    def __init__(self, context: Context, parent: QWidget, kind: Kind, among: Collection[str] | None = None) -> None:
+    def __init__(
+        self,
+        context: Context,
+        parent: QWidget,
+        kind: Kind,
+        among: Collection[str] | None = None,
+        around: str | None = None,
+    ) -> None:
         super().__init__(parent, "Likely duplicates", 66)
-        self._context, self._kind, self._among = context, kind, among
+        self._context, self._kind, self._among, self._around = context, kind, among, around
         self._decisions = 0  # made here, which is as far as undo goes
         self.pairs = Table("Likely duplicates", _COLUMNS)
         self.pairs.placeholder = "Looking…"
@@ -69,7 +76,9 @@ class DuplicatesDialog(Dialog):
 
     def _look(self) -> None:
         context = self._context
-        work = partial(likely_duplicates, context.workspace, self._kind, candidates_of(context), self._among)
+        work = partial(
+            likely_duplicates, context.workspace, self._kind, candidates_of(context), self._among, self._around
+        )
         context.work.query(work, self._take, topic="duplicates")
 
     def _take(self, pairs: list[Duplicate]) -> None:

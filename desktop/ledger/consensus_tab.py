@@ -54,6 +54,7 @@ class ConsensusTab(QWidget):
         self.without_interest = check_box("No interest found", toggled=self.refresh)
         self.hands_on = check_box("Hands-on only", toggled=self.refresh)
         self.duplicates = button("", lambda: context.with_checker(self._go_through_duplicates), "quiet")
+        self.same_category = button("", lambda: context.with_checker(self._go_through_categories), "quiet")
         self.headline, self.dissent = Label(size="heading", wrap=True), Label(tone="muted", wrap=True)
         self.board = Choice[str | None]({None: ""}, "The board beside it", lambda: context.with_checker(self._tie))
         self.measured = Line()
@@ -66,7 +67,7 @@ class ConsensusTab(QWidget):
         for pane in (self.product, self.pane):
             self._details.addWidget(pane)
         self._beside = panel(row(self.board, (self.measured, 1), self.add_candidates))
-        verdict = column(self.headline, self.dissent, gap=2)
+        verdict = column(row((self.headline, 1), self.same_category), self.dissent, gap=2)
         self.body = OrEmpty(
             panel(column(verdict, self._beside, (split((self.matrix, 3), (self._details, 2), vertical=True), 1)))
         )
@@ -76,17 +77,19 @@ class ConsensusTab(QWidget):
         self.setLayout(column(self._filters, (self.body, 1)))
         self.setFocusProxy(self.matrix)
         self.duplicates.hide()
+        self.same_category.hide()
         self.matrix.moved.connect(self._show_cell)
         self.matrix.activated.connect(self._open_cell)
         context.boards.changed.connect(lambda: self.refresh() if self.isVisible() else None)
 
     def offer(self, categories: Sequence[CatalogueEntry]) -> None:
         """At first, the one with the most rows is chosen."""
-        was_known = bool(self._categories) and self.category.value() in {each.id for each in categories}
+        was = self._categories.get(self.category.value()) if self._categories else None
         self._categories = {each.id: each for each in categories}
         self.category.set_options({each.id: f"{each.name} ({each.rows:,})" for each in categories})
-        if categories and not was_known:
-            self.category.set_value(max(categories, key=lambda each: each.rows).id)
+        if categories and not (was and was.id in self._categories):
+            merged = [each for each in categories if was and was.name in each.aliases]
+            self.category.set_value(max(merged or categories, key=lambda each: each.rows).id)
         self._filters.setVisible(bool(categories))
 
     def refresh(self) -> None:
@@ -154,6 +157,19 @@ class ConsensusTab(QWidget):
         names = {each.product for each in consensus.products}
         work = partial(likely_duplicates, self._workspace, "product", among=names)
         self._context.work.query(work, self._show_duplicates, topic="split counts")
+        if consensus.leader:
+            self._context.work.forget("split category")
+            self.same_category.hide()
+        else:
+            work = partial(likely_duplicates, self._workspace, "category", around=consensus.category)
+            self._context.work.query(work, self._show_same_category, topic="split category")
+
+    def _show_same_category(self, pairs: list[Duplicate]) -> None:
+        self.same_category.setText(f"{counted(len(pairs), 'other category', 'other categories')} may be the same…")
+        self.same_category.setVisible(bool(pairs))
+
+    def _go_through_categories(self) -> None:
+        DuplicatesDialog(self._context, self, "category", around=self._found.consensus.category).open()
 
     def _show_duplicates(self, pairs: list[Duplicate]) -> None:
         self.duplicates.setText(f"{counted(len(pairs), 'likely duplicate')}…")

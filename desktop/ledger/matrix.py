@@ -153,7 +153,7 @@ class Matrix(QTableView):
         self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
         self.setStyleSheet(
             "QHeaderView::section:horizontal { padding: 4px 0; } QTableView::item { padding: 0; }"
-            "QHeaderView::section:vertical { color: palette(text); border: 0; padding: 0 9px; }"
+            "QHeaderView::section:vertical { color: palette(text); border: 0; padding: 0 9px 3px 9px; }"
             "QTableView { gridline-color: palette(window); }"
             "QTableCornerButton::section { background: transparent; border: 0; }"
         )

@@ -74,3 +74,18 @@ def test_an_editors_questions_and_the_upkeep_behind_them(person, workspace):
     person.presses("Return")
     source = workspace.permissions.sources["old"]
     assert (source.status, source.owner) == ("facts-only", "Larch Media")
+
+
+def test_a_category_under_two_names_is_offered_where_it_spoils_the_consensus(person, workspace):
+    enter(workspace, "one", "Aster", "Birch", "Cedar", category="team chat")
+    enter(workspace, "two", "Aster", "Damson", category="team chat")
+    enter(workspace, "three", "Aster", "Damson", "Elm", category="workplace messenger")
+    enter(workspace, "four", "Aster", "Fir", category="video calls")
+    person.opens(workspace.root)
+    consensus = person.goes_to("Ledger").consensus
+    assert consensus.same_category.text() == "1 other category may be the same…"
+    consensus.same_category.click()
+    person.presses("s", "Esc")
+    assert consensus.category.currentText() == "workplace messenger (8)"
+    assert consensus.headline.text().startswith("Aster is picked by 3 of the 3 owners")
+    assert not consensus.same_category.isVisible()

@@ -1,7 +1,7 @@
 """Pairs of entries that may be one, for a person to go through."""
 
-from collections import defaultdict
-from collections.abc import Collection
+from collections import Counter, defaultdict
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 from sqlmodel import col, select
@@ -23,18 +23,25 @@ class Duplicate:
 
 
 def likely_duplicates(
-    workspace: Workspace, kind: Kind, candidates: Collection[tuple[str, str]] = (), among: Collection[str] | None = None
+    workspace: Workspace,
+    kind: Kind,
+    candidates: Collection[tuple[str, str]] = (),
+    among: Collection[str] | None = None,
+    around: str | None = None,
 ) -> list[Duplicate]:
     """The likeliest and most used first. `candidates` are the boards' products, each with its board.
 
-    `among` are the main names to compare, if not all.
+    `among` are the main names to compare, if not all. With `around`, each pair has the entry of that name.
     """
     entries = {
         entry.name: entry for entry in list_entries(workspace, kind, candidates) if among is None or entry.name in among
     }
     keys = {name: {name_key(each) for each in (name, *entry.aliases)} for name, entry in entries.items()}
     index = Lookalikes(kind, list(entries))
-    pairs = {(min(name, like), max(name, like)) for name in entries for like in index.of(name)}
+    asked = [name for name in entries if around is None or name_key(around) in keys[name]]
+    alike = [(name, like) for name in asked for like in index.of(name)]
+    alike += _sharing_products(workspace, entries, asked) if kind == "category" else []
+    pairs = {(min(pair), max(pair)) for pair in alike}
     pages, categories, apart = (defaultdict[str, set[str]](set) for _ in range(3))
     with workspace.database.read() as session:
         for key, others in session.exec(
@@ -68,6 +75,29 @@ def likely_duplicates(
         doubts = pair.share_a_page + bool(ours and theirs and not ours & theirs)
         ranked.append(((doubts, -pair.fuller.rows - pair.other.rows, kept, other), pair))
     return [pair for _, pair in sorted(ranked, key=lambda each: each[0])]
+
+
+def _sharing_products(
+    workspace: Workspace, entries: Mapping[str, CatalogueEntry], asked: Collection[str]
+) -> list[tuple[str, str]]:
+    """Sites name one category in quite different words, but half of the smaller one's products are in both."""
+    names = {entry.id: name for name, entry in entries.items()}
+    with workspace.database.read() as session:
+        mains = dict(session.exec(select(Name.id, Name.alias_of).where(col(Name.alias_of).is_not(None))).all())
+        listed = select(Row.category_id, Row.product_id).where(col(Row.in_force).is_not(False)).distinct()
+        found = session.exec(listed).all()
+    products, categories = defaultdict(set), defaultdict(set)
+    for category_id, product_id in found:
+        if name := names.get(mains.get(category_id or 0) or category_id or 0):
+            product = mains.get(product_id) or product_id
+            products[name].add(product)
+            categories[product].add(name)
+    return [
+        (name, other)
+        for name in asked
+        for other, shared in Counter(each for product in products[name] for each in categories[product]).items()
+        if other != name and shared >= max(2, min(len(products[name]), len(products[other])) / 2)
+    ]
 
 
 def _claim(entry: CatalogueEntry) -> int:
