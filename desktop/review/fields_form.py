@@ -45,6 +45,7 @@ class FieldsForm(QWidget):
         self.widgets = {name: each.widget for name, each in self._inputs.items()}
         self._layout = form({FIELDS[name].title: widget for name, widget in self.widgets.items()})
         self._layout.setVerticalSpacing(5)
+        self._layout.setRowWrapPolicy(self._layout.RowWrapPolicy.WrapLongRows)
         self._offered: Collection[str] = FIELDS
         self._completions: list[Completion] = []
         self.last_entered = ""

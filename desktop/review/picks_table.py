@@ -103,6 +103,8 @@ def _pick(sheet: Sheet, item: Item, document: Document | None) -> Pick:
     standing = [f"No. {fields.rank}" if fields.rank else "", fields.award, "Top pick" * fields.top_pick]
     own = [getattr(fields, name) for name in sheet.own_fields(item) if name in ("category", "reviewer", "date")]
     purpose = fields.job if fields.has_own_job else fields.use and f"for {fields.use}"
+    if purpose and purpose.casefold() in (fields.award or "").casefold():
+        purpose = ""
     stance = ": ".join(filter(None, (fields.in_words("stance"), fields.condition)))
     named = (
         Paragraph(fields.product, size="strong"),

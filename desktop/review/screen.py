@@ -75,9 +75,12 @@ class ReviewScreen(Screen):
         for card in (self.card, self.last_step, self.editor):
             self._cards.addWidget(card)
         self._add_pages = button("Go to Pages", lambda: context.screen_wanted.emit("Pages", None), "primary")
+        self._see_ledger = button("See who agrees", lambda: context.screen_wanted.emit("Ledger", None))
         self._beside = split((self.reading, 61), (Card(self._cards, margin=12), 39))
         self.body = OrEmpty(
-            split((self.queue, 19), (panel(column(self.facts, (self._beside, 1))), 81)), self._add_pages
+            split((self.queue, 19), (panel(column(self.facts, (self._beside, 1))), 81)),
+            self._add_pages,
+            self._see_ledger,
         )
         self.wait_notice = Notice()
         self.body.show_empty("", "")
@@ -406,5 +409,6 @@ class ReviewScreen(Screen):
         had_focus = self.body.isAncestorOf(self.focusWidget() or self)
         self.body.show_empty(*self.view.why_empty(wanted))
         self._add_pages.setVisible(wanted.view == "open" and not wanted.search)
+        self._see_ledger.setVisible(self._add_pages.isVisibleTo(self.body) and self.page.capture_id > 0)
         if had_focus:
             self.setFocus()

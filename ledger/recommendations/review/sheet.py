@@ -25,6 +25,7 @@ _LOOSE_ENDS = " ,;:|"  # which a drag of the mouse picks up
 _PAGE = bindparam("page", type_=Integer)
 _NOTES = select(Note).where(Note.page_id == _PAGE, Note.stands).order_by(col(Note.id))
 _ADDED_BY_HAND = select(Row).where(Row.page_id == _PAGE, Row.in_force, col(Row.proposal_id).is_(None))
+_ENTERED = select(Row).where(Row.page_id == _PAGE, Row.in_force, col(Row.proposal_id).in_(bindparam("proposals")))
 
 
 @dataclass
@@ -118,6 +119,9 @@ def open_sheet(workspace: Workspace, page_id: int, wanted: Filter) -> Sheet:
         page = session.get_one(Page, page_id)
         found = session.exec(_proposals(wanted), params=on_page).all()
         items = [_item(session, page, proposal, check, bool(asked), wanted) for proposal, check, asked in found]
+        if edited := {item.proposal.id: item for item in items if item.proposal.edited and item.task is None}:
+            for row in session.exec(_ENTERED, params={"page": page_id, "proposals": list(edited)}):
+                edited[row.proposal_id or 0].fields = Fields.of(row, row)  # or the edit would seem to be lost
         notes = session.exec(_NOTES, params=on_page).all()
         added = list(session.exec(_ADDED_BY_HAND, params=on_page))
         held_by = held_by_colleagues(session).get(page_id)

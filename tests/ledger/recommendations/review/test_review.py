@@ -74,6 +74,7 @@ def test_edits_go_into_the_row_and_the_original_is_kept(workspace):
     backing = [quote["text"] for quote in row["evidence"] if quote["field"] == "reasons"]
     assert (row["reasons"], backing[0], len(backing)) == (["quiet element", "my own words"], "quiet element", 2)
     assert item(workspace, "Aster Boil 2").outcome == "Accepted, with edits"
+    assert item(workspace, "Aster Boil 2").fields.reasons == ("quiet element", "my own words")
     extract(workspace, again=True)
     assert (list(rows(workspace)), "Aster Boil 2" in queue(workspace)) == (["Aster Boil II"], False)
 
