@@ -27,7 +27,7 @@ class HeadToHeadTab(RowsTab[Lead]):
             Column("Against", lambda lead: watch.name(lead.rival)),
             Column("Lead in points", _lead, 12),
             Column("Origins that put it ahead", self._agreement),
-            Column("Shows", _finding, 11, tone=lambda lead: "good" if _is_clear(lead) else "muted"),
+            Column("Shows", _finding, 12, tone=lambda lead: "good" if _is_clear(lead) else "muted"),
         ]
         self._metrics: list[str] = []
         super().__init__(watch, "Head to head", columns, self._open)

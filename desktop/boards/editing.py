@@ -11,6 +11,7 @@ from desktop.editing.working import now
 from desktop.work import on_boards
 
 if TYPE_CHECKING:
+    from core.records.board import Board
     from desktop.editing.entries import CorrectEntry, RetractEntry
     from ledger.boards.editing.fields import Kind
 
@@ -26,12 +27,16 @@ class Editing:
         editor.created.connect(lambda board_id: self._context.screen_wanted.emit("Boards", board_id))
         editor.open()
 
-    def edit_board(self, board_id: str) -> None:
+    def edit_board(self, board_id: str, at: str = "title") -> None:
         from desktop.editing.board.editor import BoardEditor
         from ledger.boards.editing.boards import open_board
 
-        context = self._context
-        context.attempt(lambda: BoardEditor(context, self._parent, open_board(context.workspace.root, board_id)).open())
+        def edit() -> None:
+            editor = BoardEditor(self._context, self._parent, open_board(self._context.workspace.root, board_id))
+            editor.open()
+            editor.turn_to(at)
+
+        self._context.attempt(edit)
 
     def import_file(self, board_id: str | None = None, path: Path | str | None = None) -> None:
         from desktop.editing.importing.dialog import ImportDialog, choose_table
@@ -57,12 +62,15 @@ class Editing:
 
     def add(self, kind: "Kind", board_id: str, product: str | None = None, metric: str | None = None) -> None:
         from desktop.editing.entries import AddEntry
-        from ledger.boards.editing.entries import board_to_enter
+        from ledger.boards.editing.entries import board_to_enter, last_offer
 
-        self._context.work.query(
-            on_boards(board_to_enter, board_id),
-            lambda board: AddEntry(self._context, self._parent, kind, board, product, metric).open(),
-        )
+        def ask(board: "Board") -> None:
+            dialog = AddEntry(self._context, self._parent, kind, board, product, metric)
+            dialog.open()
+            if kind == "prices":
+                dialog.ask("", last_offer, board_id, then=dialog.suggest)
+
+        self._context.work.query(on_boards(board_to_enter, board_id), ask)
 
     def correct(self, kind: "Kind", row_id: str) -> None:
         from desktop.editing.entries import CorrectEntry

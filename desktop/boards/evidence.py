@@ -177,9 +177,9 @@ def _summary(result: MetricResult) -> str:
     metric = result.metric
     score = "No score" if result.score is None else f"Score {words.points(result.score)}"
     bounds = f"{words.points(result.low)} to {words.points(result.high)} ({words.BOUNDS[result.bounds].lower()})"
-    ends = f"0 at {words.figure(metric.unacceptable)} to 100 at {words.quantity(metric.sufficient, metric.unit)}"
+    worst, best = (words.quantity(anchor, metric.unit) for anchor in (metric.unacceptable, metric.sufficient))
     role = f"{words.share(metric.weight)} of the score{', and critical' if metric.critical else ''}"
-    return f"{score}, bounds {bounds}. This metric is {role}. It runs from {ends}."
+    return f"{score}, bounds {bounds}. This metric is {role}: {worst} scores 0, and {best} scores 100."
 
 
 def _provenance(evidence: Evidence, place: str | None) -> str:

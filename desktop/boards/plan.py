@@ -81,7 +81,7 @@ class PlanTab(TableTab[Line]):
         editing, board_id = self.watch.editing, self.watch.view.board_id
         figures = step.text, chance_in_words(step.chance), "–" if cost is None else words.money(cost, currency)
         if self.watch.shown and step.method != self.watch.shown.written.method:
-            return Line(*figures, words.REMEDY["edit_board"], partial(editing.edit_board, board_id))
+            return Line(*figures, "Change the method", partial(editing.edit_board, board_id, "method"))
         return Line(*figures, "Import the results", partial(editing.import_file, board_id))
 
     def _name_the_remedy(self) -> None:

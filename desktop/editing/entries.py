@@ -1,18 +1,19 @@
 """Adding, correcting and retracting one measurement or price."""
 
-from PySide6.QtWidgets import QLayout, QWidget
+from PySide6.QtWidgets import QLayout, QLineEdit, QWidget
 
 from core.records.board import Board
 from desktop.context import Context
 from desktop.editing.fields_form import FieldBoxes
 from desktop.editing.parts import Pick, text_box
 from desktop.editing.working import BoardFilesDialog, now
-from desktop.widgets.controls import check_box
+from desktop.widgets.controls import button, check_box
 from desktop.widgets.layout import STRETCH, column, form, row
-from desktop.widgets.text import Label, Notice
+from desktop.widgets.text import Label, Notice, without_mnemonics
 from ledger.boards.editing.entries import FIXED_IN_A_CORRECTION, RowInForm, add_entry, correct_entry, retract_entry
 from ledger.boards.editing.facts import facts_text
 from ledger.boards.editing.fields import AMOUNTS, NOUN, Kind
+from ledger.text import shortened
 
 _SECTIONS: dict[Kind, dict[str, str]] = {
     "evidence": {
@@ -27,6 +28,7 @@ _SECTIONS: dict[Kind, dict[str, str]] = {
         "unit_prices maintenance_per_year residual_value",
     },
 }
+_METERED = ("included_units", "unit_price", "unit_prices")
 
 
 def _two_columns(boxes: FieldBoxes, kind: Kind) -> QLayout:
@@ -49,7 +51,10 @@ class AddEntry(BoardFilesDialog):
         self._versions = {each.product: each.version for each in board.candidates}
         self._units = {each.id: each.unit for each in board.metrics}
         self.fields = FieldBoxes(context, kind, {"product": self._versions, "metric": self._units})
-        self.arrange((_two_columns(self.fields, kind), 1), verb=f"Add {NOUN[kind]}")
+        self._last_offer: dict[str, str] = {}
+        self.same_offer = button("", self._copy_offer, "quiet")
+        self.same_offer.hide()
+        self.arrange((_two_columns(self.fields, kind), 1), verb=f"Add {NOUN[kind]}", beside=self.same_offer)
         only_metric = board.metrics[0].id if len(board.metrics) == 1 else ""
         self.fields.fill(
             {
@@ -66,17 +71,40 @@ class AddEntry(BoardFilesDialog):
             self._follow("product", "version", self._versions)
             self._follow("metric", "unit", self._units)
         else:
-            metered = board.workload and f"Blank, or the board's {board.workload.unit}"
+            metered = board.workload and f"{board.workload.unit}, if it is metered"
             required = board.requirements and "; ".join(f"{name} = …" for name in board.requirements)
             self.fields.hint("unit", metered or "")
             further = board.workload and "; ".join(f"{unit} = …" for unit in board.workload.meters)
             self.fields.hint("unit_prices", further or "")
             self.fields.hint("features", required or "")
+            if board.workload:
+                self._meter_in(board.workload.unit)
         first = "product" if not product else "value" if kind == "evidence" else "plan"
         self.fields.boxes[first].setFocus()
 
     def proceed(self) -> None:
         self.write(add_entry, self._kind, self.fields.texts(), now())
+
+    def suggest(self, offer: dict[str, str]) -> None:
+        if offer:
+            self._last_offer = offer
+            words = shortened(f"{offer['plan']} from {offer['seller']}", 50)
+            self.same_offer.setText(without_mnemonics(f"As the last: {words}"))
+            self.same_offer.show()
+
+    def _copy_offer(self) -> None:
+        self.fields.fill(self._last_offer)
+
+    def _meter_in(self, unit: str) -> None:
+        """A price per unit is in the board's unit, unless the editor has typed another."""
+        boxes = [box for name in _METERED if isinstance(box := self.fields.boxes[name], QLineEdit)]
+
+        def fill() -> None:
+            if self.fields.texts()["unit"] in ("", unit):
+                self.fields.fill({"unit": unit if any(box.text() for box in boxes) else ""})
+
+        for box in boxes:
+            box.textChanged.connect(fill)
 
     def _follow(self, leader: str, follower: str, values: dict[str, str]) -> None:
         box = self.fields.boxes[leader]

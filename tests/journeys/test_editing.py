@@ -123,6 +123,28 @@ def test_single_entries_and_the_price_sheet(person, root):
     assert (editor.goes_on(), desk.costs(soon())) == ("", {"Aster": 35.5})
 
 
+def test_a_price_takes_the_boards_unit_and_the_last_offer(person, root):
+    desk, editor = Desk(root), Editor(person, root)
+    write_atomically(root / "boards/kettles.toml", f'{BOARD}\n[workload]\nunit = "litre"\nlow = 1\nbase = 10\n')
+    assert not editor.opens("add", "prices", "kettles", "Aster").same_offer.isVisible()
+    editor.fills({"Plan": "hire", "Seller": "Shop", "Kind of price": "Tariff", "Source": "The Lab"})
+    editor.fills({"Price per unit": "0.5"})
+    assert editor.goes_on() == ""
+    editor.presses(editor.opens("add", "prices", "kettles", "Birch").same_offer)
+    editor.fills({"Price per unit": "0.25"})
+    assert (editor.goes_on(), desk.costs(soon())) == ("", {"Aster": 60, "Birch": 30})
+
+
+def test_an_empty_board_takes_the_files_products_and_opens_at_its_method(person, root):
+    desk, editor = Desk(root), Editor(person, root)
+    write_atomically(root / "boards/kettles.toml", BOARD.partition("# The shortlist.")[0])
+    editor.opens("import_file", "kettles", desk.file("product,boil\nAster,247\nBirch,260\n"))
+    editor.details(TOLD | {"Source": "The Lab", "Version": "2"})
+    editor.previews(add=False)
+    assert (editor.goes_on(), desk.counted(soon())) == ("", {"Aster": 247, "Birch": 260})
+    assert editor.opens("edit_board", "kettles", "method").focusWidget() is editor.box("Method")
+
+
 def test_importing_correcting_and_taking_back(person, root):
     desk, editor = Desk(root), Editor(person, root)
     content = "Чайники\n\nKettle;Time\nAster;1,234\nЧайник;300\n"

@@ -5,7 +5,7 @@ from contextlib import suppress
 from decimal import Decimal
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QTabWidget, QWidget
+from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QScrollArea, QTabWidget, QWidget
 
 from core.files.numbers import spelled
 from desktop.ai_answers.rating_panel import RatingPanel
@@ -89,13 +89,24 @@ class BoardEditor(BoardFilesDialog):
             self.tabs.addTab(scrolling(column(*parts, STRETCH, gap=14)), title)
         self.rating = RatingPanel(context, opened.board_id if opened else "", self.form)
         self.tabs.addTab(self.rating, "Rating")
-        self.arrange((self.tabs, 1), verb="Save board" if opened else "Create board", beside=self.revision)
+        self.arrange(
+            (self.tabs, 1), verb="Save board" if opened else "Create board", beside=row(draft, self.revision, gap=12)
+        )
         self._fill(opened.form if opened else template_form(self._template))
         if metrics:
             self.metrics.fill(metrics)
         if not opened:
             category.activated.connect(self._change_template)
         self.boxes["title"].setFocus()
+
+    def turn_to(self, name: str) -> None:
+        """To the tab that has this box, with the focus in it."""
+        box = self.boxes[name]
+        for place in range(self.tabs.count()):
+            if isinstance(page := self.tabs.widget(place), QScrollArea) and page.isAncestorOf(box):
+                self.tabs.setCurrentIndex(place)
+                page.ensureWidgetVisible(box)
+        box.setFocus()
 
     def form(self) -> BoardForm:
         typed = {name: text_of(box) for name, box in self.boxes.items()}
@@ -143,7 +154,6 @@ class BoardEditor(BoardFilesDialog):
                 _section(
                     "Summary", "Optional: published under the verdict, marked as your words.", self.boxes["summary"]
                 ),
-                self.boxes["draft"],
             ],
             "Metrics": [
                 column(

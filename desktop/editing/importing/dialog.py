@@ -177,7 +177,8 @@ class ImportDialog(BoardFilesDialog):
         elif inquiry.problems and not self.details.skip_faulty.isChecked():
             self.refused("Some rows cannot be read. Mend the file and press Next again, or import the rest.")
         else:
-            self.outcome.reset()
+            board = self.columns.chosen_board
+            self.outcome.reset(tick_all=board is not None and not board.candidates)
             self._preview()
 
     def _preview_when_free(self) -> None:

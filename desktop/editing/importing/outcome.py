@@ -62,6 +62,7 @@ class OutcomeStep(QWidget):
         self.products: dict[str, QCheckBox] = {}
         self._versions: dict[str, str | None] = {}
         self._ticks: set[str] = set()  # also of products that are not listed just now
+        self._ticks_all = self._was_offered = False
         self.chips = {fate: Chip(tone=tone) for fate, (_, tone) in _FATES.items()}
         self.as_of = text_box("Judge as of", "Now")
         set_tooltip(self.as_of, "Type a past day, year-month-day, to see the boards as they would have been then.")
@@ -106,8 +107,8 @@ class OutcomeStep(QWidget):
         unversioned = any(box.isChecked() and not self._versions[name] for name, box in self.products.items())
         return unversioned and not self.version.text().strip()
 
-    def reset(self) -> None:
-        self.preview = None
+    def reset(self, *, tick_all: bool) -> None:
+        self.preview, self._ticks_all = None, tick_all
         self._offer_products({})
 
     def show_preview(self, preview: Preview) -> None:
@@ -153,6 +154,9 @@ class OutcomeStep(QWidget):
     def _offer_products(self, versions: dict[str, str | None]) -> None:
         clear(self._products)
         self._ticks = (self._ticks - self.products.keys()) | {n for n, box in self.products.items() if box.isChecked()}
+        if versions and self._ticks_all and not self._was_offered:
+            self._ticks |= versions.keys()
+        self._was_offered |= bool(versions)
         self._versions, self.products = versions, {}
         for product in sorted(versions, key=str.casefold)[:_MOST_CANDIDATES]:
             box = self.products[product] = check_box(shortened(product, 40), product in self._ticks, self._ticked)

@@ -117,6 +117,21 @@ def board_to_enter(workspace: BoardWorkspace, board_id: str) -> Board:
     return board
 
 
+def last_offer(workspace: BoardWorkspace, board_id: str) -> dict[str, str]:
+    """What the board's latest price may share with the next: one shop or list often has several candidates."""
+    products = {each.product for each in board_to_enter(workspace, board_id).candidates}
+    rows = rows_of(workspace.files, "prices")
+    standing = [
+        line
+        for row_id, line in reversed(rows.lines.items())
+        if line.row.product in products and row_id not in rows.successors and not line.row.retracted
+    ]
+    if not standing:
+        return {}
+    texts = _texts_of("prices", stored(max(standing, key=lambda line: line.row.verified_at)))
+    return {name: texts[name] for name in ("plan", "seller", "kind", "source_id")}
+
+
 def sound_boards(workspace: BoardWorkspace) -> dict[str, Board]:
     return {board_id: board for board_id, (board, _) in workspace.files.boards.items() if board}
 
