@@ -113,7 +113,7 @@ class Adding:
         grid.setColumnStretch(1, 3)
         table = scrolling(column(grid, STRETCH))
         table.setMinimumHeight(em(2.6 * min(len(fields), 10)))
-        about = "Each row will carry its page's URL. Any shown is the file's own word; one left empty is skipped."
+        about = "Rows link to these addresses. Check those that were found in the files. A file with none is skipped."
         dialog.lay_out(Label(about, tone="muted", wrap=True), (table, 1), verb="Continue", action=lambda: None)
 
         def go_on() -> None:

@@ -100,6 +100,7 @@ class PagesScreen(Screen):
                 page_ids(workspace, problems_only=problems_only, search=search),
                 count_by_status(workspace),
                 list_feeds(workspace),
+                bool(page_ids(workspace, problems_only=True)),
             ),
             lambda found: self._show(*found),
             topic="pages",
@@ -116,7 +117,8 @@ class PagesScreen(Screen):
         else:
             self.adding.ask()
 
-    def _show(self, ids: list[int], by_status: dict[str, int], feeds: list[Feed]) -> None:
+    def _show(self, ids: list[int], by_status: dict[str, int], feeds: list[Feed], has_problems: bool) -> None:
+        self.table.setColumnHidden([each.title for each in _COLUMNS].index("Problem"), not has_problems)
         self.feeds.show_records(feeds, [feed.id for feed in feeds])
         self._feeds_panel.setVisible(bool(feeds))
         counts = (

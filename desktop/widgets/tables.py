@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Generic, TypeVar, overload
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QRect, QSize, Qt, Signal
-from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent
+from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QStyle, QStyledItemDelegate, QTableView
 
 from desktop import theme
@@ -200,7 +200,10 @@ class TitleList(ItemList[R]):
         super().__init__(name, entry)
         self.setItemDelegate(_TitlePainter(self, entry))
         self.setVerticalScrollMode(self.ScrollMode.ScrollPerPixel)
-        self.horizontalHeader().sectionResized.connect(self.resizeRowsToContents)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.resizeRowsToContents()
 
     def show_records(self, records: Sequence[R], keys: Sequence[Hashable] | None = None) -> None:
         super().show_records(records, keys)
@@ -239,7 +242,7 @@ class _ItemPainter(QStyledItemDelegate):
 
 class _TitlePainter(_ItemPainter):
     def sizeHint(self, _option: Any, index: Index) -> QSize:
-        room = QRect(0, 0, self._view.columnWidth(0), 0).adjusted(*_INSET)
+        room = QRect(0, 0, self._view.viewport().width(), 0).adjusted(*_INSET)
         metrics, title = self._view.fontMetrics(), self._entry(self._view.records[index.row()]).title
         needed = min(metrics.boundingRect(room, _WRAPPED, title).height(), _MOST_TITLE_LINES * metrics.lineSpacing())
         return QSize(0, theme.em(3.4) + max(0, needed - metrics.height()))
