@@ -9,7 +9,6 @@ from ledger.recommendations.pages.feeds import note_feed, read_feed
 from ledger.recommendations.pages.fetching import new_fetcher
 from ledger.recommendations.readers.requests import Request, queue_reading
 from ledger.recommendations.review.interest_changes import ask_about_interest
-from ledger.recommendations.review.recheck import note_page_gone, recheck_rows
 from ledger.workspace import tasks
 from ledger.workspace.store.answer_tables import Measurement
 from ledger.workspace.store.tables import ComparedPage, Page, Task
@@ -29,12 +28,20 @@ class Handlers:
         self._workspace = workspace
         self._made_fetcher: Fetcher | None = None
         self._making_fetcher = threading.Lock()
+        self._by_kind = {
+            "fetch": self._fetch,
+            "feed": self._feed,
+            "read": self._read,
+            "extract": self._extract,
+            "replay": self._replay,
+            "ask": self._ask,
+        }
 
     def run(self, task: Task) -> None:
         """Raises TryLater if the task should be run again."""
         started = time.monotonic()
         try:
-            getattr(self, f"_{task.kind}")(task)
+            self._by_kind[task.kind](task)
         except FetchError as error:
             wait = error.retry_after if error.retry_after is not None else 0.5 * 2**task.attempts
             hopeful = error.transient and wait <= _LONGEST_WAIT and time.monotonic() - started < _SLOW_FAILURE
@@ -68,6 +75,7 @@ class Handlers:
 
     def _fetch(self, task: Task) -> None:
         from ledger.recommendations.pages.capture import fetch_page
+        from ledger.recommendations.review.recheck import note_page_gone
 
         try:
             fetch_page(self._workspace, self._fetcher, task.subject)
@@ -102,6 +110,8 @@ class Handlers:
         measure(self._workspace, task.subject, lambda: self._is_wanted(task))
 
     def _after_capture(self, task: Task) -> None:
+        from ledger.recommendations.review.recheck import recheck_rows
+
         recheck_rows(self._workspace, task.subject)
         settings = self._workspace.settings
         # Text goes to a model only once a person has seen where, and at what cost, unless they chose otherwise.

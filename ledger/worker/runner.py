@@ -19,7 +19,7 @@ from ledger.workspace.workspace import Workspace
 # More readings than a provider takes calls, so that the next page is ready when a call ends.
 _AT_ONCE = {"fetch": 6, "feed": 2, "read": 1, "extract": 20, "replay": 8, "ask": 48}
 _POLL_SECONDS = 0.2
-_UPKEEP_SECONDS = 5.0
+_LEASE_CHECK_SECONDS = 5.0
 
 log = logging.getLogger(__name__)
 
@@ -62,14 +62,14 @@ class Worker:
             presence.unlink(missing_ok=True)
 
     def _work(self, is_done: Callable[[], bool]) -> None:
-        next_upkeep = 0.0
+        next_lease_check = 0.0
         try:
             while not is_done():
                 if self._trouble:
                     raise self._trouble
-                if time.monotonic() >= next_upkeep:
-                    self._upkeep()
-                    next_upkeep = time.monotonic() + _UPKEEP_SECONDS
+                if time.monotonic() >= next_lease_check:
+                    self._check_leases()
+                    next_lease_check = time.monotonic() + _LEASE_CHECK_SECONDS
                 self._woken.clear()
                 while task := self._claim():
                     self._running[task.id] = task
@@ -117,7 +117,7 @@ class Worker:
             self._handlers.give_up(task, f"An unexpected error: {shortened(one_line(repr(error)), 200)}")
         tasks.finish(self._workspace.database, task)
 
-    def _upkeep(self) -> None:
+    def _check_leases(self) -> None:
         if self._running:
             tasks.renew_leases(self._workspace.database, self._name)
         # The system frees a dead worker's lock at once, so its tasks need not wait for their leases to run out.
