@@ -2,6 +2,7 @@ import gc
 import os
 import shutil
 import uuid
+from contextlib import contextmanager
 
 import pytest
 from hypothesis import settings
@@ -9,6 +10,7 @@ from sqlalchemy import create_engine, make_url
 
 from ledger.workspace.folders import private_folder
 from ledger.workspace.manifest import create_workspace, set_second_check_share
+from ledger.workspace.store.database import Database
 from ledger.workspace.workspace import Workspace
 from tests.support.web import Web
 
@@ -53,12 +55,35 @@ def empty_database(tmp_path_factory):
         return opened.database.file
 
 
+def _opened(root, empty_database, database_url=None):
+    if not database_url and not (file := private_folder(root) / empty_database.name).exists():
+        shutil.copyfile(empty_database, file)
+    return Workspace(root, database_url)
+
+
 @pytest.fixture
 def workspace(root, empty_database):
-    if not (file := private_folder(root) / empty_database.name).exists():
-        shutil.copyfile(empty_database, file)
-    with Workspace(root) as opened:
+    with _opened(root, empty_database) as opened:
         yield opened
+
+
+@contextmanager
+def _server_database(template="template0"):
+    server = os.environ.get("RECLEDGER_TEST_POSTGRESQL") or pytest.skip("./run test starts PostgreSQL")
+    name = f"test_{uuid.uuid4().hex}"
+    engine = create_engine(server, isolation_level="AUTOCOMMIT")
+    with engine.connect() as connection:
+        connection.exec_driver_sql(f"CREATE DATABASE {name} TEMPLATE {template}")
+        yield make_url(server).set(database=name)
+        connection.exec_driver_sql(f"DROP DATABASE {name} WITH (FORCE)")
+    engine.dispose()
+
+
+@pytest.fixture(scope="session")
+def empty_server_database():
+    with _server_database() as url:
+        Database(url).close()
+        yield url.database
 
 
 @pytest.fixture(params=["sqlite", "postgresql"])
@@ -66,18 +91,12 @@ def database_url(request):
     if request.param == "sqlite":
         yield None
         return
-    server = os.environ.get("RECLEDGER_TEST_POSTGRESQL") or pytest.skip("./run test starts PostgreSQL")
-    name = f"test_{uuid.uuid4().hex}"
-    engine = create_engine(server, isolation_level="AUTOCOMMIT")
-    with engine.connect() as connection:
-        connection.exec_driver_sql(f"CREATE DATABASE {name}")
-        yield make_url(server).set(database=name).render_as_string(hide_password=False)
-        connection.exec_driver_sql(f"DROP DATABASE {name} WITH (FORCE)")
-    engine.dispose()
+    with _server_database(request.getfixturevalue("empty_server_database")) as url:
+        yield url.render_as_string(hide_password=False)
 
 
 @pytest.fixture
-def any_workspace(root, database_url):
+def any_workspace(root, empty_database, database_url):
     """A workspace on SQLite, and then one on PostgreSQL."""
-    with Workspace(root, database_url) as opened:
+    with _opened(root, empty_database, database_url) as opened:
         yield opened

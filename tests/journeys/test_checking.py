@@ -4,6 +4,7 @@ import csv
 import json
 import shutil
 
+import pytest
 from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent, QKeyEvent, QWheelEvent
 from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QApplication, QComboBox, QLabel, QLineEdit
@@ -325,6 +326,7 @@ def test_a_broken_file_is_shown_and_stops_nothing_else(person, workspace):
     person.waits_until(lambda: not person.window.faults.isVisible())
 
 
+@pytest.mark.long
 def test_the_36_real_pages_from_dropped_copies_to_an_export(person, workspace, tmp_path):
     folder = shared("data", "pages")
     labels = [json.loads(line) for line in (folder / "labels.jsonl").read_text(encoding="utf-8").splitlines()]

@@ -14,6 +14,8 @@ from ledger.workspace.manifest import create_workspace
 from tests.support.commands import shared
 from tests.support.editors import Editor
 
+pytestmark = pytest.mark.long
+
 TODAY = f"{datetime.now(UTC):%Y-%m-%d}"
 INVENTED = {"Tested on": TODAY, "Conditions": "test date = invented"}
 TOLD = {"Version": "as tested", "Origin": "publisher", "Kind of claim": "Measured", "Conflict of interest": "Unknown"}

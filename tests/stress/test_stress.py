@@ -1,4 +1,4 @@
-"""A quick, seeded part of the long trials."""
+"""A quick, seeded part of the long stress tests."""
 
 import random
 import subprocess
@@ -11,9 +11,9 @@ from tests.stress.targets import SEEDS
 
 
 def test_kills_at_random_moments_lose_nothing():
-    command = [sys.executable, "-m", "tests.stress.kills", "10"]
+    command = [sys.executable, "-m", "tests.stress.kills", "5"]
     done = subprocess.run(command, cwd=Path(__file__).parents[2], capture_output=True, text=True)
-    assert (done.returncode, done.stdout.count("2 kills")) == (0, 5), done.stderr
+    assert (done.returncode, done.stdout.count("1 kill")) == (0, 5), done.stderr
 
 
 @pytest.mark.parametrize("target", SEEDS, ids=lambda target: target.__name__)

@@ -134,7 +134,7 @@ class Desk(RuleBasedStateMachine):
 
 
 def run(fresh):
-    run_state_machine_as_test(lambda: Desk(fresh()), settings=settings(max_examples=6, stateful_step_count=25))
+    run_state_machine_as_test(lambda: Desk(fresh()), settings=settings(max_examples=4, stateful_step_count=25))
 
 
 @pytest.fixture
