@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from functools import wraps
+from functools import partial, wraps
 from typing import Concatenate, ParamSpec
 
 from PySide6.QtCore import QObject, Signal
@@ -20,6 +20,7 @@ from ledger.recommendations.review import decide, journal, merges, rows
 from ledger.recommendations.review.desk import Desk
 from ledger.recommendations.review.sheet import Item, Sheet, give_verdict, with_text
 from ledger.recommendations.review.side_notes import SideNotes
+from ledger.workspace.store.tables import Decision
 from ledger.workspace.store.trouble import StoreTrouble
 
 P = ParamSpec("P")
@@ -51,18 +52,17 @@ class Actions(QObject):
 
     @_by_a_named_checker
     def accept(self) -> None:
-        if item := self._answerable():
-            self._decide(lambda: give_verdict(self._workspace, item, self.context.checker, None))
+        self._give_verdict(None)
 
     @_by_a_named_checker
     def reject(self, reason: str = "not_a_recommendation") -> None:
-        if item := self._answerable():
-            self._decide(lambda: give_verdict(self._workspace, item, self.context.checker, reason))
+        self._give_verdict(reason)
 
     @_by_a_named_checker
     def park(self) -> None:
         if (item := self._answerable()) and item.task == "decide":
-            self._decide(lambda: decide.park(self._workspace, item.proposal.id, self.context.checker), is_final=False)
+            park = partial(decide.park, self._workspace, item.proposal.id, self.context.checker)
+            self._decide(park, partial(self._desk.advance, keep_amendments=True))
 
     @_by_a_named_checker
     def edit(self) -> None:
@@ -132,13 +132,18 @@ class Actions(QObject):
     @_by_a_named_checker
     def sign_off(self) -> None:
         if sheet := self._desk.sheet:
-            self._decide(lambda: decide.sign_off(self._workspace, sheet.page.id, self.context.checker))
+            self._decide(
+                lambda: decide.sign_off(self._workspace, sheet.page.id, self.context.checker), self._desk.advance
+            )
 
     @_by_a_named_checker
     def reject_rest(self) -> None:
         asked = self._desk.sheet.asked if self._desk.sheet else []
         if rest := [item.proposal for item in asked if item.task == "decide" and not item.proposal.change]:
-            dialogs.ask_bulk_reject(self.context, self._screen, rest, lambda summary: self._decide(lambda: summary))
+            reject_all = partial(decide.reject_all, self._workspace, [each.id for each in rest], self.context.checker)
+            dialogs.ask_bulk_reject(
+                self._screen, rest, lambda reason: self._decide(partial(reject_all, reason), self._desk.advance)
+            )
 
     @_by_a_named_checker
     def note(self) -> None:
@@ -152,17 +157,21 @@ class Actions(QObject):
 
     @_by_a_named_checker
     def undo(self) -> None:
-        def undo_and_return() -> str:
-            undone = journal.undo(self._workspace, self.context.checker)
-            if undone.page_id:
-                self._desk.open(undone.page_id, undone.proposal_id)
-            return f"Undid: {undone.summary}"
+        undone: list[Decision] = []
+
+        def undo() -> str:
+            undone.append(journal.undo(self._workspace, self.context.checker))
+            return f"Undid: {undone[0].summary}"
+
+        def go_back() -> None:
+            if undone[0].page_id:
+                self._desk.open(undone[0].page_id, undone[0].proposal_id)
 
         if self._desk.take_back():
             self.context.told.emit("Took the last edit back")
+            self.moved.emit()
         else:
-            self.context.attempt(undo_and_return)
-        self.moved.emit()
+            self._decide(undo, go_back)
 
     def show_runs(self) -> None:
         if sheet := self._desk.sheet:
@@ -180,11 +189,17 @@ class Actions(QObject):
         self._editor.begin(edit)
         self.editing.emit(field)
 
-    def _decide(self, decision: Callable[[], str], *, is_final: bool = True) -> None:
+    def _give_verdict(self, reject_reason: str | None) -> None:
+        if item := self._answerable():
+            verdict = partial(give_verdict, self._workspace, item, self.context.checker, reject_reason)
+            self._decide(verdict, partial(self._desk.advance_after, reject_reason))
+
+    def _decide(self, decision: Callable[[], str], move_on: Callable[[], object]) -> None:
         def end(outcome: Outcome) -> None:
             if isinstance(outcome, str):
                 self.context.told.emit(outcome)
-                self._advance(keep_amendments=not is_final)
+                with suppress(StoreTrouble):  # the window says so, and reads the desk again when the database is back
+                    move_on()
             else:
                 self.context.warned.emit(explain(outcome))
                 if isinstance(outcome, StoreTrouble):
@@ -195,9 +210,9 @@ class Actions(QObject):
 
         self._waiting.store(decision, end)
 
-    def _advance(self, *, keep_amendments: bool = False) -> None:
-        with suppress(StoreTrouble):  # the window says so, and the desk is read again when the database is back
-            self._desk.advance(keep_amendments=keep_amendments)
+    def _advance(self) -> None:
+        with suppress(StoreTrouble):
+            self._desk.advance()
 
     def _stay(self) -> None:
         with suppress(StoreTrouble):

@@ -11,7 +11,6 @@ from desktop.widgets.dialog import Dialog
 from desktop.widgets.layout import form
 from desktop.widgets.text import Chip, Label
 from ledger.recommendations.fields import REJECT_WORDS
-from ledger.recommendations.review.decide import reject_all
 from ledger.recommendations.review.notes import add_note
 from ledger.text import counted
 from ledger.workspace.guidelines import read_guidelines, save_guidelines
@@ -58,20 +57,17 @@ def ask_note(context: Context, parent: QWidget, subject: Proposal | Row) -> None
     dialog.open()
 
 
-def ask_bulk_reject(
-    context: Context, parent: QWidget, proposals: Sequence[Proposal], then: Callable[[str], object]
-) -> None:
-    """Shows exactly what will be rejected."""
+def ask_bulk_reject(parent: QWidget, proposals: Sequence[Proposal], reject: Callable[[str], object]) -> None:
+    """Shows exactly what will be rejected. `reject` is given the reason."""
     dialog = Dialog(parent, f"Reject {counted(len(proposals), 'undecided proposal')} on this page")
     reason, scope = Choice(REJECT_WORDS), QPlainTextEdit(readOnly=True, tabChangesFocus=True)
     scope.setAccessibleName("What will be rejected")
     scope.setPlainText("\n".join(proposal.product for proposal in proposals))
-    ids = [proposal.id for proposal in proposals]
     dialog.lay_out(
         form({"Reason": reason}),
         scope,
         Label("What is already decided stays as it is. One undo brings them all back.", "small", "muted", wrap=True),
         verb="Reject them",
-        action=lambda: then(reject_all(context.workspace, ids, context.checker, reason.value())),
+        action=lambda: reject(reason.value()),
     )
     dialog.open()

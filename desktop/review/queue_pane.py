@@ -12,7 +12,7 @@ from desktop.widgets.tables import ItemList, ListItem, Paged
 from desktop.widgets.text import Label
 from ledger.recommendations.pages.listing import page_headings
 from ledger.recommendations.review.desk import Desk
-from ledger.recommendations.review.sheet import Item
+from ledger.recommendations.review.sheet import Item, Sheet
 from ledger.workspace.workspace import Workspace
 
 Heading = tuple[int, str, str]  # a page's id, title and host
@@ -23,6 +23,7 @@ class QueuePane(QWidget):
         super().__init__()
         self._workspace, self._desk, self._moved = workspace, desk, moved
         self._headings = Paged[Heading]([], self._load)
+        self._sheet: Sheet | None = None
         self.pages = ItemList[Heading]("Pages", self._page_entry)
         self.proposals = ItemList[Item | None]("On this page", self._proposal_entry, lines=1)
         self.pages.moved.connect(self._page_chosen)
@@ -37,10 +38,12 @@ class QueuePane(QWidget):
             self._headings.ids = desk.order
             self.pages.show_records(self._headings, desk.order)
         self.pages.select(desk.position)
-        self.pages.viewport().update()
-        stops = [*desk.sheet.items, None] if desk.sheet else []
-        self.proposals.show_records(stops)
-        self.proposals.select(next((at for at, item in enumerate(stops) if item is desk.item), -1))
+        if self._sheet is not desk.sheet:
+            self._sheet = desk.sheet
+            self.proposals.show_records([*desk.sheet.items, None] if desk.sheet else [])
+        self.proposals.select(next((at for at, item in enumerate(self.proposals.records) if item is desk.item), -1))
+        for each in (self.pages, self.proposals):  # no other line has changed, and painting them all takes a while
+            each.update(each.currentIndex())
 
     def forget_titles(self) -> None:
         self._headings = Paged([], self._load)

@@ -22,13 +22,14 @@ from desktop.review.queue_pane import QueuePane
 from desktop.review.reading_pane import ReadingPane
 from desktop.review.selection_bar import SelectionBar
 from desktop.review.views import ViewChoice
-from desktop.review.waiting import Waiting
+from desktop.review.waiting import Outcome, Waiting
 from desktop.screen import Screen
 from desktop.theme import em
 from desktop.widgets.controls import button, check_box, search_box
 from desktop.widgets.empty import OrEmpty
 from desktop.widgets.layout import Card, column, panel, split
 from desktop.widgets.text import Notice
+from ledger.errors import explain
 from ledger.recommendations.fields import FIELDS
 from ledger.recommendations.pages.listing import current_capture
 from ledger.recommendations.review.desk import Desk
@@ -42,7 +43,7 @@ from ledger.workspace.store.trouble import StoreTrouble
 
 _QUIET_MS = 30  # extras wait this long, so that they never delay the next proposal
 _RETRY_MS = 500
-_WAITING = "Waiting for the team's database. This decision is not stored yet, and keys do nothing until it answers."
+_WAITING = "Waiting for the team's database. Your last step is not stored yet, and keys do nothing until it answers."
 _ARROWS = {Qt.Key.Key_Down: (1, 0), Qt.Key.Key_Up: (-1, 0), Qt.Key.Key_Right: (0, 1), Qt.Key.Key_Left: (0, -1)}
 
 
@@ -246,12 +247,17 @@ class ReviewScreen(Screen):
     def _show_keys(self) -> None:
         show_keys(self, self._all_keys())
 
-    def _move(self, move: Callable[[], object]) -> None:
-        try:
-            move()
-            self.show_desk()
-        except StoreTrouble as trouble:
-            self.context.warned.emit(str(trouble))
+    def _move(self, move: Callable[[], None]) -> None:
+        """Another page must be leased and read, which a team's server may be slow to do."""
+
+        def end(outcome: Outcome) -> None:
+            if isinstance(outcome, str):
+                with suppress(StoreTrouble):  # the window says so
+                    self.show_desk()
+            else:
+                self.context.warned.emit(explain(outcome))
+
+        self.waiting.store(lambda: move() or "", end)
 
     def _list_pages(self, read: Callable[[Filter], dict[int, int]]) -> None:
         if self.is_held:

@@ -22,7 +22,7 @@ from ledger.recommendations.review import decide
 from ledger.recommendations.review.desk import Desk
 from ledger.recommendations.review.queue import Filter
 from ledger.recommendations.review.queue_reader import QueueReader
-from ledger.recommendations.review.sheet import open_sheet
+from ledger.recommendations.review.sheet import give_verdict, open_sheet
 from ledger.workspace import tasks
 from ledger.workspace.store import log
 from ledger.workspace.store.tables import Decision, Proposal
@@ -79,11 +79,12 @@ def _check(root, name, interval, seconds, ready, results):
         def decide_and_next():
             try:
                 if desk.item:
-                    decide.accept(workspace, desk.item.proposal.id, name)
+                    give_verdict(workspace, desk.item, name, None)
                     told.append(desk.item.proposal.id)
+                    desk.advance_after(None)
                 else:
                     decide.sign_off(workspace, desk.sheet.page.id, name)
-                desk.advance()
+                    desk.advance()
             except Refusal:
                 desk.turn(1)
 

@@ -184,6 +184,11 @@ def test_accept_says_that_it_waits_for_the_server_and_no_key_piles_up(person, te
         assert (list(rows(colleague)), review.wait_notice.isVisible()) == (["Aster Boil 2"], False)
         person.presses("a")
         assert len(rows(colleague)) == 2
+        with colleague.database.write(quietly=True):
+            person.qtbot.keyClick(review, Qt.Key.Key_U)
+            assert review.wait_notice.isVisible()
+        person.waits_until(lambda: product(review) == "Birchline K7")
+        assert len(rows(colleague)) == 1
 
 
 def test_advice_on_which_nothing_was_found_is_pointed_out(person, workspace):

@@ -1,11 +1,11 @@
 """The catalogue's entries: a main name each, and its aliases."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal, get_args
 
-from sqlalchemy import bindparam, func
+from sqlalchemy import and_, bindparam, func, or_
 from sqlalchemy.orm import Mapped
 from sqlmodel import Session, col, select
 
@@ -17,6 +17,9 @@ Kind = Literal["product", "category", "use", "job", "reviewer"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 
 _BY_KEY = select(Name).where(Name.kind == bindparam("kind"), Name.key == bindparam("key"))
+_BY_KEYS = select(Name.kind, Name.id).where(
+    or_(*(and_(col(Name.kind) == kind, col(Name.key) == bindparam(kind)) for kind in KINDS))
+)
 
 
 @dataclass(frozen=True)
@@ -50,6 +53,14 @@ def name_for(session: Session, kind: Kind, spelling: str) -> Name:
         session.add(name)
         session.flush()
     return name
+
+
+def name_ids(session: Session, spellings: Mapping[Kind, str | None]) -> dict[Kind, int]:
+    """As `name_for`, with one query for all that are known. A blank spelling is left out."""
+    keys = {kind: name_key(spellings.get(kind) or "") for kind in KINDS}
+    known = dict(session.connection().execute(_BY_KEYS, keys).tuples().all())
+    given = {kind: spelling for kind, spelling in spellings.items() if spelling and keys[kind]}
+    return {kind: known.get(kind) or name_for(session, kind, spelling).id for kind, spelling in given.items()}
 
 
 def main_name(session: Session, name: Name) -> Name:

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from dataclasses import replace
 
+from sqlalchemy import bindparam
 from sqlmodel import Session, col, select
 
 from ledger.errors import Refusal
@@ -27,6 +28,7 @@ from ledger.workspace.store.tables import UNDECIDED, Decision, Page, Proposal, R
 from ledger.workspace.workspace import Workspace
 
 _LARGEST_ID = 2**31 - 1
+_WITH_PAGE = select(Proposal, Page).where(Proposal.id == bindparam("id"), Page.id == Proposal.page_id)
 
 
 def accept(
@@ -38,13 +40,12 @@ def accept(
     `seen` is what the checker had in view: nothing else is entered in their name.
     """
     with deciding(workspace, checker, "accept") as step:
-        proposal = _undecided(step, proposal_id)
+        proposal, page = _undecided(step, proposal_id)
         step.set(proposal, state="accepted")
         if proposal.change == "gone":
             end_row(step, row_in_force(step.session, proposal.row_id), "gone")
             step.summary = f"Withdrew {proposal.product}, which has left its page"
             return step.summary
-        page = step.session.get_one(Page, proposal.page_id)
         proposed = fields_of(step.session, proposal, page)
         if seen and seen != proposed:
             raise Refusal("This page has changed just now. Look at the proposal again.")
@@ -70,7 +71,7 @@ def reject(workspace: Workspace, proposal_id: int, checker: str, reason: str) ->
     """Reject a proposal, or a page's change. The ledger stays as it is."""
     check_reject_reason(reason)
     with deciding(workspace, checker, "reject") as step:
-        proposal = _undecided(step, proposal_id)
+        proposal, _ = _undecided(step, proposal_id)
         _reject(step, proposal, reason, workspace.manifest.second_check_share)
         if proposal.change:
             step.summary = (
@@ -99,7 +100,7 @@ def reject_all(workspace: Workspace, proposal_ids: Collection[int], checker: str
 def park(workspace: Workspace, proposal_id: int, checker: str) -> str:
     """Set a proposal aside, or put a parked one back in the queue."""
     with deciding(workspace, checker, "park") as step:
-        proposal = _undecided(step, proposal_id)
+        proposal, _ = _undecided(step, proposal_id)
         parking = proposal.state == "open"
         step.set(proposal, state="parked" if parking else "open")
         step.summary = f"Parked {proposal.product}" if parking else f"Put {proposal.product} back in the queue"
@@ -163,6 +164,8 @@ def fields_of(session: Session, proposal: Proposal, page: Page) -> Fields:
 
 def _take_page_edits(step: Step, page: Page, shown: Fields, edited: Fields, *, is_post: bool) -> None:
     """An edit is the row's alone where its value was its own or its post's, or where it gives another category."""
+    if edited == shown:
+        return
     pages = Fields.blank(page)
     own = {name for name in shown.differing_from(pages, PAGE_FIELDS) if FIELDS[name].can_differ}
     own |= {"category"} if page.category else set()
@@ -175,11 +178,12 @@ def _reject(step: Step, proposal: Proposal, reason: str, second_check_share: flo
     maybe_draw(step, proposal, {"accepted": False, "reason": reason}, second_check_share)
 
 
-def _undecided(step: Step, proposal_id: int) -> Proposal:
-    proposal = step.session.get(Proposal, proposal_id) if 0 < proposal_id <= _LARGEST_ID else None
-    if proposal is None:
+def _undecided(step: Step, proposal_id: int) -> tuple[Proposal, Page]:
+    found = step.session.exec(_WITH_PAGE, params={"id": proposal_id if 0 < proposal_id <= _LARGEST_ID else 0}).first()
+    if found is None:
         raise Refusal(f"There is no proposal {proposal_id}.")
-    if step.session.get_one(Page, proposal.page_id).removed:
+    proposal, page = found
+    if page.removed:
         raise Refusal(f"Proposal {proposal_id} ({proposal.product}) has left the queue: its page was removed.")
     if proposal.state == "retired":
         raise Refusal(f"Proposal {proposal_id} ({proposal.product}) has left the queue: its page was read again.")
@@ -189,4 +193,4 @@ def _undecided(step: Step, proposal_id: int) -> Proposal:
         by = f" by {last.checker}" if last and last.kind in ("accept", "reject") else ""
         raise Refusal(f"Proposal {proposal_id} ({proposal.product}) has already been {proposal.state}{by}.")
     step.page_id, step.proposal_id = proposal.page_id, proposal.id
-    return proposal
+    return proposal, page

@@ -57,7 +57,7 @@ class Desk:
         if page_id not in self.counts:
             self.order = [*self.order[: max(self.position, 0)], page_id, *self.order[max(self.position, 0) :]]
         self.position = self.order.index(page_id)
-        self.counts[page_id] = self._decided_meanwhile[page_id] = len(self.sheet.asked)
+        self._count(self.sheet)
         named = next((item for item in self.sheet.items if item.proposal.id == proposal_id), None)
         self.item = named or next(iter(self.sheet.asked), None)
 
@@ -77,13 +77,22 @@ class Desk:
             return
         if self.item and self.item.taken and not keep_amendments:
             self._taken.pop(_question(self.item), None)
-        earlier = [item.proposal.id for item in self.sheet.items]
-        passed = earlier[: earlier.index(self.item.proposal.id) + 1] if self.item else []
-        page_id = self.sheet.page.id
-        self.open(page_id)
-        self.item = next((item for item in self.sheet.asked if item.proposal.id not in passed), self.item)
-        if self.item is None and not (self.wanted.view == "open" and self.sheet.awaits_sign_off):
-            self._leave_page(page_id)
+        passed = self._passed(self.sheet)
+        self.open(self.sheet.page.id)
+        self._go_past(self.sheet, passed)
+
+    def advance_after(self, reject_reason: str | None) -> None:
+        """As `advance`, once the proposal in view is rejected, or accepted as shown.
+
+        A plain verdict changes nothing else on the page, so the next proposal is ready without reading it again.
+        """
+        sheet, item = self.sheet, self.item
+        if sheet is None or item is None or item.task != "decide" or item.taken or item.proposal.change:
+            self.advance()
+            return
+        item.note_verdict(reject_reason)
+        self._count(sheet)
+        self._go_past(sheet, self._passed(sheet))
 
     def take(self, selected: Quote) -> None:
         """Amend the proposal in view with text from its page. Nothing is stored until it is accepted."""
@@ -116,6 +125,19 @@ class Desk:
     @property
     def next_page_id(self) -> int | None:
         return next(iter(self.order[self.position + 1 : self.position + 2]), None)
+
+    def _count(self, sheet: Sheet) -> None:
+        self.counts[sheet.page.id] = self._decided_meanwhile[sheet.page.id] = len(sheet.asked)
+
+    def _passed(self, sheet: Sheet) -> list[int]:
+        ids = [item.proposal.id for item in sheet.items]
+        return ids[: ids.index(self.item.proposal.id) + 1] if self.item else []
+
+    def _go_past(self, sheet: Sheet, passed: list[int]) -> None:
+        ahead = (item for item in sheet.asked if item.proposal.id not in passed)
+        self.item = next(chain(ahead, sheet.asked), None)
+        if self.item is None and not (self.wanted.view == "open" and sheet.awaits_sign_off):
+            self._leave_page(sheet.page.id)
 
     def _leave_page(self, page_id: int) -> None:
         self.order = [*self.order[: self.position], *self.order[self.position + 1 :]]

@@ -7,7 +7,7 @@ from datetime import datetime
 from sqlmodel import Session, col, select
 
 from ledger.errors import Refusal
-from ledger.recommendations.catalogue.entries import Kind, name_for
+from ledger.recommendations.catalogue.entries import KINDS, name_for, name_ids
 from ledger.recommendations.catalogue.names import name_key
 from ledger.recommendations.fields import FIELDS, OWN_FIELDS, PAGE_FIELDS, Fields
 from ledger.recommendations.pages.listing import document_of
@@ -83,6 +83,7 @@ def enter_row(
     """
     session = step.session
     checked_by, checked_at = checked or (step.checker, now())
+    ids = name_ids(session, {kind: getattr(fields, kind) for kind in KINDS})
     row = Row(
         **fields.stored(),
         page_id=basis.page_id,
@@ -93,11 +94,11 @@ def enter_row(
         supersedes=supersedes.id if supersedes else None,
         key=supersedes.key if supersedes else key or uuid.uuid4().hex,
         revision=supersedes.revision if supersedes else 0,
-        product_id=name_for(session, "product", fields.product).id,
-        category_id=_name_id(session, "category", fields.category),
-        use_id=_name_id(session, "use", fields.use),
-        job_id=_name_id(session, "job", fields.job),
-        reviewer_id=_name_id(session, "reviewer", fields.reviewer),
+        product_id=ids.get("product") or name_for(session, "product", fields.product).id,
+        category_id=ids.get("category"),
+        use_id=ids.get("use"),
+        job_id=ids.get("job"),
+        reviewer_id=ids.get("reviewer"),
         checked_by=checked_by,
         checked_at=checked_at,
         first_checked_at=supersedes.first_checked_at if supersedes else checked_at,
@@ -142,10 +143,6 @@ def _search_text(fields: Fields, row: Row, page: Page) -> str:
     return indexed(
         [*said, *map(name_key, (fields.product, *fields.product.split())), row.checked_by, page.url, page.title or ""]
     )
-
-
-def _name_id(session: Session, kind: Kind, spelling: str | None) -> int | None:
-    return name_for(session, kind, spelling).id if spelling and name_key(spelling) else None
 
 
 def _questions_about(session: Session, row: Row) -> list[Proposal]:

@@ -20,8 +20,8 @@ from ledger.workspace.workspace import Workspace
 
 Question = Literal["decide", "second_check", "settle"]
 
-# A sheet is read after every key press, and building its queries takes longer than running them.
 _LOOSE_ENDS = " ,;:|"  # which a drag of the mouse picks up
+# A sheet is read within a key press, and building its queries takes longer than running them.
 _PAGE = bindparam("page", type_=Integer)
 _NOTES = select(Note).where(Note.page_id == _PAGE, Note.stands).order_by(col(Note.id))
 _ADDED_BY_HAND = select(Row).where(Row.page_id == _PAGE, Row.in_force, col(Row.proposal_id).is_(None))
@@ -74,6 +74,12 @@ class Item:
         if self.state == "accepted":
             return "Accepted, with edits" if self.proposal.edited else "Accepted"
         return {"open": "To check", "parked": "Parked", "unknown": "Decided by a colleague"}[self.state]
+
+    def note_verdict(self, reject_reason: str | None) -> None:
+        """One that is already stored."""
+        self.state = self.proposal.state = "rejected" if reject_reason else "accepted"
+        self.proposal.reject_reason = reject_reason
+        self.task, self.asked = None, False
 
 
 @dataclass
