@@ -109,7 +109,7 @@ class Window(QWidget):
         QTimer.singleShot(_FIRST_PAINT_MS, self, self._look_for_faults)
         self._warn("")
         self.go_to("Review")
-        QTimer.singleShot(0, self, self.status.refresh)
+        QTimer.singleShot(_FIRST_PAINT_MS, self, self.status.refresh)
 
     @property
     def current(self) -> Screen:

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 LONGEST_NAME = 120
@@ -58,6 +58,14 @@ def is_short_for(short: str, full: str) -> bool:
     distinctive = len(short.split()) > 1 or any(c.isdigit() for c in short)
     tails = (name_key(" ".join(words[skipped:])) for skipped in range(1, min(4, len(words))))
     return distinctive and any(c.isalpha() for c in short) and name_key(short) in tails
+
+
+def same_product(known: str, name: str, also_found: Sequence[str] = ()) -> bool:
+    """Whether two names on one page mean one product. A name that was found in its own right means only itself."""
+    if name_key(known) == name_key(name):
+        return True
+    taken = any(name_key(known) == name_key(other) for other in also_found)
+    return not taken and (is_short_for(known, name) or is_short_for(name, known))
 
 
 def is_unspaced(character: str) -> bool:

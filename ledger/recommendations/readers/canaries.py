@@ -9,10 +9,10 @@ from importlib.resources import files
 
 from ledger.models.exchange import BadAnswer
 from ledger.models.gate.canaries import CanaryResult
+from ledger.recommendations.catalogue.names import same_product
 from ledger.recommendations.parsing.document import Block, Document
 from ledger.recommendations.readers.findings import ModelFindings
 from ledger.recommendations.readers.prompt import PROMPT_VERSION
-from ledger.recommendations.readers.proposals import same_product
 
 
 @dataclass(frozen=True)

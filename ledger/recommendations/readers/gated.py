@@ -15,13 +15,14 @@ from ledger.models.gate.drift import present_period
 from ledger.models.gate.hygiene import Duplicates
 from ledger.models.runs import Asker
 from ledger.recommendations.catalogue.entries import main_name
+from ledger.recommendations.catalogue.names import same_product
 from ledger.recommendations.parsing.document import Document
 from ledger.recommendations.readers.canaries import run_canaries
 from ledger.recommendations.readers.cautions import Caution
 from ledger.recommendations.readers.checks import Finding
 from ledger.recommendations.readers.findings import ModelFindings, found_by_model
 from ledger.recommendations.readers.prompt import offer, offered_in
-from ledger.recommendations.readers.proposals import DISPUTED, same_product
+from ledger.recommendations.readers.proposals import DISPUTED
 from ledger.workspace.settings import Settings
 from ledger.workspace.store.database import Database
 from ledger.workspace.store.tables import Name, Row, Run, now

@@ -9,7 +9,7 @@ from typing import Any
 from sqlmodel import Session, col, select
 
 from ledger.recommendations.catalogue.entries import Kind, look_up, main_name
-from ledger.recommendations.catalogue.names import is_short_for, name_key
+from ledger.recommendations.catalogue.names import name_key, same_product
 from ledger.recommendations.fields import FIELDS
 from ledger.recommendations.parsing.document import Document
 from ledger.recommendations.readers.cautions import page_cautions
@@ -115,14 +115,6 @@ def proposal_values(finding: Finding, capture: Capture, document: Document, mode
             finding.fields.in_words(name) for name in ("product", "category", "use", "job")
         ).casefold(),
     }
-
-
-def same_product(known: str, name: str, also_found: Sequence[str] = ()) -> bool:
-    """Whether two names on one page mean one product. A name that was found in its own right means only itself."""
-    if name_key(known) == name_key(name):
-        return True
-    taken = any(name_key(known) == name_key(other) for other in also_found)
-    return not taken and (is_short_for(known, name) or is_short_for(name, known))
 
 
 def _is_outdated(proposal: Proposal, capture: Capture, document: Document, model: str) -> bool:

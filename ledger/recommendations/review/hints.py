@@ -7,10 +7,9 @@ from sqlmodel import Session, col, select
 from ledger.recommendations.catalogue.entries import KINDS, Kind, family, look_up, main_name, row_column, spellings
 from ledger.recommendations.catalogue.index import NameIndex
 from ledger.recommendations.catalogue.likeness import Lookalikes
-from ledger.recommendations.catalogue.names import find_all, name_key
+from ledger.recommendations.catalogue.names import find_all, name_key, same_product
 from ledger.recommendations.fields import Fields
 from ledger.recommendations.parsing.document import Block, Document, Span
-from ledger.recommendations.readers.proposals import same_product
 from ledger.recommendations.review.sheet import Sheet
 from ledger.workspace.store.tables import Capture, Name, Row
 from ledger.workspace.workspace import Workspace

@@ -7,10 +7,10 @@ from sqlalchemy import func
 from sqlmodel import select
 
 from ledger.recommendations.catalogue.entries import spellings
+from ledger.recommendations.catalogue.names import same_product
 from ledger.recommendations.parsing.stored import from_json
 from ledger.recommendations.readers.extract import read_page
 from ledger.recommendations.readers.findings import found_by_rules
-from ledger.recommendations.readers.proposals import same_product
 from ledger.recommendations.readers.requests import Request
 from ledger.workspace.store.tables import Capture, ComparedPage, Row, Run
 from ledger.workspace.workspace import Workspace

@@ -53,16 +53,18 @@ def _board_lines(known: Known, boards: list["BoardResult"]) -> list[str]:
         )
         product = next(held, None)
         if product or board.board_id == known.job_board:
-            standing = _standing(product) if product else "This job's board; the product is not on it."
+            standing = _standing(board, product) if product else "This job's board; the product is not on it."
             lines.append(f"{board.title}. {board.verdict.headline}.\n{standing}")
     return lines
 
 
-def _standing(product: "ProductResult") -> str:
+def _standing(board: "BoardResult", product: "ProductResult") -> str:
     from core.engine import words
+    from core.engine.names import Names
 
+    name, eligibility = Names(board.board).product(product.product), words.ELIGIBILITY[product.eligibility].lower()
     if product.q is None:
-        return f"{product.product}: {words.ELIGIBILITY[product.eligibility].lower()}, and has no score."
-    place = f"rank {product.rank}" if product.rank else words.ELIGIBILITY[product.eligibility].lower()
+        return f"{name}: {eligibility}, and has no score."
+    place = f"place {words.places(product.rank_range)}" if product.rank_range else eligibility
     score = f"{words.points(product.q)} ({words.points(product.low)} to {words.points(product.high)})"
-    return f"{product.product}: {place}, score {score}."
+    return f"{name}: {place}, score {score}."

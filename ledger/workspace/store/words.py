@@ -8,7 +8,7 @@ from sqlalchemy import Connection, text
 
 INDEX = "row_words"  # on SQLite a virtual table, whose own tables' names begin with this; on PostgreSQL an index
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
-_WORD = re.compile(rf"([{_UNSPACED}]+)|[^\W_{_UNSPACED}]+")
+_WORD = rf"([{_UNSPACED}]+)|[^\W_{_UNSPACED}]+"  # slow to compile, so not before it is needed
 _RUN = re.compile(r"\d+|\D+")
 _ACCENTS = re.compile("[\u0300-\u036f\u00ad]")
 _LONGEST = 40
@@ -33,7 +33,7 @@ def words_of(said: str, *, to_index: bool = False) -> Iterator[str]:
     plain = (
         said if said.isascii() else unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", said)))
     )
-    for word in _WORD.finditer(plain.casefold()):
+    for word in re.finditer(_WORD, plain.casefold()):
         if run := word[1]:
             yield from (run[at : at + 2] for at in range(len(run) if to_index else max(1, len(run) - 1)))
         else:
