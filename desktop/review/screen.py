@@ -250,6 +250,10 @@ class ReviewScreen(Screen):
     def _move(self, move: Callable[[], None]) -> None:
         """Another page must be leased and read, which a team's server may be slow to do."""
 
+        def moved() -> str:
+            move()
+            return ""
+
         def end(outcome: Outcome) -> None:
             if isinstance(outcome, str):
                 with suppress(StoreTrouble):  # the window says so
@@ -257,7 +261,7 @@ class ReviewScreen(Screen):
             else:
                 self.context.warned.emit(explain(outcome))
 
-        self.waiting.store(lambda: move() or "", end)
+        self.waiting.store(moved, end)
 
     def _list_pages(self, read: Callable[[Filter], dict[int, int]]) -> None:
         if self.is_held:

@@ -2,11 +2,14 @@
 
 import hashlib
 
-# Without these brackets the text can spell neither our marker nor a chat template's own tokens.
-_DEFUSED = str.maketrans("<>[]", "‹›()")
+# Without these brackets the text can spell neither our marker, nor a block's number, nor a chat template's own tokens.
+DEFUSED = str.maketrans("<>[]", "‹›()")
 
 
 def as_data(kind: str, text: str) -> str:
-    text = text.encode("utf-8", "replace").decode().translate(_DEFUSED)
-    marker = f"{kind}-{hashlib.sha256(text.encode()).hexdigest()[:12]}"
-    return f"<{marker}>\n{text}\n</{marker}>"
+    return fenced(kind, text.encode("utf-8", "replace").decode().translate(DEFUSED))
+
+
+def fenced(kind: str, defused: str) -> str:
+    marker = f"{kind}-{hashlib.sha256(defused.encode()).hexdigest()[:12]}"
+    return f"<{marker}>\n{defused}\n</{marker}>"

@@ -1,6 +1,5 @@
 """What is sent to a model, and the form that its answer must take."""
 
-import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -9,7 +8,7 @@ from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import BaseModel, Field, WithJsonSchema, create_model, field_validator, model_validator
 
-from ledger.models.data import as_data
+from ledger.models.data import DEFUSED, as_data, fenced
 from ledger.models.exchange import Message
 from ledger.recommendations.parsing.document import Block, Interest
 from ledger.recommendations.readers.claims import Claim, PageClaims, Reason, Stance
@@ -17,9 +16,7 @@ from ledger.text import one_line
 
 PROMPT_VERSION = "extraction/3"  # change it with the instructions, the schema or the layout of the blocks
 
-# Without these brackets a page can spell neither our marker, nor a block number, nor a chat template's own tokens.
-_DEFUSED = str.maketrans("<>[]", "‹›()")
-_DEFUSED_POST = _DEFUSED | str.maketrans("{}", "()")  # and no post can open another poster's
+_DEFUSED_POST = DEFUSED | str.maketrans("{}", "()")  # so that no post can open another poster's
 
 _PAGE_KINDS = ["buying guide", "review", "comparison", "forum", "news", "shop", "how-to", "other"]
 # Models choose best among everyday words. Our own words for a stance are understood too.
@@ -192,20 +189,19 @@ def instructions() -> str:
 def line_for(block: Block, before: Block | None = None) -> str:
     marker = {"heading": "#" * max(block.level, 1) + " ", "list_item": "- "}.get(block.kind, "")
     if not block.poster:
-        return f"[{block.number}] {marker}{block.text.translate(_DEFUSED)}"
+        return f"[{block.number}] {marker}{block.text.translate(DEFUSED)}"
     poster = "" if before and before.poster == block.poster else f"{{{block.poster.translate(_DEFUSED_POST)}}} "
     return f"[{block.number}] {poster}{marker}{block.text.translate(_DEFUSED_POST)}"
 
 
 def messages_for(blocks: Sequence[Block], setting: Setting) -> list[Message]:
     about = [
-        f"{name}: {one_line(text).translate(_DEFUSED)}"
+        f"{name}: {one_line(text).translate(DEFUSED)}"
         for name, text in (("Site", setting.site), ("Title", setting.title))
         if text
     ]
     data = "\n".join([*about, *map(line_for, blocks, [None, *blocks])])
-    marker = f"page-{hashlib.sha256(data.encode()).hexdigest()[:12]}"
     return [
         {"role": "system", "content": instructions()},
-        {"role": "user", "content": f"{setting.offered}<{marker}>\n{data}\n</{marker}>"},
+        {"role": "user", "content": setting.offered + fenced("page", data)},
     ]
