@@ -49,6 +49,7 @@ class ColumnRow(QWidget):
     def __init__(self, heading: str, examples: list[str], use: Use, unit: str) -> None:
         super().__init__()
         self.heading, self._unit = heading, unit
+        self._groups = "; ".join(f"{group} = " for group in examples)
         self._units: dict[str, str] = {}
         self._is_wide = bool(use.name)  # with several metrics, an interval must say whose it is
         self.role = Pick({}, f"Use of the column {heading}")
@@ -103,10 +104,14 @@ class ColumnRow(QWidget):
 
     def _chosen(self) -> None:
         role = self.role.value()
+        if self.name.text() == self._groups:
+            self.name.clear()
         if role in (SCORES, FACT):
             set_text(self.name, self.name.text() or self.heading.removesuffix(f"({self._unit})").strip())
         elif self.name.text() and self.heading.startswith(self.name.text()) and role not in OF_ONE_METRIC:
             self.name.clear()
+        if role == RAKED and not self.name.text():
+            set_text(self.name, self._groups)
         if role.startswith(SCORES):
             wanted = self._units.get(role.removeprefix(_OF_METRIC), "")
             stated = "" if factor(self._unit, wanted) else self._unit  # what converts is stored as the board has it
@@ -117,6 +122,7 @@ class ColumnRow(QWidget):
         role = self.role.value()
         self.name.setVisible(self._takes_a_name)
         self.name.setPlaceholderText(_HINTS.get(role, "Name"))
+        self.name.setToolTip("Each group's share of the population, in per cent" * (role == RAKED))
         policy = self.unit.sizePolicy()
         policy.setRetainSizeWhenHidden(role != RAKED)  # shares need the room
         self.unit.setSizePolicy(policy)

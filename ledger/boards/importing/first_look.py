@@ -5,12 +5,13 @@ from itertools import islice
 from pathlib import Path
 
 from core.files.tables.grid import GridRow
+from core.files.tables.table import HeadedTable
 from ledger.boards.editing.fields import FIELDS, Kind, field_named
 from ledger.boards.importing.drafts import board_of
 from ledger.boards.importing.opening import open_table
-from ledger.boards.importing.recipe import Recipe, columns_of, holds_votes, suggested
+from ledger.boards.importing.recipe import Recipe, columns_of, holds_votes, names_people, suggested
 from ledger.boards.importing.remembered import recall
-from ledger.boards.importing.uses import IGNORED, Use
+from ledger.boards.importing.uses import IGNORED, SCORES, Use
 from ledger.boards.scoring import BoardWorkspace
 from ledger.text import one_line, shortened
 
@@ -51,6 +52,8 @@ def look_at_file(workspace: BoardWorkspace, path: Path, recipe: Recipe, kind_is_
         first = table.headings[0]
         if uses[first].role == IGNORED and Use("product") not in uses.values():
             uses[first] = Use("product")
+        if not (kind_is_chosen or raw) and recipe.kind == "evidence" and _is_a_panel(table, uses):
+            return look_at_file(workspace, path, replace(recipe, raw=True), kind_is_chosen=True)
     examples = {}
     for place, heading in enumerate(table.headings):
         # From every row: a second panel or language may begin only halfway down.
@@ -70,6 +73,15 @@ def look_at_file(workspace: BoardWorkspace, path: Path, recipe: Recipe, kind_is_
         first_rows=shown,
         row_count=len(table.rows),
     )
+
+
+def _is_a_panel(table: HeadedTable, uses: dict[str, Use]) -> bool:
+    """People and their answers, under a heading that only a person can tell for a metric."""
+    places = [table.headings.index(heading) for heading, use in uses.items() if use.role == "product"]
+    has_values = any(use.role in ("value", SCORES) for use in uses.values())
+    has_people = any(names_people(heading) for heading, use in uses.items() if use.role == IGNORED)
+    products = {tuple(row.cells[place] for place in places) for row in table.rows}
+    return has_people and not has_values and len(products) < len(table.rows)
 
 
 def _likely_kind(headings: list[str]) -> Kind:
