@@ -1,6 +1,6 @@
 """Draws the manual's pictures from the sample.
 
-With a folder as its argument, draws there instead every screen, full and empty, and the main dialogs.
+Given a folder, draws there instead every screen, full, narrow and empty, a board's views and the main dialogs.
 """
 
 import sys
@@ -42,6 +42,14 @@ def draw_screens(window, folder):
         draw(window, folder / f"{name}.png")
 
 
+def draw_board(window, folder):
+    results = window.context.boards.results
+    page = window.go_to("Boards", next(each.board_id for each in results if each.verdict.status == "unresolved")).page
+    for name in page.views:
+        page.open_tab(name)
+        draw(window, folder / f"board-{name.lower().replace(' ', '-')}.png")
+
+
 def draw_dialogs(launcher, folder):
     window = launcher.window
     context, board = window.context, window.context.boards.results[0].board_id
@@ -78,7 +86,7 @@ def main(folder=None):
         window.setFixedSize(1366, 768)
         while window.status.work.text() or not (window.current.desk.item and window.context.boards.results):
             pause(1)
-        window.current.desk.open(1)
+        window.current.desk.open(1)  # whichever page was read first
         window.current.show_desk()
         if folder is None:
             draw(window, IMAGES / "review.png")
@@ -90,10 +98,15 @@ def main(folder=None):
                 pause(1)
             draw(window, IMAGES / "consensus.png")
         else:
+            window.go_to("Ledger").fill.click()
             for look in ("dark", "light"):
                 theme.apply(application, look == "dark")
                 draw_screens(window, Path(folder, look))
+                draw_board(window, Path(folder, look))
                 draw_dialogs(launcher, Path(folder, look))
+            window.setFixedSize(1100, 700)
+            draw_screens(window, Path(folder, "narrow"))
+            draw_board(window, Path(folder, "narrow"))
             create_workspace(place / "empty")
             launcher.open(place / "empty")
             launcher.window.setFixedSize(1366, 768)
