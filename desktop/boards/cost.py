@@ -89,7 +89,10 @@ class CostTab(Tab):
         )
 
     def _show_offers(self, listed: list[_Listed]) -> None:
-        self.offers.show_records(listed, [each.price.id for each in listed])
+        known = {each.price.id for each in self.offers.records}
+        self.offers.show_records(listed, ids := [each.price.id for each in listed])
+        if new := [place for place, price_id in enumerate(ids) if price_id not in known]:
+            self.offers.select(new[0])  # or Correct would act on the price that it has replaced
         if listed:
             self._table.show_content()
         else:

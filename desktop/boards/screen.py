@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtGui import QFocusEvent
+from PySide6.QtGui import QFocusEvent, QShowEvent
 from PySide6.QtWidgets import QProgressBar, QStackedWidget
 
 from core.engine import words
@@ -120,6 +120,11 @@ class BoardsScreen(Screen):
     def undo(self) -> None:
         """Here it must not reach back into Review, where the editor cannot see what it did."""
         self.context.told.emit("To take a row back, retract it; to take an import back, open Past imports.")
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if self.survey.changes:  # a publication marks them as seen, and scores nothing again
+            self.survey.refresh()
+        super().showEvent(event)
 
     def focusInEvent(self, _event: QFocusEvent) -> None:
         if self._boards:

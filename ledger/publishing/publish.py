@@ -45,7 +45,8 @@ class Preview(NamedTuple):
     @property
     def summary(self) -> str:
         boards, rows = counted(len(self.boards), "board"), counted(self.rows, "ledger row")
-        return f"{boards}, {rows} and {counted(self.corrections, 'correction')}"
+        vendors = counted(self.corrections, "vendor correction")
+        return f"{boards}, {rows} and {vendors}" if self.corrections else f"{boards} and {rows}"
 
 
 def preview(workspace: BoardWorkspace, boards: Collection[str] | None, as_of: datetime, out: Path) -> Steps[Preview]:

@@ -11,6 +11,7 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QLineEdit, QTableView, QWidget
 
 from core.files.text import write_atomically
+from ledger.workspace.manifest import set_publisher
 from tests.ledger.boards.editing.desk import BOARD, Desk
 from tests.support.editors import Editor
 
@@ -143,6 +144,38 @@ def test_an_empty_board_takes_the_files_products_and_opens_at_its_method(person,
     editor.previews(add=False)
     assert (editor.goes_on(), desk.counted(soon())) == ("", {"Aster": 247, "Birch": 260})
     assert editor.opens("edit_board", "kettles", "method").focusWidget() is editor.box("Method")
+
+
+def test_a_panel_is_known_by_its_respondents_and_its_groups_are_listed(person, root):
+    desk, editor = Desk(root), Editor(person, root)
+    answers = "respondent,age,product,liking\nr1,young,Aster,7\nr2,old,Aster,5\n"
+    columns = editor.opens("import_file", "kettles", desk.file(answers)).columns
+    editor.maps({"age": "Group, raked"})
+    assert (columns.holds.value(), columns.rows["age"].name.text()) == ("raw", "young = ; old = ")
+
+
+def test_after_a_new_price_it_is_the_one_to_correct_and_publishing_clears_the_change(person, root):
+    Desk(root)
+    editor = Editor(person, root)
+    screen = editor.window.go_to("Boards", "kettles")
+    person.waits_until(lambda: screen.watch.shown and screen.survey.prospects)
+    cost = screen.page.open_tab("Cost")
+    offer = {"Plan": "retail", "Seller": "Shop", "Kind of price": "Street", "Source": "The Lab"}
+    for days, amount in ((2, 40), (1, 45)):
+        editor.opens("add", "prices", "kettles", "Aster")
+        editor.fills(offer | {"Delivered price": str(amount), "Verified on": str(TODAY - timedelta(days=days))})
+        assert editor.goes_on() == ""
+        person.waits_until(lambda: len(cost.offers.records) == 3 - days)  # noqa: B023
+    assert cost.offers.current().price.delivered_price == 45
+    person.waits_until(lambda: screen.survey.changes)
+    set_publisher(root, "The Desk", "desk@example.org", "")
+    publishing = person.goes_to("Publishing")
+    person.waits_until(publishing.publish_button.isEnabled)
+    publishing.publish_button.click()
+    person.waits_until(lambda: "Published 1 board and 0 ledger rows." in publishing.outcome.text())
+    person.settles()
+    person.goes_to("Boards")
+    person.waits_until(lambda: not screen.survey.changes)
 
 
 def test_importing_correcting_and_taking_back(person, root):

@@ -89,7 +89,10 @@ def change_since(then: SeenBoard, result: BoardResult) -> Change | None:
         (name, then.products[name].rank, each.rank) for name, each in now.products.items() if name in then.products
     ]
     if moved := [f"{name} from {old} to {new}" for name, old, new in ranks if old and new and old != new]:
-        effect += f" Ranks moved: {listed(moved)}."
+        if moves_verdict:  # which is news enough for one line
+            causes.insert(0, f"Ranks moved: {listed(moved)}.")
+        else:
+            effect += f" Ranks moved: {listed(moved)}."
     return Change(then.as_of, moves_verdict, effect, tuple(causes))
 
 

@@ -40,7 +40,8 @@ def changes(workspace: BoardWorkspace) -> Steps[dict[str, Change]]:
     """By board. A board that was never seen has not changed: how it stands now is what later looks are held against."""
     found = {}
     for result in _present(workspace):
-        if (then := last_seen(workspace.root, result.board_id)) is None:
+        then = last_seen(workspace.root, result.board_id)
+        if then is None or (result.products and not then.products):  # its first candidates change no verdict
             with suppress(OSError):  # a workspace that cannot be written can still be read
                 note_as_seen(workspace.root, result)
         elif change := change_since(then, result):

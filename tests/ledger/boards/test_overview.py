@@ -7,6 +7,7 @@ from openpyxl import load_workbook
 
 from core.engine.what_if import Imagined, WhatIf
 from ledger.boards.overview.seen import SeenBoard, change_since, last_seen, note_as_seen
+from ledger.boards.overview.survey import changes
 from ledger.boards.overview.view import View, follow_up, rows_behind, show
 from ledger.boards.overview.work_list import export_work, work_list
 from ledger.boards.scoring import BoardWorkspace, finished
@@ -60,6 +61,14 @@ def test_expiry_is_named_and_the_last_look_survives_a_restart(tmp_path):
     assert (change.since, change.moves_verdict, change.causes) == (NOW, True, ("Evidence on m from x expired for a.",))
     write(tmp_path, ".local/seen/test.json", "damaged")
     assert last_seen(tmp_path, "test") is None
+
+
+def test_a_boards_first_candidates_are_no_change(tmp_path):
+    write(tmp_path, "boards/test.toml", board([]))
+    assert finished(changes(BoardWorkspace(tmp_path))) == {}
+    write(tmp_path, "boards/test.toml", BOARD)
+    assert finished(changes(BoardWorkspace(tmp_path))) == {}
+    assert set(last_seen(tmp_path, "test").products) == {"a", "b"}
 
 
 def test_the_work_list_takes_turns_merges_shared_tasks_and_exports_inert_cells(tmp_path):
