@@ -30,7 +30,7 @@ from ledger.models.exchange import Limits, Message, ModelTrouble, Question, Repl
 from ledger.models.keys import find_key, key_variable
 from ledger.models.listing import OllamaModel, ollama_model
 from ledger.models.names import name_of, service_of, unknown_service
-from ledger.models.prices import charge, facts_of, search_fee, token_prices
+from ledger.models.prices import charge, facts_of, is_unbounded, search_fee, token_prices
 from ledger.models.providers import address_of, barred_by_machine, bounds_of
 from ledger.models.replies import json_object
 from ledger.models.wire import Line, http_client, on_line, others_key
@@ -136,6 +136,9 @@ class ModelClient:
             raise ModelTrouble(unknown_service(self.model), general=True)
         if barred := barred_by_machine(self.model, self.api_base):
             raise ModelTrouble(barred, general=True)
+        if is_unbounded(self._name) and not self._is_ollama:
+            problem = "it researches for as long as it sees fit, so one call could pass the spend cap"
+            raise ModelTrouble(f"{self.model} was not called: {problem}. Choose another model.", general=True)
         line = Line(
             bounds_of(self.model, self.api_base), None if self._key or self.api_base else others_key(self._service)
         )

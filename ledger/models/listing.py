@@ -12,7 +12,7 @@ from allowlist.services import send
 from ledger.errors import Refusal
 from ledger.models.complaints import complaint_in
 from ledger.models.keys import find_key
-from ledger.models.prices import facts_of, search_fee, token_prices
+from ledger.models.prices import facts_of, is_unbounded, search_fee, token_prices
 from ledger.models.providers import PROVIDERS, address_of, barred_by_machine, bounds_of
 from ledger.models.replies import json_object
 from ledger.text import one_line
@@ -93,6 +93,8 @@ def _offer(service: str, entry: Any) -> Offered | None:
         return (
             Offered(name, "Runs in Ollama's cloud", is_relayed=True) if entry.get("remote_host") else Offered(name, "")
         )
+    if is_unbounded(name):
+        return None
     facts = facts_of(service, name)
     ends = facts.get("deprecation_date")
     is_retired = ends and ends <= datetime.now(UTC).date().isoformat()

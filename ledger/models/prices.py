@@ -11,9 +11,9 @@ from ledger.models.exchange import Limits
 
 Facts = Mapping[str, Any]
 
-_SEARCHES = re.compile(r"sonar|(?<![a-z])search|[:-]online\b|deep-research")
+_SEARCHES = re.compile(r"sonar|(?<![a-z])search|[:-]online\b")
+_RESEARCHES = re.compile(r"deep-research|multi-agent", re.I)
 _UNKNOWN_FEE = 0.03  # a little above the dearest in the table
-_RESEARCH_FEE = 2.0  # a guess: such a model searches and reasons for as long as it sees fit
 
 
 def facts_of(service: str | None, name: str) -> Facts:
@@ -28,12 +28,15 @@ def token_prices(facts: Facts) -> tuple[float | None, float | None]:
     return prices if any(prices) else (None, None)  # a price of 0 means that litellm does not know it
 
 
+def is_unbounded(name: str) -> bool:
+    """Such a model searches, reads and reasons for as long as it sees fit, so a call has no worst case to reserve."""
+    return _RESEARCHES.search(name) is not None
+
+
 def search_fee(name: str, facts: Facts, depth: object = None) -> float:
     """Dollars a call; the most, unless the search's depth is known. Models that search only when told to pay none."""
     if not _SEARCHES.search(name):
         return 0.0
-    if "deep-research" in name:
-        return _RESEARCH_FEE
     fees: dict[str, float] = facts.get("search_context_cost_per_query") or {}
     most = max(fees.values(), default=facts.get("input_cost_per_request") or _UNKNOWN_FEE)
     return fees.get(f"search_context_size_{depth}", most)

@@ -24,7 +24,7 @@ from ledger.models.keys import key_variable
 from ledger.models.listing import offered_models
 from ledger.models.providers import destination, is_on_this_computer, model_at, ollama_address, parts_of
 from ledger.models.runs import Asker, TooMuch
-from ledger.models.spend import OverCap, spent_today
+from ledger.models.spend import OverCap, Spend, spent_today
 from ledger.models.wire import Line, http_client, on_line
 from ledger.workspace.store.tables import Run
 from tests.support.web import Web
@@ -230,7 +230,8 @@ def test_ollamas_address_is_read_as_ollama_reads_it(monkeypatch, setting, addres
 def test_a_providers_own_models_are_listed_once_there_is_a_key(web, monkeypatch):
     for variable in ("OPENAI_BASE_URL", "ANTHROPIC_BASE_URL", "GEMINI_API_BASE"):
         monkeypatch.setenv(variable, web.url(f"/{variable[0]}"))
-    serve(web, "/O/models", lambda _: (200, {"data": [{"id": n} for n in ("gpt-19", "gpt-4", "text-embedding-9")]}))
+    names = ("gpt-19", "gpt-4", "text-embedding-9", "o19-deep-research")
+    serve(web, "/O/models", lambda _: (200, {"data": [{"id": name} for name in names]}))
     serve(web, "/A/v1/models", lambda _: (200, {"data": [{"id": "claude-haiku-4-5"}]}))
     new = {"name": "models/gemini-19", "inputTokenLimit": 5000, "supportedGenerationMethods": ["generateContent"]}
     serve(web, "/G/models", lambda _: (200, {"models": [new, {"name": "aqa", "supportedGenerationMethods": ["x"]}]}))
@@ -346,6 +347,19 @@ def test_searches_are_paid_for_within_the_cap(asker, workspace, web, model, usag
         [listen(asking, f"Question {number}") for number in range(28)]
     assert 0 < spent_today(workspace.database).dollars == pytest.approx(len(bodies) * dollars)
     assert len(bodies) * dollars <= 0.1
+
+
+@pytest.mark.parametrize("model", ["perplexity/sonar-deep-research", "openrouter/x-ai/grok-19-multi-agent"])
+def test_a_model_whose_cost_has_no_bound_is_not_called(asker, workspace, web, model):
+    serve(web, CHAT, lambda _: chat("Aster", usage={"cost": 40.0}))
+    with pytest.raises(ModelTrouble, match="one call could pass the spend cap") as caught:
+        listen(asker(model, web.url("/v1"), spend_cap=5), "Which kettle?")
+    assert (caught.value.general, web.requests, spent_today(workspace.database)) == (True, [], Spend(0, 0))
+
+
+def test_a_research_model_in_ollama_costs_nothing_and_is_called(asker, web):
+    serve(web, "/api/chat", lambda _: ollama())
+    assert ask(asker("ollama_chat/own-deep-research", web.url(""))) == "Aster"
 
 
 WRAPPED = json.dumps({"error": {"message": "The inner sentence."}})
