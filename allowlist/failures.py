@@ -7,12 +7,14 @@ import httpx2
 
 from allowlist.errors import FetchError
 
-# OpenSSL's X509_V_ERR codes.
+# OpenSSL's X509_V_ERR codes, and the CERT_E codes of Windows, which checks certificates itself.
 _CERTIFICATE_FAULTS = {
     9: "is not valid yet",
     10: "has expired",
     62: "belongs to another name",
     64: "belongs to another name",
+    0x800B0101: "has expired, or is not valid yet",
+    0x800B010F: "belongs to another name",
 }
 
 

@@ -1,9 +1,12 @@
+import ssl
 from datetime import UTC, datetime
 
+import httpx2
 import pytest
 import trustme
 
 from allowlist.errors import FetchError
+from allowlist.failures import explain
 from tests.allowlist.conftest import allowing, secure_web
 
 
@@ -29,6 +32,16 @@ def test_a_bad_certificate_is_named(authority, fetcher, fault):
         with pytest.raises(FetchError, match=fault) as caught:
             fetcher.fetch(url, allowing(url))
     assert (caught.value.transient, web.requests) == (False, [])
+
+
+@pytest.mark.parametrize(
+    ("code", "fault"), [(0x800B0101, "has expired"), (0x800B010F, "another name"), (0x800B0109, "is not trusted")]
+)
+def test_a_certificate_that_windows_refuses_is_named(code, fault):
+    error = httpx2.ConnectError("")
+    error.__cause__ = ssl.SSLCertVerificationError()
+    error.__cause__.verify_code = code
+    assert fault in str(explain(error, "site.test", proxied=False))
 
 
 def test_a_missing_certificate_file_is_named(web, fetcher, monkeypatch, tmp_path):
