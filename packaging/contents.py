@@ -27,9 +27,8 @@ _EXCLUDED = [
     *("curses", "_curses", "tkinter", "_tkinter", "nis", "crypt", "pydoc_data", "numpy.distutils"),
     "readline",  # under the GPL
     "hf_xet",  # downloads models, which we never do
-    # We use scipy.special alone. The check imports all that our code does, so it would notice a change.
     *(f"scipy.{part}" for part in ("cluster", "fft", "integrate", "interpolate", "io", "ndimage", "optimize")),
-    *(f"scipy.{part}" for part in ("linalg", "signal", "sparse", "spatial", "stats")),
+    *(f"scipy.{part}" for part in ("signal", "spatial", "stats")),
 ]
 
 _UNUSED = re.compile(

@@ -59,8 +59,13 @@ def _models() -> None:
 
 def _numbers() -> None:
     from rapidfuzz import fuzz
+    from scipy.linalg import cho_factor, cho_solve
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
     from scipy.special import betaincinv, stdtrit
 
+    assert cho_solve(cho_factor([[4.0]]), [8.0])[0] == 2
+    assert connected_components(coo_array(([1], ([0], [1])), shape=(3, 3)))[0] == 2
     assert round(float(stdtrit(10, 0.975)), 3) == 2.228
     assert round(float(betaincinv(2, 2, 0.5)), 3) == 0.5
     assert "_py" not in fuzz.ratio.__module__, "rapidfuzz has fallen back to its slow Python form"

@@ -1,10 +1,11 @@
+import re
 import struct
 import sys
 
 import icons
 import pytest
 from common import CHECKOUT
-from contents import is_wanted
+from contents import _EXCLUDED, is_wanted
 from PySide6.QtGui import QImageReader
 
 
@@ -26,6 +27,16 @@ from PySide6.QtGui import QImageReader
 )
 def test_pruning_keeps_what_each_system_needs_and_drops_gpl_parts_of_qt(place, wanted):
     assert is_wanted(place, f"{sys.prefix}/{place}", "BINARY") is wanted
+
+
+def test_nothing_that_we_import_is_left_out():
+    sources = [
+        file for layer in ("allowlist", "core", "desktop", "ledger") for file in (CHECKOUT / layer).rglob("*.py")
+    ]
+    text = "\n".join(file.read_text(encoding="utf-8") for file in sources)
+    imported = {".".join(filter(None, parts)) for parts in re.findall(r"(?m)^ *(?:from (\S+) )?import ([\w.]*)", text)}
+    assert "scipy.special.stdtrit" in imported
+    assert [name for name in imported for left_out in _EXCLUDED if f"{name}.".startswith(f"{left_out}.")] == []
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems have no package manager to lean on")
