@@ -64,6 +64,8 @@ def _freeze() -> None:
     folders = (f"--workpath={emptied(WORK)}", f"--distpath={emptied(FROZEN)}")
     # A fixed hash seed gives the same bytecode each time.
     environment = {**os.environ, "PYTHONPATH": str(APPLICATION), "PYTHONHASHSEED": "1"}
+    # On Windows PyInstaller imports every package, and litellm would download its prices.
+    environment |= {"LITELLM_LOCAL_MODEL_COST_MAP": "True", "LITELLM_OFFLINE_MODE": "true"}
     run(sys.executable, "-P", "-m", "PyInstaller", "--noconfirm", *folders, HERE / "recledger.spec", env=environment)
 
 
