@@ -78,7 +78,8 @@ VIAddVersionKey "LegalCopyright" ""
 Function .onInit
   ${IfNot} ${RunningX64}
   ${OrIfNot} ${AtLeastWin10}
-    !insertmacro GiveUp 4 "recledger needs Windows 10 or later, in 64 bits."
+  ${OrIfNot} ${AtLeastBuild} 17763 ; the oldest that Qt 6 supports
+    !insertmacro GiveUp 4 "recledger needs Windows 10 version 1809 or later, in 64 bits."
   ${EndIf}
 FunctionEnd
 
