@@ -1,6 +1,7 @@
 """All the evidence, or all the prices, of a workspace, with the faults that only show between rows."""
 
 from collections.abc import Collection, Iterator, Sequence
+from functools import cached_property
 from typing import Generic
 
 from core.files.faults import Fault, quoted
@@ -29,6 +30,7 @@ class RowSet(Generic[Row]):
         """Also those whose id another row has taken."""
         return (line.row for file in self._files for line in file.lines)
 
+    @cached_property
     def ids(self) -> set[str | None]:
         """Also of the lines that are faulty."""
         return {*self.lines, *(bad.id for file in self._files for bad in file.broken)}

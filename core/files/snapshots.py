@@ -107,7 +107,7 @@ def published_definition(root: Path, board_id: str) -> Definition | None:
     return max(reversed(definitions), key=lambda definition: definition.revision, default=None)
 
 
-def frozen_changes(published: Definition, board: Board) -> list[str]:
+def frozen_changes(published: Definition | Board, board: Board) -> list[str]:
     """What this board has changed that needs a higher revision than it has."""
     if board.revision > published.revision:
         return []

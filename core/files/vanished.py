@@ -30,7 +30,6 @@ class SealedRows:
 
     def vanished(self, files: BoardFiles, boards: Mapping[str, Board]) -> Iterator[Fault]:
         """`files` hold private rows too: a source may have turned private since."""
-        present: dict[str, set[str | None]] = {}
         register = files.register
         for board_id, board in boards.items():
             if (sealed := self._last(board_id)) is None:
@@ -49,7 +48,7 @@ class SealedRows:
                 for key in sealed.sources
                 if key in register.sources and register.sources[key].status in ("private", "forbidden")
             }
-            present = present or {"evidence": files.evidence.ids(), "prices": files.prices.ids()}
+            present = {"evidence": files.evidence.ids, "prices": files.prices.ids}
             for folder, rows in sealed.rows.items():
                 lost = {key: source for key, source in rows.items() if key not in present[folder]}
                 if gone := [key for key, source in lost.items() if not (source in barred if source else barred)]:

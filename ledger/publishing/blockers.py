@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from datetime import datetime
-from pathlib import Path
 from typing import Literal, NamedTuple
 
 from core.files.board_files import BoardFiles
-from core.files.snapshots import frozen_changes, published_definition
+from core.files.snapshots import frozen_changes
 from core.records.board import Board
 from core.records.evidence import Evidence
 from core.records.price import Price
@@ -38,9 +37,9 @@ class Blocked(Refusal):
 
 
 class BlockerFinder:
-    def __init__(self, root: Path, files: BoardFiles, as_of: datetime) -> None:
+    def __init__(self, files: BoardFiles, as_of: datetime) -> None:
         """`files` are those for publication, which have no private or forbidden rows."""
-        self._root, self._as_of, self._register = root, as_of, files.register
+        self._as_of, self._register = as_of, files.register
         self._prices = files.prices_by_product
         # Only these can block, so the many other rows are looked at once and not for each board.
         self._doubtful: dict[str, list[Evidence]] = {}
@@ -49,21 +48,16 @@ class BlockerFinder:
             if line.row.source_id not in settled and line.row.retrieved_at <= as_of.date():
                 self._doubtful.setdefault(line.row.product, []).append(line.row)
 
-    def blockers(self, board_id: str, board: Board) -> Iterator[Blocker]:
+    def blockers(self, board_id: str, board: Board, earlier: Sequence[Board]) -> Iterator[Blocker]:
+        """`earlier` are its published definitions, oldest first."""
         if board.draft:
             text = "It is a draft, and a draft is never published. Edit the board to end that."
             yield Blocker(board_id, text, "edit_board", board_id)
-        yield from self._unrevised(board_id, board)
-        yield from self._unlicensed(board_id, board)
-
-    def _unrevised(self, board_id: str, board: Board) -> Iterator[Blocker]:
-        try:
-            published = published_definition(self._root, board_id)
-        except ValueError:
-            return  # reading the board's history reports it
+        published = max(reversed(earlier), key=lambda each: each.revision, default=None)
         if published and (changes := frozen_changes(published, board)):
             text = f"Since it was published, {' and '.join(changes)}. Raise its revision to {published.revision + 1}."
             yield Blocker(board_id, text, "edit_board", board_id)
+        yield from self._unlicensed(board_id, board)
 
     def _unlicensed(self, board_id: str, board: Board) -> Iterator[Blocker]:
         by_source: dict[str, list[str]] = {}

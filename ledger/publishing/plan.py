@@ -63,7 +63,7 @@ def make_plan(
     drafts = {board_id for board_id, (board, _) in boards.items() if board and board.draft}
     plan.chosen = sorted(boards.keys() - drafts if wanted is None else boards.keys() & wanted)
     sealer = Sealer(root, files, as_of, manifest.sample, withheld, EarlierRows.read(root, is_sample=manifest.sample))
-    finder = BlockerFinder(root, files, as_of)
+    finder = BlockerFinder(files, as_of)
     workspace.progress("Reading the ledger", 0, 0)
     with collector_paused():
         plan.ledger = public_ledger(root)
@@ -80,7 +80,7 @@ def make_plan(
             faults = files.faults_touching(board, include_private=False) if board else own_faults
             plan.blockers += (Blocker(board_id, str(fault), "open_board", board_id) for fault in faults)
             if board:
-                plan.blockers += finder.blockers(board_id, board)
+                plan.blockers += finder.blockers(board_id, board, [each.definition for each in history])
                 vanished = workspace.sealed.vanished(all_files, {board_id: board})
                 plan.blockers += (Blocker(board_id, str(fault), "edit_board", board_id) for fault in vanished)
             try:

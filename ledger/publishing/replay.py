@@ -6,7 +6,7 @@ from functools import partial
 
 from core.engine.cost import price_product
 from core.engine.inputs import Inputs
-from core.engine.results import MetricResult, ProductResult
+from core.engine.results import MetricResult, Pricing, ProductResult
 from core.engine.scores import score_metric, score_product
 from core.engine.views import arrange
 from core.files.board_files import BoardFiles
@@ -39,6 +39,7 @@ class Replay:
         self._sources_now = {**before.sources, **material.sources}
         self._sources_then = {**material.sources, **before.sources}
         self._cells: dict[tuple[object, ...], MetricResult] = {}
+        self._pricings: dict[tuple[object, ...], Pricing] = {}
 
         # What only the new definition calls for has not arrived: it comes with that definition.
         products = {candidate.product for candidate in before.definition.candidates}
@@ -67,27 +68,29 @@ class Replay:
         files = self._material.observed.under(rules).files
         bootstrap = partial(self._bootstrap, files)
         inputs = Inputs(board, sources, {}, {}, bootstrap, foresight=True, observed=files.digest, rules=rules)
+        absent = {row_id for row_id in self._arrivals if not self._is_there(self._lines[row_id].row, factors)}
         scored = []
         for candidate in board.candidates:
             name, cells = candidate.product, []
             for metric in board.metrics:
-                rows = [row for row in self._evidence.get((name, metric.id), ()) if self._is_there(row, factors)]
-                key = (id(board), id(sources), rules, day, name, metric.id, *(row.id for row in rows))
+                rows = [row for row in self._evidence.get((name, metric.id), ()) if row.id not in absent]
+                key: tuple[object, ...] = (id(board), id(sources), rules, day, name, metric.id, *map(id, rows))
                 if key not in self._cells:
                     self._cells[key] = score_metric(inputs, metric, candidate.version, rows, day)
                 cells.append(self._cells[key])
             prices = [p for p in self._prices.get(name, ()) if "prices" in factors or p.id not in self._new_prices]
-            pricing = price_product(inputs, candidate, prices, instant)
-            scored.append(score_product(name, candidate.version, tuple(cells), pricing))
+            if (key := (id(board), id(sources), instant, name, len(prices))) not in self._pricings:
+                self._pricings[key] = price_product(inputs, candidate, prices, instant)
+            scored.append(score_product(name, candidate.version, tuple(cells), self._pricings[key]))
         return arrange(scored, board.method)
 
     def _is_there(self, row: Evidence, factors: Collection[Factor]) -> bool:
-        arrival = self._arrivals.get(row.id)
+        arrival = self._arrivals[row.id]
         if arrival == "new_rows" and row.tested_at and not row.supersedes:
             # One that came and expired between the two snapshots has moved nothing.
             lasts = (self._as_of.date() - row.tested_at).days <= 2 * self._material.board.half_life
             return lasts and arrival in factors
-        return arrival is None or arrival in factors
+        return arrival in factors
 
     def _bootstrap(self, files: ObservationFiles, row: Evidence, seed: int) -> Ends:
         try:
