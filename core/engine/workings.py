@@ -19,8 +19,10 @@ def written_out(board: Board, offer: Offer, workload: Decimal) -> str:
     """For an offer that qualifies at this workload."""
     assert offer.cost is not None
     price = offer.price
-    text = " ".join(f"{'−' if term.amount < 0 else '+'} {term.sum}" for term in workings(board, price, workload))
-    text = text.removeprefix("+ ")
+    terms = workings(board, price, workload)
+    if len(terms) == 1 and price.delivered_price is not None and price.currency == board.currency:
+        return f"{money(offer.cost, board.currency)} to buy"
+    text = " ".join(f"{'−' if term.amount < 0 else '+'} {term.sum}" for term in terms).removeprefix("+ ")
     if price.currency != board.currency:
         text = f"({text}) {price.currency} × {amount(board.exchange_rates[price.currency].rate)}"
     return f"{text} = {money(offer.cost, board.currency)}"

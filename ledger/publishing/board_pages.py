@@ -29,7 +29,7 @@ from ledger.publishing.own_corrections import (
 from ledger.publishing.pages import Pages, slug
 from ledger.publishing.plan import Plan
 from ledger.publishing.sealing import Edition
-from ledger.publishing.showings import Showing, showings_of
+from ledger.publishing.showings import Showing, showings_of, what_it_rests_on
 
 
 class BoardPages:
@@ -67,6 +67,7 @@ class BoardPages:
             "board.html",
             **common,
             showings=showings,
+            rests_on=what_it_rests_on(result, names),
             price_amendments=price_amendments,
             shared_reasons=[group for group in unranked_groups(charted.products) if group.names[1:]],
             shapes=SHAPES,

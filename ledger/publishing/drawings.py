@@ -8,7 +8,7 @@ from unicodedata import east_asian_width
 from core.charts.axes import Axis, score_axis
 from core.charts.map import map_chart
 from core.charts.products import SealedBoard, SealedProduct
-from core.charts.shapes import Chart, Font
+from core.charts.shapes import SHAPES, Box, Chart, Font
 from core.engine.names import Names
 from core.engine.results import Decision
 from core.records.snapshot import Snapshot
@@ -46,11 +46,18 @@ def maps(board: SealedBoard) -> Maps:
     if len(drawn) <= _MOST_NAMES_ON_A_PHONE:
         narrow = map_chart(board, *_NARROW, font)
         is_whole = {label.text for label in narrow.labels} >= set(map(names.product, drawn))
-        if is_whole and not any(line.role == "pointer" for line in narrow.lines):
+        if is_whole and not any(line.role == "pointer" for line in narrow.lines) and not _names_cross_bounds(narrow):
             return Maps(narrow, wide, {})
     # Letters, since numbers would be read as places.
     tags = {name: f"{chr(ord('A') + n % 26)}{n // 26 or ''}" for n, name in enumerate(drawn)}
     return Maps(map_chart(board, *_NARROW, font, tags), wide, tags)
+
+
+def _names_cross_bounds(chart: Chart) -> bool:
+    """A name that a product's line runs through is taken for that product's."""
+    names = [label.box for label in chart.labels if label.role in SHAPES]
+    ends = (line.points for line in chart.lines if line.role in SHAPES)
+    return any(Box(x, min(y, to_y), to_x - x, abs(to_y - y)).among(names) for (x, y), (to_x, to_y) in ends)
 
 
 def ranking_axis(board: SealedBoard) -> Axis:

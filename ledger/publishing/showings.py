@@ -94,6 +94,16 @@ def showings_of(snapshot: Snapshot, charted: SealedBoard, names: Names, sentence
     return showings
 
 
+def what_it_rests_on(result: Json, names: Names) -> str:
+    """The note beside a verdict that a variation changes, without the method's own terms."""
+    upsets = [each for each in result["variations"] if each["changes_verdict"]]
+    testers = [names.source(each["name"]) for each in upsets if each["kind"] == "origin"]
+    metrics = list(dict.fromkeys(names.metric(each["name"]) for each in upsets if each["kind"] == "weight"))
+    causes = [f"without the tests by {words.listed(testers, joined_by='or')}"] * bool(testers)
+    causes += [f"if {words.listed(metrics, joined_by='or')} counted a fifth more or less"] * bool(metrics)
+    return f"The verdict would change {', or '.join(causes)}." if causes else ""
+
+
 def counted_values(result: Json) -> defaultdict[tuple[str, str], list[float]]:
     """By product and metric, in the metric's unit."""
     values = defaultdict(list)

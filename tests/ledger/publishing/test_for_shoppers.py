@@ -123,6 +123,22 @@ def test_a_product_has_one_page_under_all_its_names_and_old_addresses_lead_to_it
     assert list(broken_links(named)) == []
 
 
+def test_the_verdict_says_whose_tests_it_rests_on_and_a_plain_price_is_no_sum(press):
+    press.publish()
+    page = press.text("boards/one/index.html")
+    assert "The verdict would change without the tests by a-m-1 or a-m-2." in page
+    assert "10.00 USD to buy" in page
+
+
+def test_on_a_phone_a_name_never_lies_across_another_products_bounds(press):
+    names = ["A long first name", "A long second name", "A long third name"]
+    press.write("boards/one.toml", board(names))
+    press.write("evidence/n.jsonl", [each for name in names for each in two_origins(name, 20, 80)])
+    press.write("prices/n.jsonl", [price(name, str(20 + 30 * n), product=name) for n, name in enumerate(names)])
+    press.publish()
+    assert press.page("boards/one/index.html").xpath("//ul[@class='key-list']//strong/text()") == ["A", "B", "C"]
+
+
 def test_a_candidate_with_only_an_id_takes_the_catalogues_public_name(press, workspace):
     press.write("boards/one.toml", board(["aster-boil", "birch_k7"]))
     enter(workspace, "north", "Aster Boil")
