@@ -8,7 +8,7 @@ from typing import NamedTuple
 from core.charts.axes import Axis, cost_axis, score_axis, tick_text
 from core.charts.labels import NEAR, Placer
 from core.charts.products import LEGEND, Charted, ChartedProduct, describe, standing_of
-from core.charts.shapes import Box, Chart, Font, Label, Line, Marker, Point, Standing, Target, text_box
+from core.charts.shapes import Box, Chart, Font, Label, Marker, Point, Polyline, Standing, Target, text_box
 from core.engine.names import Names
 
 _CAP = 3.0
@@ -50,8 +50,8 @@ def map_chart(result: Charted, width: float, height: float, font: Font, tags: Ma
     markers, targets, names = [], [], Names(result.board)
     for product, (x, y) in points:
         standing, ends = standing_of(result, product), (plot.y(product.high), plot.y(product.low))
-        lines.append(Line(((x, ends[0]), (x, ends[1])), standing))
-        lines += (Line(((x - _CAP, end), (x + _CAP, end)), standing) for end in ends)
+        lines.append(Polyline(((x, ends[0]), (x, ends[1])), standing))
+        lines += (Polyline(((x - _CAP, end), (x + _CAP, end)), standing) for end in ends)
         markers.append(Marker(x, y, standing))
         targets.append(Target(Box.around(x, y, NEAR), product.product, describe(result, product, names)))
     chart = Chart(width, height, tuple(lines), tuple(markers), tuple(labels), tuple(targets), omitted=omitted)
@@ -67,18 +67,18 @@ def _plot(width: float, height: float, font: Font, costs: Sequence[float], score
     return _Plot(area, cost_axis(costs, cost_steps), score_axis(scores, score_steps))
 
 
-def _frame(result: Charted, plot: _Plot, font: Font) -> tuple[list[Line], list[Label]]:
+def _frame(result: Charted, plot: _Plot, font: Font) -> tuple[list[Polyline], list[Label]]:
     area, line, board = plot.area, font.line_height, result.board
     lines, labels = [], []
     for tick in plot.scores.ticks:
         text, y = tick_text(tick), plot.y(tick)
-        lines.append(Line(((area.x, y), (area.right, y)), "grid"))
+        lines.append(Polyline(((area.x, y), (area.right, y)), "grid"))
         labels.append(Label(text, text_box(font, text, area.x - _GAP, y, 1), "tick"))
     for tick in plot.costs.ticks:
         text, x = tick_text(tick), plot.x(tick)
-        lines.append(Line(((x, area.y), (x, area.bottom)), "grid"))
+        lines.append(Polyline(((x, area.y), (x, area.bottom)), "grid"))
         labels.append(Label(text, text_box(font, text, x, area.bottom + 1.05 * line, 0.5), "tick"))
-    lines.append(Line(((area.x, area.y), (area.x, area.bottom), (area.right, area.bottom)), "axis"))
+    lines.append(Polyline(((area.x, area.y), (area.x, area.bottom), (area.right, area.bottom)), "axis"))
 
     scale = ", logarithmic" if plot.costs.logarithmic else ""
     title = font.elide(f"Cost over {board.horizon_months} months ({board.currency}{scale})", area.width)
@@ -86,7 +86,7 @@ def _frame(result: Charted, plot: _Plot, font: Font) -> tuple[list[Line], list[L
     labels.append(Label("Score", text_box(font, "Score", 0, line / 2), "title"))
     if plot.costs.spans(float(board.budget)):
         x = plot.x(float(board.budget))
-        lines.append(Line(((x, area.y - line / 2), (x, area.bottom)), "threshold"))
+        lines.append(Polyline(((x, area.y - line / 2), (x, area.bottom)), "threshold"))
         start = min(max(x - font.width("Budget") / 2, area.x), area.right - font.width("Budget"))
         labels.append(Label("Budget", text_box(font, "Budget", start, area.y - 1.1 * line), "threshold"))
     return lines, labels
@@ -105,7 +105,7 @@ def _with_key(chart: Chart, font: Font) -> Chart:
         if standing:
             key.append(Marker(box.x - _GAP - 2, y, standing))
         else:
-            lines.append(Line(((box.x - 3.3 * _GAP, y), (box.x - 4, y)), "key"))
+            lines.append(Polyline(((box.x - 3.3 * _GAP, y), (box.x - 4, y)), "key"))
     return replace(chart, key=tuple(key), labels=(*chart.labels, *labels), lines=(*chart.lines, *lines))
 
 
@@ -115,11 +115,11 @@ def _fitting(entries: list[tuple[Standing | None, str]], room: float, font: Font
     return [entry for entry, end in zip(entries, ends, strict=True) if end <= room]
 
 
-def _frontier(points: Sequence[Point]) -> list[Line]:
+def _frontier(points: Sequence[Point]) -> list[Polyline]:
     """Steps, not slopes: no product exists between two on the frontier."""
     ordered = sorted(set(points))
     steps = [corner for (_, y), (x, next_y) in pairwise(ordered) for corner in ((x, y), (x, next_y))]
-    return [Line((ordered[0], *steps), "frontier")] if steps else []
+    return [Polyline((ordered[0], *steps), "frontier")] if steps else []
 
 
 def _with_names(
@@ -158,7 +158,7 @@ def _with_names(
     unlabelled = [each.product for each in ordered if each.product not in boxes]
     return replace(
         chart,
-        lines=(*chart.lines, *(Line(pointer, "pointer") for pointer in pointers)),
+        lines=(*chart.lines, *(Polyline(pointer, "pointer") for pointer in pointers)),
         labels=(*chart.labels, *labels),
         targets=(*chart.targets, *targets),
         unlabelled=tuple(unlabelled),

@@ -2,7 +2,7 @@
 
 from core.charts.axes import score_axis, tick_text
 from core.charts.products import LEGEND, describe, figures, standing_of
-from core.charts.shapes import Box, Chart, Font, Label, Line, Marker, Target, text_box
+from core.charts.shapes import Box, Chart, Font, Label, Marker, Polyline, Target, text_box
 from core.charts.unranked import unranked_groups
 from core.engine.names import Names
 from core.engine.results import BoardResult
@@ -41,7 +41,7 @@ def ranking_chart(result: BoardResult, width: float, font: Font) -> Chart:
     def x_of(score: float) -> float:
         return axis.position(score, left, right)
 
-    lines: list[Line] = []
+    lines: list[Polyline] = []
     labels: list[Label] = []
     markers, targets = [], []
     top = y = (1.3 if threshold is None else 2.5) * line
@@ -64,15 +64,15 @@ def ranking_chart(result: BoardResult, width: float, font: Font) -> Chart:
             Label(word, text_box(font, word, width - standing_width, middle), standing),
         )
         ends = x_of(product.low), x_of(product.high)
-        lines.append(Line(((ends[0], middle), (ends[1], middle)), standing))
-        lines += (Line(((x, middle - _CAP), (x, middle + _CAP)), standing) for x in ends)
+        lines.append(Polyline(((ends[0], middle), (ends[1], middle)), standing))
+        lines += (Polyline(((x, middle - _CAP), (x, middle + _CAP)), standing) for x in ends)
         if product.q is not None:
             markers.append(Marker(x_of(product.q), middle, standing))
         targets.append(Target(row, product.product, describe(result, product, named)))
 
-    frame = [Line(((x_of(tick), top), (x_of(tick), y)), "grid") for tick in axis.ticks]
+    frame = [Polyline(((x_of(tick), top), (x_of(tick), y)), "grid") for tick in axis.ticks]
     # The scale stands above the rows, where it is seen however many products there are.
-    frame.append(Line(((left, top), (right, top)), "axis"))
+    frame.append(Polyline(((left, top), (right, top)), "axis"))
     for tick in axis.ticks:
         labels.append(
             Label(tick_text(tick), text_box(font, tick_text(tick), x_of(tick), top - 0.7 * line, 0.5), "tick")
@@ -81,7 +81,7 @@ def ranking_chart(result: BoardResult, width: float, font: Font) -> Chart:
     labels.append(Label(title, text_box(font, title, right + 2.2 * _GAP, top - 0.7 * line), "title"))
     if threshold is not None:
         x = x_of(threshold)
-        frame.append(Line(((x, top), (x, y)), "threshold"))
+        frame.append(Polyline(((x, top), (x, y)), "threshold"))
         leader = named.product(result.verdict.leader or "")
         caption = font.elide(f"{leader} beats whatever ends left of the dashed line", width)
         start = min(max(0, x - font.width(caption) / 2), width - font.width(caption))

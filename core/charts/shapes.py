@@ -83,7 +83,7 @@ class Box(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Line:
+class Polyline:
     """A polyline. A `threshold` is the budget or the margin; a `pointer` joins a far label to its marker.
 
     A `key` is the sample of the frontier's line that explains it.
@@ -129,7 +129,7 @@ class Chart:
 
     width: float
     height: float
-    lines: tuple[Line, ...] = ()
+    lines: tuple[Polyline, ...] = ()
     markers: tuple[Marker, ...] = ()
     labels: tuple[Label, ...] = ()
     targets: tuple[Target, ...] = ()

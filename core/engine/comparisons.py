@@ -14,7 +14,7 @@ from core.engine.words import counted, points
 _PAIRED_IN_FULL = 6
 
 
-class Grid(NamedTuple):
+class OriginGrid(NamedTuple):
     """One metric's counted rows."""
 
     metric: str
@@ -50,14 +50,14 @@ def pairs(result: BoardResult) -> Iterator[Lead]:
     yield from (lead_of(*pair) for pair in combinations(field[1:_PAIRED_IN_FULL], 2))
 
 
-def grids(result: BoardResult) -> Iterator[Grid]:
+def grids(result: BoardResult) -> Iterator[OriginGrid]:
     for place, metric in enumerate(result.board.metrics):
         cells = {
             (product.product, each.row.origin_group): (each.value, each.score)
             for product in result.products
             for each in product.metrics[place].counted
         }
-        yield Grid(metric.id, tuple(sorted({origin for _, origin in cells})), cells)
+        yield OriginGrid(metric.id, tuple(sorted({origin for _, origin in cells})), cells)
 
 
 def origin_records(result: BoardResult) -> Iterator[OriginRecord]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from core.engine.names import Names
 from core.engine.results import Check, Decision, Figures, ProductResult, Verdict
-from core.engine.sentence import Entrant, sentence
+from core.engine.sentence import Contender, sentence
 from core.engine.settle import to_settle
 from core.engine.verdict import (
     MARGIN,
@@ -31,14 +31,14 @@ def explain(board: Board, products: Sequence[ProductResult]) -> Verdict:
         checks = (_margin(leader, rivals, board.method), _evidence(leader), _price(board, leader), _floor(leader))
     unmet = [check.condition for check in checks if not check.met]
     names = Names(board)
-    shortlist, entrants = [*map(names.product, decision.shortlist)], [_entrant(each, names) for each in products]
+    shortlist, contenders = [*map(names.product, decision.shortlist)], [_contender(each, names) for each in products]
     return Verdict(
         status=decision.status,
         best=decision.best,
         shortlist=decision.shortlist,
         leader=leader.product if leader else None,
         headline=headline(decision),
-        sentence=sentence(decision.status, shortlist, unmet, entrants),
+        sentence=sentence(decision.status, shortlist, unmet, contenders),
         explanation=_explanation(decision, checks) if checks else _nobody_left(board, products),
         checks=checks,
         to_settle=to_settle(board, products, decision, leader),
@@ -61,9 +61,9 @@ def difference(before: Decision, after: Decision) -> str:
     return f"The shortlist {' and '.join(moves)}."
 
 
-def _entrant(product: ProductResult, names: Names) -> Entrant:
+def _contender(product: ProductResult, names: Names) -> Contender:
     is_open = any(result.bounds in UNBOUNDED for result in product.metrics)
-    return Entrant(
+    return Contender(
         names.product(product.product),
         product.eligibility != "excluded",
         product.eligibility == "eligible",

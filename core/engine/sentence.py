@@ -13,7 +13,7 @@ _ONE_LEADS: dict[Condition, str] = {
 }
 
 
-class Entrant(NamedTuple):
+class Contender(NamedTuple):
     name: str
     competes: bool
     is_eligible: bool
@@ -21,17 +21,17 @@ class Entrant(NamedTuple):
     is_measured: bool
 
 
-def sentence(status: Status, shortlist: Sequence[str], unmet: Collection[str], entrants: Sequence[Entrant]) -> str:
+def sentence(status: Status, shortlist: Sequence[str], unmet: Collection[str], contenders: Sequence[Contender]) -> str:
     """`unmet` are the conditions that the leader fails."""
-    names, others = listed(shortlist), sum(each.competes for each in entrants) > 1
+    names, others = listed(shortlist), sum(each.competes for each in contenders) > 1
     if status == "best":
         return f"{names} is the best choice." if others else f"{names} is the only eligible product, and good enough."
     if status == "no_eligible_product":
-        return "No product fits the budget and the requirements." if entrants else "No products are compared yet."
+        return "No product fits the budget and the requirements." if contenders else "No products are compared yet."
     if len(shortlist) == 1:
         doubt = next(words for condition, words in _ONE_LEADS.items() if condition in unmet)
         return f"No winner yet. {names} {'leads' if others else 'is the only contender'}, but {doubt}."
-    short = [each for each in entrants if each.name in shortlist]
+    short = [each for each in contenders if each.name in shortlist]
     if not any(each.is_measured for each in short):
         return "No winner yet. No contender has a test result that counts."
     if status == "insufficient_evidence":
@@ -47,8 +47,8 @@ def sentence(status: Status, shortlist: Sequence[str], unmet: Collection[str], e
 
 def sentence_in(result: Mapping[str, Any], name_of: Callable[[str], str] = str) -> str:
     """Of a snapshot's result, whichever release sealed it."""
-    entrants = [
-        Entrant(
+    contenders = [
+        Contender(
             name_of(each["product"]),
             each["eligibility"] != "excluded",
             each["eligibility"] == "eligible",
@@ -58,4 +58,4 @@ def sentence_in(result: Mapping[str, Any], name_of: Callable[[str], str] = str) 
         for each in result["products"]
     ]
     unmet = [check["condition"] for check in result["checks"] if not check["met"]]
-    return sentence(result["status"], [*map(name_of, result["shortlist"])], unmet, entrants)
+    return sentence(result["status"], [*map(name_of, result["shortlist"])], unmet, contenders)

@@ -12,7 +12,7 @@ from core.records.rankings import Rankings
 from core.records.rules import FIRST_RULES
 from core.records.source import Source
 from core.shadow import duels, lines, offers
-from core.shadow.decision import MARGIN, Decision, Judge, Standing, Weights
+from core.shadow.decision import MARGIN, Judge, Ruling, Standing, Weights
 from core.shadow.entrant import SECOND, Entrant
 from core.shadow.exact import TOLERANCE, written
 from core.shadow.experts import expert_figures
@@ -203,7 +203,7 @@ class Shadow:
             yield {"origin": origin, "metric": metric_id} | figures
 
 
-def _verdict(decision: Decision) -> Figures:
+def _verdict(decision: Ruling) -> Figures:
     return {"status": decision.status, "best": decision.best, "shortlist": sorted(decision.shortlist)}
 
 

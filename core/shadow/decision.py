@@ -71,7 +71,7 @@ class Standing:
 
 
 @dataclass(frozen=True, slots=True)
-class Decision:
+class Ruling:
     status: str
     best: str | None
     shortlist: frozenset[str]
@@ -81,10 +81,10 @@ class Judge:
     def __init__(self, board: Board) -> None:
         self._metrics, self.paired = board.metrics, board.method == HEAD_TO_HEAD
 
-    def decide(self, standings: Sequence[Standing]) -> Decision:
+    def decide(self, standings: Sequence[Standing]) -> Ruling:
         field = [each for each in standings if each.eligibility != "excluded"]
         if not field:
-            return Decision("no_eligible_product", None, frozenset())
+            return Ruling("no_eligible_product", None, frozenset())
         able = sorted((each for each in field if each.eligibility == "eligible"), key=lambda each: -each.rough[0])
         unbeaten = [each for each in field if not able or each.is_within_the_margin_of(able[0])]
         if self.paired:
@@ -93,11 +93,11 @@ class Judge:
         names, first = frozenset(each.product for each in unbeaten), unbeaten[0]
         sound = first.eligibility == "eligible" and first.fresh and first.corroborated and first.above_the_floor
         if sound and len(names) == 1 and sum(self._clears(first, each) for each in field) == len(field) - 1:
-            return Decision("best", first.product, names)
+            return Ruling("best", first.product, names)
         status = "unresolved" if any(each.corroborated for each in unbeaten) else "insufficient_evidence"
-        return Decision(status, None, names)
+        return Ruling(status, None, names)
 
-    def leaders(self, standings: Sequence[Standing], decision: Decision) -> list[Standing]:
+    def leaders(self, standings: Sequence[Standing], decision: Ruling) -> list[Standing]:
         """The equals among whom the leader is: the eligible of the shortlist or, with none, the unconfirmed."""
         listed = [each for each in standings if each.product in decision.shortlist]
         group = [each for each in listed if each.eligibility == "eligible"] or listed

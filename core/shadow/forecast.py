@@ -45,7 +45,7 @@ class _Mark(NamedTuple):
 _Marks = dict[str | int, _Mark]
 
 
-class _Outcome(NamedTuple):
+class _Prospect(NamedTuple):
     marks: _Marks
     low: Any
     high: Any
@@ -176,25 +176,25 @@ def _marks(board: Board, place: int, cell: Cell) -> _Marks:
     return marks
 
 
-def _as_it_stands(cell: Cell, marks: _Marks) -> _Outcome:
-    return _Outcome(marks, *cell.rough, float(cell.caution), cell.corroborated)
+def _as_it_stands(cell: Cell, marks: _Marks) -> _Prospect:
+    return _Prospect(marks, *cell.rough, float(cell.caution), cell.corroborated)
 
 
-def _with_marks(before: _Outcome, marks: _Marks) -> _Outcome:
+def _with_marks(before: _Prospect, marks: _Marks) -> _Prospect:
     values, k = np.array(np.broadcast_arrays(*(mark.value for mark in marks.values()))), len(marks)
     if any(mark.arms for mark in marks.values()):
         arms = np.array([mark.arms or (0, 0) for mark in marks.values()])
         lows, highs = (np.sort(ends.clip(0, 100), 0) for ends in (values - arms[:, :1], values + arms[:, 1:]))
         caution = 2 * (lows[-1] - highs[0]).clip(0, 4) / (k - 1) if k > 1 else before.caution
-        return _Outcome(marks, lows[0], highs[-1], caution, before.corroborated or k > 1)
+        return _Prospect(marks, lows[0], highs[-1], caution, before.corroborated or k > 1)
     if k == len(before.marks):
         return before
     arm = np.sqrt(fdtri(1, k - 1, 0.8) * values.var(0) / (k - 1))
     ends = np.vstack([values, values.mean(0) - arm, values.mean(0) + arm]).clip(0, 100)
-    return _Outcome(marks, ends.min(0), ends.max(0), 0.0, True)
+    return _Prospect(marks, ends.min(0), ends.max(0), 0.0, True)
 
 
-def _wins(board: Board, name: str, outcomes: dict[str, list[_Outcome]], paired: bool) -> int:
+def _wins(board: Board, name: str, outcomes: dict[str, list[_Prospect]], paired: bool) -> int:
     own, alive = outcomes[name], np.full(_FUTURES, True)
     for metric, cell in zip(board.metrics, own, strict=True):
         if metric.critical:
@@ -210,13 +210,13 @@ def _wins(board: Board, name: str, outcomes: dict[str, list[_Outcome]], paired: 
     return int(alive.sum())
 
 
-def _by_bounds(a: _Outcome, b: _Outcome) -> Any:
+def _by_bounds(a: _Prospect, b: _Prospect) -> Any:
     if not (a.corroborated or b.corroborated):
         return a.low - b.high
     return (a.low - a.caution) - (b.high + b.caution)
 
 
-def _paired(a: _Outcome, b: _Outcome) -> Any:
+def _paired(a: _Prospect, b: _Prospect) -> Any:
     met = [(mark, b.marks[origin]) for origin, mark in a.marks.items() if origin in b.marks]
     if (k := len(met)) < 2:
         return _by_bounds(a, b)

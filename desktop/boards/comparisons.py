@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QWidget
 
 from core.engine import words
-from core.engine.comparisons import Grid, OriginRecord
+from core.engine.comparisons import OriginGrid, OriginRecord
 from core.engine.head_to_head import FEWEST_ORIGINS
 from core.engine.results import Lead
 from core.engine.verdict import MARGIN
@@ -58,7 +58,7 @@ class OriginsTab(Tab):
     def __init__(self, watch: BoardWatch) -> None:
         super().__init__(watch)
         self._compared: Comparisons | None = None
-        self._grid = Grid("", (), {})
+        self._grid = OriginGrid("", (), {})
         self._records: dict[str, OriginRecord] = {}
         self.measured = Choice[str]({}, "Metric", self._fill)
         self.table = self.first = Sentences[str | None]("Products by origin", [])

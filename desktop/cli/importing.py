@@ -20,7 +20,7 @@ from ledger.text import counted
 if TYPE_CHECKING:
     from ledger.boards.editing.fields import Kind
     from ledger.boards.importing.actions import Preview
-    from ledger.boards.importing.plan import Plan
+    from ledger.boards.importing.plan import ImportPlan
     from ledger.boards.importing.questions import Question
     from ledger.boards.importing.recipe import Recipe
     from ledger.boards.importing.uses import Use
@@ -263,7 +263,7 @@ def _use(kind: "Kind", heading: str, text: str) -> "Use":
     raise typer.BadParameter(f'"{text}" is not a use; give one of {uses}', param_hint="--column")
 
 
-def _obstacles(plan: "Plan") -> Iterator[str]:
+def _obstacles(plan: "ImportPlan") -> Iterator[str]:
     drafts, table = plan.drafts, plan.drafts.opened.table
     if drafts.opened.encoding_in_doubt:
         yield "It is not in UTF-8, and its letters depend on the encoding. Choose the one that reads right:"
@@ -282,7 +282,7 @@ def _obstacles(plan: "Plan") -> Iterator[str]:
         yield "Mend the file, or leave these out with --skip-faulty."
 
 
-def _faults(plan: "Plan") -> Iterator[str]:
+def _faults(plan: "ImportPlan") -> Iterator[str]:
     noun = plan.drafts.opened.table.grid.noun.capitalize()
     yield from (f"{noun} {problem.row}: {problem.text}" for problem in plan.problems[:_MOST_SHOWN])
     if (more := len(plan.problems) - _MOST_SHOWN) > 0:
@@ -312,7 +312,7 @@ def _options(question: "Question") -> str:
     return "; ".join(f"{words}: add {option(answer)}" for answer, words in question.options.items()) + "."
 
 
-def _print_preview(plan: "Plan", preview: "Preview") -> None:
+def _print_preview(plan: "ImportPlan", preview: "Preview") -> None:
     from ledger.boards.importing.suggestions import suggested_names
 
     for note in (*preview.notes, *_faults(plan)):

@@ -11,7 +11,7 @@ from desktop.widgets.empty import OrEmpty
 from desktop.widgets.layout import column, panel, row, split
 from desktop.widgets.tables import Column, ListItem, TitleList
 from desktop.widgets.text import Label, Line
-from ledger.publishing.publish import Preview
+from ledger.publishing.publish import PublicationPreview
 
 _COLUMNS: list[Column[tuple[str, str]]] = [
     Column("Change", lambda line: line[0]),
@@ -26,7 +26,7 @@ class Changes(QWidget):
         self._titles: dict[str, str] = {}
         self._drafts: set[str] = set()
         self._left_out: set[str] = set()
-        self._preview: Preview | None = None
+        self._preview: PublicationPreview | None = None
         self.boards = TitleList[str]("Boards to publish", self._entry)
         self.boards.moved.connect(self._show_board)
         self.title, self.sentence = Line(size="heading"), Label(wrap=True)
@@ -54,7 +54,7 @@ class Changes(QWidget):
         self.boards.show_records(ids, ids)
         self._show_board()
 
-    def show_preview(self, preview: Preview | None) -> None:
+    def show_preview(self, preview: PublicationPreview | None) -> None:
         self._preview = preview
         if self._titles or preview is None:
             self.body.show_content()

@@ -27,7 +27,7 @@ from desktop.widgets.text import Label, Line, Notice
 from desktop.work import on_boards
 from ledger.boards.overview.survey import mark_seen
 from ledger.publishing.output import choose_folder, chosen_folder
-from ledger.publishing.publish import Preview, preview, publish
+from ledger.publishing.publish import PublicationPreview, preview, publish
 from ledger.publishing.verify import Verification, verify
 from ledger.text import counted, shortened
 
@@ -37,7 +37,7 @@ _TOPIC = "publication preview"
 class PublishingScreen(Screen):
     def __init__(self, context: Context) -> None:
         super().__init__(context, "Publishing")
-        self.preview: Preview | None = None  # None while one is being worked out
+        self.preview: PublicationPreview | None = None  # None while one is being worked out
         self._asked: object = None  # what the preview was asked for
         self._scorings = 0
         self._is_working = False  # on a publication or a verification
@@ -136,7 +136,7 @@ class PublishingScreen(Screen):
             else:
                 ask_for_publisher(self.context, self, lambda: self._publish(seen))
 
-    def _publish(self, seen: Preview) -> None:
+    def _publish(self, seen: PublicationPreview) -> None:
         self._start("Publishing")
         self.context.work.change(
             on_boards(publish, self.changes.wanted, seen.as_of, self.out, seen.fingerprint),
@@ -170,7 +170,7 @@ class PublishingScreen(Screen):
         self.outcome.show_text(text, "good" if well else "bad")
         self.catch_up_if_shown()
 
-    def _published(self, done: Preview) -> None:
+    def _published(self, done: PublicationPreview) -> None:
         self._finish(
             f"✓  Published {done.summary}. Open the site to look at it, then copy its folder to your host.", well=True
         )
@@ -191,7 +191,7 @@ class PublishingScreen(Screen):
         if not self.isVisible():
             self.context.warned.emit(shortened(message, 400))
 
-    def _previewed(self, found: Preview) -> None:
+    def _previewed(self, found: PublicationPreview) -> None:
         self.preview = found
         self.changes.show_preview(found)
         self.blockers.show_blockers(found.blockers)

@@ -27,13 +27,13 @@ from ledger.publishing.own_corrections import (
     withdrawals_in,
 )
 from ledger.publishing.pages import Pages, slug
-from ledger.publishing.plan import Plan
+from ledger.publishing.plan import PublicationPlan
 from ledger.publishing.sealing import Edition
 from ledger.publishing.showings import Showing, showings_of, what_it_rests_on
 
 
 class BoardPages:
-    def __init__(self, pages: Pages, plan: Plan, directory: Directory) -> None:
+    def __init__(self, pages: Pages, plan: PublicationPlan, directory: Directory) -> None:
         self._pages, self._plan, self._directory = pages, plan, directory
         self.showings: list[Showing] = []  # these two are for the pages that span boards
         self.corrections: list[OwnCorrections] = []

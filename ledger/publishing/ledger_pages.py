@@ -8,7 +8,7 @@ from typing import NamedTuple
 from core.engine.names import capitalised
 from ledger.publishing.directory import Directory
 from ledger.publishing.pages import Pages, slug, web_address
-from ledger.publishing.plan import Plan
+from ledger.publishing.plan import PublicationPlan
 from ledger.publishing.recommendations import Recommendation
 from ledger.recommendations.consensus.changes import CHANGE_WORDS
 from ledger.recommendations.consensus.counting import VERDICT_WORDS, Standing
@@ -42,7 +42,7 @@ class RenderedRow(NamedTuple):
 
 
 class LedgerPages:
-    def __init__(self, pages: Pages, plan: Plan, directory: Directory, titles: Mapping[str, str]) -> None:
+    def __init__(self, pages: Pages, plan: PublicationPlan, directory: Directory, titles: Mapping[str, str]) -> None:
         self._pages, self._ledger, self._directory, self._titles = pages, plan.ledger, directory, titles
         self._source_names = {key: source.name or key for key, source in plan.register.items()}
         body_of = pages.macro("ledger_entry.html", "entry")

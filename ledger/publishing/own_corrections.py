@@ -15,7 +15,7 @@ from ledger.boards.editing.entries import is_typed
 from ledger.boards.editing.rows import value_of
 from ledger.publishing.history import Cause, Publication
 from ledger.publishing.material import may_publish
-from ledger.publishing.plan import Plan
+from ledger.publishing.plan import PublicationPlan
 from ledger.publishing.withheld import is_named
 
 
@@ -44,7 +44,7 @@ class OwnCorrections(NamedTuple):
     amendments: list[Amendment]
 
 
-def amendments_in(snapshot: Snapshot, plan: Plan) -> list[Amendment]:
+def amendments_in(snapshot: Snapshot, plan: PublicationPlan) -> list[Amendment]:
     """Newest first. No snapshot holds a reason, so it is read from its row, if that is still as it was sealed."""
     files, inputs = plan.files, snapshot.inputs
     found = [*_amended(inputs.evidence, files.evidence.lines, plan), *_amended(inputs.prices, files.prices.lines, plan)]
@@ -76,7 +76,7 @@ def withdrawals_in(history: Sequence[Publication], register: Mapping[str, Source
     return found[::-1]
 
 
-def _amended(sealed: Mapping[str, str], lines: Mapping[str, Line[Any]], plan: Plan) -> Iterator[Amendment]:
+def _amended(sealed: Mapping[str, str], lines: Mapping[str, Line[Any]], plan: PublicationPlan) -> Iterator[Amendment]:
     def as_sealed(line: Line[Any]) -> bool:
         source = plan.register.get(line.row.source_id)
         is_linked = not isinstance(line.row, Evidence) and bool(line.row.source_url or line.row.retracted)

@@ -26,7 +26,7 @@ from ledger.workspace.manifest import MANIFEST, Manifest, read_manifest, site_ad
 
 
 @dataclass
-class Plan:
+class PublicationPlan:
     root: Path
     manifest: Manifest
     files: BoardFiles
@@ -48,12 +48,14 @@ class Plan:
 
 def make_plan(
     workspace: BoardWorkspace, wanted: Collection[str] | None, as_of: datetime, output: Output | None
-) -> Steps[Plan]:
+) -> Steps[PublicationPlan]:
     """With `wanted` None, every board that is not a draft. The others keep the publication that they have."""
     root, all_files, as_of = workspace.root, workspace.files, to_instant(as_of)
     files, withheld = all_files.for_publication(), all_files.known_only_privately(as_of)
     manifest, faults = read_manifest(root)
-    plan = Plan(root, manifest, files, {key: with_public_links(each) for key, each in files.register.sources.items()})
+    plan = PublicationPlan(
+        root, manifest, files, {key: with_public_links(each) for key, each in files.register.sources.items()}
+    )
     boards, plan.withheld = files.boards, withheld
     plan.blockers += (Blocker(None, str(fault)) for fault in faults)
     known = f"The boards are: {', '.join(sorted(boards))}." if boards else "This workspace has no boards yet."
@@ -113,7 +115,7 @@ def make_plan(
     return plan
 
 
-def _carry(plan: Plan, edition: Edition, *, is_draft: bool) -> None:
+def _carry(plan: PublicationPlan, edition: Edition, *, is_draft: bool) -> None:
     barred, board_id = edition.shown.barred_sources(plan.register), edition.board_id
     why = f"its last publication draws on {', '.join(barred)}, which may no longer be published"
     if edition.shown.leak and not barred:

@@ -18,7 +18,7 @@ from ledger.errors import Refusal
 from ledger.publishing.blockers import Blocked, Blocker
 from ledger.publishing.history import Story
 from ledger.publishing.output import Output
-from ledger.publishing.plan import Plan, make_plan
+from ledger.publishing.plan import PublicationPlan, make_plan
 from ledger.text import counted
 from ledger.workspace.manifest import make_local_folder, read_manifest
 
@@ -32,7 +32,7 @@ class BoardPreview(NamedTuple):
     story: Story
 
 
-class Preview(NamedTuple):
+class PublicationPreview(NamedTuple):
     as_of: datetime
     boards: dict[str, BoardPreview]  # those chosen, as far as they can be worked out
     kept: dict[str, str]  # of the others on the site, the folder of their snapshot
@@ -49,7 +49,9 @@ class Preview(NamedTuple):
         return f"{boards}, {rows} and {vendors}" if self.corrections else f"{boards} and {rows}"
 
 
-def preview(workspace: BoardWorkspace, boards: Collection[str] | None, as_of: datetime, out: Path) -> Steps[Preview]:
+def preview(
+    workspace: BoardWorkspace, boards: Collection[str] | None, as_of: datetime, out: Path
+) -> Steps[PublicationPreview]:
     refusals = []
     try:
         output = Output(workspace.root, out, read_manifest(workspace.root)[0].sample)
@@ -62,7 +64,7 @@ def preview(workspace: BoardWorkspace, boards: Collection[str] | None, as_of: da
 
 def publish(
     workspace: BoardWorkspace, boards: Collection[str] | None, as_of: datetime, out: Path, previewed: str | None = None
-) -> Preview:
+) -> PublicationPreview:
     """Seals the boards' snapshots and replaces the site, or raises Refusal and changes nothing.
 
     With `previewed`, a preview's fingerprint, it refuses to publish anything but what that preview showed.
@@ -90,7 +92,7 @@ def publish(
     return _preview(plan, as_of)
 
 
-def _preview(plan: Plan, as_of: datetime) -> Preview:
+def _preview(plan: PublicationPlan, as_of: datetime) -> PublicationPreview:
     boards = {
         board_id: BoardPreview(
             board_id,
@@ -106,7 +108,9 @@ def _preview(plan: Plan, as_of: datetime) -> Preview:
     kept = {board_id: edition.shown.folder for board_id, edition in plan.editions.items() if board_id not in boards}
     ahead = [f"{as_of.date()} has not come yet."] if as_of.date() > datetime.now(UTC).date() else []
     counts = len(plan.ledger.rows), len(plan.corrections)
-    return Preview(as_of, boards, kept, *counts, tuple(plan.blockers), (*ahead, *plan.warnings), plan.fingerprint)
+    return PublicationPreview(
+        as_of, boards, kept, *counts, tuple(plan.blockers), (*ahead, *plan.warnings), plan.fingerprint
+    )
 
 
 @contextmanager
@@ -121,7 +125,7 @@ def _one_at_a_time(root: Path) -> Iterator[None]:
 
 
 @contextmanager
-def _snapshots_sealed(plan: Plan) -> Iterator[None]:
+def _snapshots_sealed(plan: PublicationPlan) -> Iterator[None]:
     """Each is written elsewhere and appears whole. If anything fails, those that appeared are taken back."""
     drafts, placed = make_local_folder(plan.root) / "sealing", list[Path]()
     shutil.rmtree(drafts, ignore_errors=True)

@@ -30,7 +30,7 @@ class Measure(NamedTuple):
     score: str
 
 
-class Quote(NamedTuple):
+class ShownOffer(NamedTuple):
     """One offer."""
 
     cost: str
@@ -50,7 +50,7 @@ class Showing(NamedTuple):
     is_stale: bool  # that cost
     caveat: str  # what a buyer must know of its price or its eligibility
     measures: dict[str, Measure]
-    quotes: list[Quote]
+    quotes: list[ShownOffer]
 
     @property
     def standing_in_words(self) -> str:
@@ -123,8 +123,8 @@ def _caveat(product: Json, board: Board, names: Names) -> str:
     return names.within(product["unranked_because"] or "")
 
 
-def _quote(offer: Json, board: Board, names: Names) -> Quote:
+def _quote(offer: Json, board: Board, names: Names) -> ShownOffer:
     cost = names.within(offer["text"]) if offer["cost"] is None else words.money(Decimal(offer["cost"]), board.currency)
     checked = f"checked on {offer['verified_at'][:10]}{'' if offer['fresh'] else ', and out of date'}"
     about = f"{offer['plan']} from {offer['seller']}, {checked}"
-    return Quote(f"Not costed: {cost}" if offer["cost"] is None else cost, about, offer["source_url"])
+    return ShownOffer(f"Not costed: {cost}" if offer["cost"] is None else cost, about, offer["source_url"])

@@ -14,7 +14,7 @@ from ledger.publishing.directory import Directory
 from ledger.publishing.history import KIND_WORDS
 from ledger.publishing.ledger_pages import LedgerPages, Listed
 from ledger.publishing.pages import RESOURCES, Pages
-from ledger.publishing.plan import Plan
+from ledger.publishing.plan import PublicationPlan
 from ledger.publishing.product_pages import write_products
 
 NAVIGATION = {
@@ -27,7 +27,7 @@ NAVIGATION = {
 _COPIED = ("site.css", "lapse.js", "search.js", "icon.svg", "board.schema.json")
 
 
-def write_site(plan: Plan, folder: Path, progress: Callable[[str, int, int], object]) -> list[str]:
+def write_site(plan: PublicationPlan, folder: Path, progress: Callable[[str, int, int], object]) -> list[str]:
     """Returns the names of the files written."""
     pages, credits = Pages(folder, plan.manifest, NAVIGATION), Credits(plan.register)
     for name in _COPIED:

@@ -29,7 +29,7 @@ _HARSHNESSES = (0.5, 2.0, 5.0, 10.0, 20.0)
 _SPREADS = np.array([(d, h, level) for d in _DISAGREEMENTS for h in _HARSHNESSES for level in _LEVELS])
 
 
-class Rows(NamedTuple):
+class FutureRows(NamedTuple):
     """One product's rows for one metric, in every future."""
 
     origins: list[str | int]  # a number is an origin that is still to come
@@ -39,7 +39,7 @@ class Rows(NamedTuple):
     has_interval: list[bool]
 
     @classmethod
-    def of(cls, result: MetricResult) -> "Rows":
+    def of(cls, result: MetricResult) -> "FutureRows":
         rows = sorted(result.counted, key=lambda each: each.row.origin_group)
         numbers = np.array([_in_points(result.metric, each) for each in rows]).reshape(-1, 3, 1)
         origins: list[str | int] = [each.row.origin_group for each in rows]
@@ -54,7 +54,7 @@ class Beliefs:
     def __init__(self, seed: int, place: int, results: Mapping[str, MetricResult]) -> None:
         """`place` is the metric's on the board. Each product has a counted row."""
         self._products = sorted(results)
-        self.rows = {name: Rows.of(results[name]) for name in self._products}
+        self.rows = {name: FutureRows.of(results[name]) for name in self._products}
         self._sampled = {
             name: {each.row.origin_group for each in result.counted if is_sampled(each)}
             for name, result in results.items()
@@ -63,14 +63,14 @@ class Beliefs:
         stated = [float(error) for rows in self.rows.values() for error in rows.errors[:, 0] if error]
         self._usual_error = median(stated) if stated else None
         self._noise = normals(seed, f"plan:{place}", (len(self._origins) + MOST_NEW_ORIGINS + 1, 19, FUTURES))
-        self._with_all_new: dict[str, Rows] = {}
+        self._with_all_new: dict[str, FutureRows] = {}
         self._infer()
 
     def level(self, product: str) -> Array:
         found: Array = self._levels[self._products.index(product)]
         return found
 
-    def with_more_samples(self, product: str, factor: float) -> Rows:
+    def with_more_samples(self, product: str, factor: float) -> FutureRows:
         """Each row with a 95% interval is measured again on `factor` times its sample, the old part included."""
         rows, own = self.rows[product], self._products.index(product)
         grows = np.array([[origin in self._sampled[product]] for origin in rows.origins])
@@ -80,13 +80,13 @@ class Beliefs:
         shrink = np.sqrt(factors)
         return rows._replace(values=rows.values + moved / factors, below=rows.below / shrink, above=rows.above / shrink)
 
-    def with_new_origins(self, product: str, count: int) -> Rows:
+    def with_new_origins(self, product: str, count: int) -> FutureRows:
         if (rows := self._with_all_new.get(product)) is None:
             rows = self._with_all_new[product] = self.with_more_origins(product, range(MOST_NEW_ORIGINS))
         kept = len(self.rows[product].origins) + count
-        return Rows._make([part[:kept] for part in rows]) if count else self.rows[product]
+        return FutureRows._make([part[:kept] for part in rows]) if count else self.rows[product]
 
-    def with_more_origins(self, product: str, origins: Sequence[str | int]) -> Rows:
+    def with_more_origins(self, product: str, origins: Sequence[str | int]) -> FutureRows:
         """Measured by these too, as precisely as the usual row."""
         rows, own = self.rows[product], self._products.index(product)
         if not (new := [origin for origin in origins if origin not in rows.origins]):
@@ -97,7 +97,7 @@ class Beliefs:
         values[: -len(new)] = rows.values
         values[-len(new) :] = self._levels[own] + self._harshness[[column - 1 for column in columns]] + view
         arms = np.full((len(new), 1), Z_95 * error)
-        return Rows(
+        return FutureRows(
             rows.origins + new,
             values,
             np.concatenate([rows.below, arms]),

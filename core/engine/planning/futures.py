@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from core.engine import verdict
 from core.engine.head_to_head import ARM_OF_TWO, FEWEST_ORIGINS
-from core.engine.planning.beliefs import FUTURES, Array, Rows
+from core.engine.planning.beliefs import FUTURES, Array, FutureRows
 from core.engine.results import MetricResult, ProductResult
 from core.engine.scores import MOST_CAUTION
 from core.engine.student import Z_95, t_quantile
@@ -35,10 +35,10 @@ class _Marks(NamedTuple):
         return _Marks(origins, self.scores[places], self.variances[places], [self.has_interval[n] for n in places])
 
 
-class Cell:
+class FutureCell:
     """One product and metric: as it stands or, with `rows`, as it may come to."""
 
-    def __init__(self, result: MetricResult, rows: Rows | None = None) -> None:
+    def __init__(self, result: MetricResult, rows: FutureRows | None = None) -> None:
         self._result, self._rows = result, rows
         self.count = len(rows.origins if rows else result.counted)
         self.corroborated = result.corroborated or self.count > 1
@@ -66,12 +66,12 @@ class Cell:
     @property
     def marks(self) -> _Marks:
         if self._marks is None:
-            rows = self._rows or Rows.of(self._result)
+            rows = self._rows or FutureRows.of(self._result)
             self._marks = _Marks(rows.origins, _cut(rows.values), rows.errors**2, rows.has_interval)
         return self._marks
 
 
-def share_settled(field: Sequence[ProductResult], cells: Mapping[str, Sequence[Cell]], method: int) -> float:
+def share_settled(field: Sequence[ProductResult], cells: Mapping[str, Sequence[FutureCell]], method: int) -> float:
     """Of the futures, in which one of the competitors is Best."""
     metrics = [result.metric for result in field[0].metrics]
     weights = [metric.weight for metric in metrics]
@@ -103,12 +103,12 @@ def share_settled(field: Sequence[ProductResult], cells: Mapping[str, Sequence[C
     return settled / FUTURES
 
 
-def _by_bounds(one: Cell, other: Cell) -> Any:
+def _by_bounds(one: FutureCell, other: FutureCell) -> Any:
     gap = one.low - other.high
     return gap - (one.caution + other.caution) if one.corroborated or other.corroborated else gap
 
 
-def _head_to_head(ours: Cell, theirs: Cell) -> Any:
+def _head_to_head(ours: FutureCell, theirs: FutureCell) -> Any:
     one, other = ours.marks, theirs.marks
     common = [origin for origin in one.origins if origin in other.origins]
     count, freedom = len(common), len(common) - 1

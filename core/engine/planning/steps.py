@@ -7,8 +7,8 @@ from math import ceil
 import numpy as np
 
 from core.engine import verdict
-from core.engine.planning.beliefs import MOST_NEW_ORIGINS, MOST_PRODUCTS, Beliefs, Rows, is_sampled
-from core.engine.planning.futures import Cell, share_settled
+from core.engine.planning.beliefs import MOST_NEW_ORIGINS, MOST_PRODUCTS, Beliefs, FutureRows, is_sampled
+from core.engine.planning.futures import FutureCell, share_settled
 from core.engine.planning.wording import LIKELY, plan_text, step_text
 from core.engine.results import BoardResult, CountedRow, Plan, ProductResult, Step
 from core.engine.words import Obstacle, StepKind, Unit
@@ -34,8 +34,8 @@ class Planner:
         others = [p for p in result.products if p.product not in self._names and self._is_measured(p)]
         self._basis = [*self._tested, *others][:MOST_PRODUCTS]
         self._beliefs: dict[int, Beliefs] = {}
-        self._later: dict[tuple[StepKind, float, int, str], Cell] = {}  # one serves both methods
-        self._today = {product.product: [Cell(each) for each in product.metrics] for product in self._field}
+        self._later: dict[tuple[StepKind, float, int, str], FutureCell] = {}  # one serves both methods
+        self._today = {product.product: [FutureCell(each) for each in product.metrics] for product in self._field}
 
     def plan(self) -> Generator[None, None, Plan]:
         """It pauses often, so that a new verdict need not wait for it."""
@@ -89,11 +89,11 @@ class Planner:
             own = cells[product.product] = list(cells[product.product])
             for place in places:
                 if (key := (kind, size, place, product.product)) not in self._later:
-                    self._later[key] = Cell(product.metrics[place], self._rows_after(*key))
+                    self._later[key] = FutureCell(product.metrics[place], self._rows_after(*key))
                 own[place] = self._later[key]
         return share_settled(self._field, cells, method)
 
-    def _rows_after(self, kind: StepKind, size: float, place: int, product: str) -> Rows:
+    def _rows_after(self, kind: StepKind, size: float, place: int, product: str) -> FutureRows:
         beliefs = self._beliefs[place]
         if kind == "samples":
             return beliefs.with_more_samples(product, size)

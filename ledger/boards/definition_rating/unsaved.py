@@ -13,7 +13,7 @@ from ledger.boards.editing.board_form import (
     METRIC,
     SETTINGS,
     BoardForm,
-    Box,
+    FormField,
     Texts,
     read_box,
     read_rates,
@@ -45,7 +45,7 @@ def gather_from_form(workspace: BoardWorkspace, board_id: str, form: BoardForm, 
     return gather(workspace, board_id, as_of, board)
 
 
-def _read(boxes: Mapping[str, Box], texts: Texts) -> dict[str, Any]:
+def _read(boxes: Mapping[str, FormField], texts: Texts) -> dict[str, Any]:
     fields: dict[str, Any] = {}
     for name, box in boxes.items():
         if (value := read_box(box, texts.get(name, ""))) is not None:

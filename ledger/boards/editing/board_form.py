@@ -32,7 +32,7 @@ class BoardForm:
     exchange_rates: list[Texts] = field(default_factory=list)  # currency, rate, date
 
 
-class Box(NamedTuple):
+class FormField(NamedTuple):
     label: str
     read: Callable[[str], Any] = one_line
     show: Callable[[Any], str] = str
@@ -63,43 +63,45 @@ def _yes(text: str) -> bool:
 
 
 SETTINGS = {
-    "title": Box("Title"),
-    "job": Box("Job"),
-    "summary": Box("Summary", str.strip),
-    "category": Box("Category"),
-    "region": Box("Region"),
-    "currency": Box("Currency", lambda text: one_line(text).upper()),
-    "budget": Box("Budget", _number),
-    "horizon_months": Box("Months", _number),
-    "workload.unit": Box("Workload unit"),
-    "workload.low": Box("Low workload", _number),
-    "workload.base": Box("Base workload", _number),
-    "workload.meters": Box("Further meters", read_facts, _shown_facts),
-    "revision": Box("Revision", _number),
-    "method": Box("Method", _number),
-    "draft": Box("Draft", _yes, fact_text),
-    "conditions": Box("Conditions", read_facts, _shown_facts),
-    "questions": Box("Buying questions", _lines, _joined("\n")),
+    "title": FormField("Title"),
+    "job": FormField("Job"),
+    "summary": FormField("Summary", str.strip),
+    "category": FormField("Category"),
+    "region": FormField("Region"),
+    "currency": FormField("Currency", lambda text: one_line(text).upper()),
+    "budget": FormField("Budget", _number),
+    "horizon_months": FormField("Months", _number),
+    "workload.unit": FormField("Workload unit"),
+    "workload.low": FormField("Low workload", _number),
+    "workload.base": FormField("Base workload", _number),
+    "workload.meters": FormField("Further meters", read_facts, _shown_facts),
+    "revision": FormField("Revision", _number),
+    "method": FormField("Method", _number),
+    "draft": FormField("Draft", _yes, fact_text),
+    "conditions": FormField("Conditions", read_facts, _shown_facts),
+    "questions": FormField("Buying questions", _lines, _joined("\n")),
 }
 METRIC = {
-    "id": Box("Name"),
-    "name": Box("Name for readers"),
-    "unit": Box("Unit"),
-    "unit_name": Box("Unit for readers"),
-    "unacceptable": Box("Unacceptable", _number),
-    "sufficient": Box("Sufficient", _number),
-    "weight": Box("Weight", lambda text: as_number(typed_number(text.strip().removesuffix("%")) / 100), _per_cent),
-    "critical": Box("Critical", _yes, fact_text),
-    "rationale": Box("Why these anchors"),
-    "protocols": Box("Only these protocols", lambda text: _lines(text.replace(";", "\n")), _joined("; ")),
-    "convert": Box("Other units", read_facts, _shown_facts),
-    "yields": Box("Yield"),
+    "id": FormField("Name"),
+    "name": FormField("Name for readers"),
+    "unit": FormField("Unit"),
+    "unit_name": FormField("Unit for readers"),
+    "unacceptable": FormField("Unacceptable", _number),
+    "sufficient": FormField("Sufficient", _number),
+    "weight": FormField(
+        "Weight", lambda text: as_number(typed_number(text.strip().removesuffix("%")) / 100), _per_cent
+    ),
+    "critical": FormField("Critical", _yes, fact_text),
+    "rationale": FormField("Why these anchors"),
+    "protocols": FormField("Only these protocols", lambda text: _lines(text.replace(";", "\n")), _joined("; ")),
+    "convert": FormField("Other units", read_facts, _shown_facts),
+    "yields": FormField("Yield"),
 }
 CANDIDATE = {
-    "product": Box("Product"),
-    "version": Box("Version"),
-    "features": Box("Features", read_facts, _shown_facts),
-    "name": Box("Name for readers"),
+    "product": FormField("Product"),
+    "version": FormField("Version"),
+    "features": FormField("Features", read_facts, _shown_facts),
+    "name": FormField("Name for readers"),
 }
 
 
@@ -115,13 +117,13 @@ def form_in(text: str) -> BoardForm:
     """Raises ValueError if it is not TOML."""
     definition = tomllib.loads(text, parse_float=Decimal)  # to show 3.10 as it was written
 
-    def entries(name: str, boxes: Mapping[str, Box]) -> list[Texts]:
+    def entries(name: str, boxes: Mapping[str, FormField]) -> list[Texts]:
         tables = definition.get(name)
         listed = enumerate(tables if isinstance(tables, list) else ())
         return [_texts(table, boxes) | {WAS: str(position)} for position, table in listed]
 
     rates = [
-        {"currency": currency} | _texts(rate, {"rate": Box("Rate"), "date": Box("Date")})
+        {"currency": currency} | _texts(rate, {"rate": FormField("Rate"), "date": FormField("Date")})
         for currency, rate in _table(definition.get("exchange_rates")).items()
     ]
     requirements = [
@@ -133,7 +135,7 @@ def form_in(text: str) -> BoardForm:
     return BoardForm(settings, entries("metrics", METRIC), entries("candidates", CANDIDATE), requirements, rates)
 
 
-def read_box(box: Box, text: str) -> Any:
+def read_box(box: FormField, text: str) -> Any:
     """None for a blank. Raises ValueError, naming the box."""
     try:
         return box.read(text) if text.strip() else None
@@ -147,7 +149,7 @@ def read_requirements(rows: list[Texts]) -> dict[str, Any]:
     for row in rows:
         name, comparison = one_line(row["name"]), row["comparison"]
         read = _number if comparison != "is" else lambda text: typed(None, text)
-        value = read_box(Box(f"Requirement {name}", read), row["value"])
+        value = read_box(FormField(f"Requirement {name}", read), row["value"])
         if not name or value is None:
             raise ValueError("Each requirement needs a feature and a value.")
         limits = wanted.setdefault(name, {})
@@ -164,13 +166,13 @@ def read_rates(rows: list[Texts]) -> dict[str, Any]:
         currency = one_line(row["currency"]).upper()
         if not re.fullmatch(r"\S+", currency) or currency in rates:
             raise ValueError("Each exchange rate needs a currency of its own, such as EUR.")
-        rate = read_box(Box(f"Rate for {currency}", _number), row["rate"])
-        day = read_box(Box(f"Date of the rate for {currency}", read_date), row["date"])
+        rate = read_box(FormField(f"Rate for {currency}", _number), row["rate"])
+        day = read_box(FormField(f"Date of the rate for {currency}", read_date), row["date"])
         rates[currency] = {name: value for name, value in (("rate", rate), ("date", day)) if value is not None}
     return rates
 
 
-def _texts(table: object, boxes: Mapping[str, Box]) -> Texts:
+def _texts(table: object, boxes: Mapping[str, FormField]) -> Texts:
     texts = {}
     for name, box in boxes.items():
         group, _, member = name.partition(".")

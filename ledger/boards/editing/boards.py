@@ -24,7 +24,7 @@ from ledger.boards.editing.board_form import (
     SETTINGS,
     WAS,
     BoardForm,
-    Box,
+    FormField,
     Texts,
     form_in,
     read_box,
@@ -155,7 +155,7 @@ def _check_revision(published: Definition, board: Board) -> None:
 def _apply(document: Document, before: BoardForm, form: BoardForm) -> None:
     complaints: list[tuple[str, str]] = []
 
-    def changes(part: str, place: str, boxes: Mapping[str, Box], old: Texts, new: Texts) -> dict[str, Any]:
+    def changes(part: str, place: str, boxes: Mapping[str, FormField], old: Texts, new: Texts) -> dict[str, Any]:
         values = {}
         for name, box in boxes.items():
             if name in new and new[name] != old.get(name):
@@ -205,7 +205,10 @@ def _complaints(error: ValidationError) -> Iterator[tuple[str, str]]:
             yield part, f"The weights must add up to 100%, not {float(message.split()[-1]) * 100:.10g}%."
         elif part in _ENTRIES and fault.line and member != "critical":
             noun, boxes = _ENTRIES[part]
-            yield part, f"{noun} {fault.line}, {boxes.get(member.partition('.')[0], Box(member)).label}: {message}."
+            yield (
+                part,
+                f"{noun} {fault.line}, {boxes.get(member.partition('.')[0], FormField(member)).label}: {message}.",
+            )
         else:
             label = SETTINGS[name].label if name in SETTINGS else part.replace("_", " ").capitalize()
             yield part, f"{label}{f' ({member})' if member and name not in SETTINGS else ''}: {message}."

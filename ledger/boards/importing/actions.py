@@ -20,7 +20,7 @@ from ledger.boards.importing.drafts import forget_drafts
 from ledger.boards.importing.effects import Effects, Objection, VerdictChange
 from ledger.boards.importing.history import import_file_name
 from ledger.boards.importing.matching import Match
-from ledger.boards.importing.plan import Plan, make_plan
+from ledger.boards.importing.plan import ImportPlan, make_plan
 from ledger.boards.importing.questions import Question
 from ledger.boards.importing.recipe import Recipe
 from ledger.boards.importing.remembered import remember_mapping
@@ -102,7 +102,7 @@ def preview_import(workspace: BoardWorkspace, path: Path, recipe: Recipe, now: d
     return preview_of(workspace, _settled(make_plan(workspace, path, recipe, now)), as_of)
 
 
-def preview_of(workspace: BoardWorkspace, plan: Plan, as_of: datetime) -> Preview:
+def preview_of(workspace: BoardWorkspace, plan: ImportPlan, as_of: datetime) -> Preview:
     effects = Effects(workspace, plan, as_of)
     outcomes = [_outcome(match, plan, effects) for match in plan.matches]
     reasons = Counter(reason for each in outcomes for reason in dict.fromkeys(o.reason for o in each.objections))
@@ -126,7 +126,7 @@ def preview_of(workspace: BoardWorkspace, plan: Plan, as_of: datetime) -> Previe
     )
 
 
-def unknown_products(workspace: BoardWorkspace, plan: Plan) -> dict[str, str | None]:
+def unknown_products(workspace: BoardWorkspace, plan: ImportPlan) -> dict[str, str | None]:
     """Each with the version in its latest test, in this file or else in the workspace."""
     if plan.recipe.board_id is None:
         return {}
@@ -174,7 +174,7 @@ def import_rows(workspace: BoardWorkspace, path: Path, recipe: Recipe, now: date
     return _summary(plan, path, len(added), named)
 
 
-def _readable_names(workspace: BoardWorkspace, plan: Plan) -> dict[str, str]:
+def _readable_names(workspace: BoardWorkspace, plan: ImportPlan) -> dict[str, str]:
     """The file's own, for candidates that have only an id. A private source's words must not reach the board."""
     register, names, board_id = workspace.files.register.sources, plan.drafts.names, plan.recipe.board_id
     sources = [register.get(draft.row.source_id) for draft in plan.drafts.rows]
@@ -190,33 +190,33 @@ def _readable_names(workspace: BoardWorkspace, plan: Plan) -> dict[str, str]:
     }
 
 
-def with_all_candidates(workspace: BoardWorkspace, plan: Plan) -> Plan:
+def with_all_candidates(workspace: BoardWorkspace, plan: ImportPlan) -> ImportPlan:
     versions = {product: version for product, version in unknown_products(workspace, plan).items() if version}
     return replace(plan, recipe=replace(plan.recipe, candidates=versions))
 
 
-def _settled(plan: Plan) -> Plan:
+def _settled(plan: ImportPlan) -> ImportPlan:
     if not plan.is_settled:
         raise Refusal("There are open questions about this file, or it has changed since they were answered.")
     return plan
 
 
-def _seal(plan: Plan) -> tuple[object, ...]:
+def _seal(plan: ImportPlan) -> tuple[object, ...]:
     return plan.drafts.opened.sha256, sorted(plan.states.items())
 
 
-def _attachments(plan: Plan) -> dict[str, bytes]:
+def _attachments(plan: ImportPlan) -> dict[str, bytes]:
     return plan.drafts.attachments | {name: path.read_bytes() for name, path in plan.drafts.borrowed.items()}
 
 
-def _write(path: Path, plan: Plan) -> None:
+def _write(path: Path, plan: ImportPlan) -> None:
     try:
         append_lines(path, (line.text for line in plan.lines.values()))
     except ValueError as error:
         raise Refusal(f"Nothing was imported: {error}.") from None
 
 
-def _summary(plan: Plan, path: Path, candidates: int, named: dict[str, str]) -> str:
+def _summary(plan: ImportPlan, path: Path, candidates: int, named: dict[str, str]) -> str:
     states = plan.states
     corrections = len(plan.lines) - states["new"]
     parts = [
@@ -229,7 +229,7 @@ def _summary(plan: Plan, path: Path, candidates: int, named: dict[str, str]) -> 
     return " ".join(filter(None, parts))
 
 
-def _outcome(match: Match, plan: Plan, effects: Effects) -> Outcome:
+def _outcome(match: Match, plan: ImportPlan, effects: Effects) -> Outcome:
     row = match.draft.row
     fate: Fate = "not_imported"
     if line := plan.lines.get(match.fields.get("id", "")):

@@ -15,7 +15,7 @@ from core.records.evidence import Evidence
 from core.records.price import Price
 from ledger.boards.editing.entries import sound_boards
 from ledger.boards.editing.rows import AnyRow
-from ledger.boards.importing.plan import Plan
+from ledger.boards.importing.plan import ImportPlan
 from ledger.boards.scoring import BoardWorkspace
 from ledger.text import counted
 
@@ -34,7 +34,7 @@ class VerdictChange:
 
 
 class Effects:
-    def __init__(self, workspace: BoardWorkspace, plan: Plan, as_of: datetime) -> None:
+    def __init__(self, workspace: BoardWorkspace, plan: ImportPlan, as_of: datetime) -> None:
         self.moves: list[VerdictChange] = []
         self._as_of, self._target = as_of, plan.recipe.board_id
         self._sources = workspace.files.register.sources

@@ -29,7 +29,7 @@ _NEW_FILE = "this import"
 
 
 @dataclass
-class Plan:
+class ImportPlan:
     recipe: Recipe
     drafts: Drafts
     questions: list[Question]
@@ -50,7 +50,7 @@ class Plan:
         return not (drafts.unfit or drafts.lacking or unanswered or (self.problems and not self.recipe.skip_faulty))
 
 
-def make_plan(workspace: BoardWorkspace, path: Path, recipe: Recipe, now: datetime) -> Plan:
+def make_plan(workspace: BoardWorkspace, path: Path, recipe: Recipe, now: datetime) -> ImportPlan:
     kind, drafts = recipe.kind, draft_rows(workspace, path, recipe)
     rows, sample = rows_of(workspace.files, kind), read_manifest(workspace.root)[0].sample
     matcher = Matcher(rows, void := void_files(workspace.root, kind), now)
@@ -60,7 +60,9 @@ def make_plan(workspace: BoardWorkspace, path: Path, recipe: Recipe, now: dateti
     if any(question.answer for question in reprints):
         matcher = Matcher(rows, void, now)
         matches = matcher.match(amended)
-    plan = Plan(recipe, drafts, [*drafts.questions, *reprints], matches, problems=[*drafts.problems, *matcher.problems])
+    plan = ImportPlan(
+        recipe, drafts, [*drafts.questions, *reprints], matches, problems=[*drafts.problems, *matcher.problems]
+    )
     sheet = {"sheet": name} if (name := drafts.opened.table.grid.name) else {}
     for match in plan.matches:
         if match.state == "new" or (match.state == "changed" and recipe.corrections is not False):
@@ -83,14 +85,14 @@ def make_plan(workspace: BoardWorkspace, path: Path, recipe: Recipe, now: dateti
     return plan
 
 
-def _faults_between(rows: RowSet[Any], plan: Plan) -> list[Fault]:
+def _faults_between(rows: RowSet[Any], plan: ImportPlan) -> list[Fault]:
     if not any(line.row.supersedes for line in plan.lines.values()):
         return []
     together = RowSet([RowFile([*rows.lines.values(), *plan.lines.values()])])
     return list({fault for faults in together.faults.values() for fault in faults if fault.file == _NEW_FILE})
 
 
-def _faults_in_observations(workspace: BoardWorkspace, plan: Plan) -> list[Fault]:
+def _faults_in_observations(workspace: BoardWorkspace, plan: ImportPlan) -> list[Fault]:
     """Rows that point to observations of their own would stop a board if those did not fit."""
     faults = []
     tables: dict[str, ObservationTable] = {}

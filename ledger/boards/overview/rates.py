@@ -7,7 +7,7 @@ from pathlib import Path
 from core.engine.planning.wording import RATES
 from core.engine.words import Unit
 from core.records.board import Board
-from ledger.boards.editing.board_form import Box, read_box
+from ledger.boards.editing.board_form import FormField, read_box
 from ledger.boards.editing.board_text import pin_first_comment, put
 from ledger.boards.editing.boards import board_file
 from ledger.boards.editing.cells import typed_number
@@ -31,7 +31,7 @@ def rates_of(board: Board) -> dict[Unit, Decimal]:
 def save_rates(root: Path, board_id: str, typed: Mapping[Unit, str]) -> str:
     """A blank removes its rate."""
     try:
-        rates = {unit: read_box(Box(RATES[unit], typed_number), text) for unit, text in typed.items()}
+        rates = {unit: read_box(FormField(RATES[unit], typed_number), text) for unit, text in typed.items()}
     except ValueError as error:
         raise Refusal(str(error)) from None
     if any(rate is not None and not 0 <= rate <= _DEAREST for rate in rates.values()):

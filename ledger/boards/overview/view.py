@@ -8,7 +8,7 @@ from datetime import UTC, date, datetime
 from typing import NamedTuple
 
 from core.engine.as_json import board_json, marked, stopped_json
-from core.engine.comparisons import Grid, OriginRecord, grids, origin_records, pairs
+from core.engine.comparisons import OriginGrid, OriginRecord, grids, origin_records, pairs
 from core.engine.cost import prices_left_out
 from core.engine.inputs import Changes
 from core.engine.instants import end_of
@@ -71,7 +71,7 @@ class FollowUp(NamedTuple):
 
 class Comparisons(NamedTuple):
     pairs: tuple[Lead, ...]
-    grids: tuple[Grid, ...]
+    grids: tuple[OriginGrid, ...]
     records: tuple[OriginRecord, ...]
 
 
