@@ -121,7 +121,7 @@ def test_blind_votes_become_evidence_and_experts_check_the_order(person, root, t
     assert [line[0] for line in cells(brings_in(editor, tests, filled).places)] == ["Aster", "Birch", "Cobbet"]
     assert editor.goes_on() == ""
     person.waits_until(tests.agreement.text)
-    assert "Kendall's tau between the board and 3 experts is 0.56" in tests.agreement.text()  # of 1, 1 and -1/3
+    assert "Agreement is 0.56 with the order of its scores" in tests.agreement.text()  # of 1, 1 and -1/3
     assert "Among themselves it is 0.11" in tests.agreement.text()
     tests.reject()
 
