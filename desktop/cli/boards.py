@@ -183,21 +183,23 @@ def _print_verdict(result: BoardResult, outlook: Outlook, robustness: Robustness
         say("")
     for check in verdict.checks:
         say(f"{'[ok]' if check.met else '[no]'} {words.CONDITION[check.condition]}: {check.text}")
-    if verdict.to_settle:
-        say("\nTo settle it")
-    for number, task in enumerate(verdict.to_settle, start=1):
-        say(f"{number:2}. {task.text}")
 
 
 def _print_plan(result: BoardResult, plan: Plan | None) -> None:
     from core.engine.planning.wording import advice, chance_in_words, cheapest_first
     from ledger.boards.overview.rates import rates_of
 
+    # The plan stands in for "test further", which it may find to be of no use.
+    tasks = [task for task in result.verdict.to_settle if not (plan and task.kind == "margin")]
+    if tasks:
+        say("\nTo settle it")
+    for number, task in enumerate(tasks, start=1):
+        say(f"{number:2}. {task.text}")
     if plan is None:
         return
     say("\nTest plan")
-    if plan.text or not plan.steps:
-        say(plan.text or advice(plan, {}))
+    for line in filter(None, dict.fromkeys((plan.text, None if plan.steps else advice(plan, {})))):
+        say(line)
     for step, cost in cheapest_first(plan, rates_of(result.board)):
         price = "" if cost is None else f", for {words.money(cost, result.board.currency)}"
         say(f"- {step.text}. Chance to settle it: {chance_in_words(step.chance)}{price}.")

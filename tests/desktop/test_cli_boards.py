@@ -109,3 +109,11 @@ def test_a_sample_says_so_everywhere(root, capsys):
         assert "SAMPLE" in run(root, *arguments).stdout
     assert commands.print_boards(root)
     assert "Best: Aster Boil 2" in capsys.readouterr().out
+
+
+def test_more_testing_is_not_asked_for_where_the_plan_finds_it_useless(root):
+    write(root, "workspace.toml", {"format": 1, "sample": True})
+    write_sample_boards(root, datetime.now(UTC).date())
+    output = run(root, "board", "headphones").stdout
+    assert ("More samples cannot help" in output, "Publish the shortlist" in output) == (True, True)
+    assert "points short" not in output
