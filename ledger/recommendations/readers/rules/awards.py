@@ -26,6 +26,7 @@ _SECOND_BEST = re.compile(r"runner|second|next|also", re.IGNORECASE)
 _MOST_COMPARED = 100  # names
 _LONGEST_LABEL = 70
 _FIELDS_READ = 14  # blocks
+_MOST_WORDS_AFTER = 6  # a name on a line of its own: "… Kettle at Corner Shop $40"
 
 
 class Label(NamedTuple):
@@ -106,7 +107,7 @@ def _next_to(outline: Outline, pick: Sighting, step: int, homes: dict[int, str])
 
 
 def _in_summaries(outline: Outline, picks: Sequence[Sighting]) -> dict[int, Label]:
-    """From lines such as "Best overall: Aster K1", wherever they are."""
+    """From lines such as "Best overall: Aster K1", wherever they are. The name may open the next line."""
     numbers = {tokens(pick.name): number for number, pick in enumerate(picks)}
     labels: dict[int, Label] = {}
     for position, block in enumerate(outline.blocks):
@@ -115,13 +116,21 @@ def _in_summaries(outline: Outline, picks: Sequence[Sighting]) -> dict[int, Labe
         parts = parts_of(block.text)
         if not (any(map(is_award, parts)) or (parts and _BEST_TO_THE_END.search(parts[0]))):
             continue
+        if block.text.endswith(":") and is_award(block.text) and not _PURPOSE_FIELD.match(block.text):
+            for below in outline.blocks[position + 1 : position + 2]:
+                if (number := _opening_pick(tokens(below.text[:SHORT_LINE]), numbers, _MOST_WORDS_AFTER)) is not None:
+                    labels.setdefault(number, Label(_trimmed(block.text), position))
         for part in parts:
             name = _BEST_TO_THE_END.sub("", part).strip()
-            words = tokens(name)
-            number = next((numbers[words[:n]] for n in range(len(words), 0, -1)[:3] if words[:n] in numbers), None)
+            number = _opening_pick(tokens(name), numbers, 2)
             if number is not None and (label := next(_in_line(outline, position, name), None)):
                 labels.setdefault(number, label)
     return labels
+
+
+def _opening_pick(words: tuple[str, ...], numbers: dict[tuple[str, ...], int], most_after: int) -> int | None:
+    lengths = range(len(words), 0, -1)[: most_after + 1]
+    return next((numbers[words[:length]] for length in lengths if words[:length] in numbers), None)
 
 
 def _purpose(outline: Outline, pick: Sighting) -> Label | None:

@@ -19,11 +19,13 @@ _AFTER_THE_KIND = re.compile(
     + any_of(
         r"20\d\d, of, in, for, to, from, on, at, by, with, under, as, anyone, \w+ing(?= the), we, i",
         r"you, that, who, and, or, according, tested",
-        r"reviewed, ranked, compared, right now, worth, every\w*, this, available, im, für, de, en, del, pour, para",
+        r"like, reviewed, ranked, compared, right now, worth, every\w*, this, available, im, für, de, en, del, pour, para",
     )
     + r"\b",
     re.IGNORECASE,
 )
+# "Fantasy, horror and sci-fi books" are books.
+_SHARING_A_NOUN = re.compile(r"^(?:[\w-]*[^\Ws], )+(?:[\w-]*[^\Ws] )?(?:and|&|or) [\w-]+ (?=\w+s\b)", re.IGNORECASE)
 # These say how good or how new, and not what.
 _NO_KIND = re.compile(
     any_of(
@@ -34,7 +36,7 @@ _NO_KIND = re.compile(
         r"guide, buying, list, tips?, advice, review\w*, recommendations?, comparison, chart, checklist, picks?",
         r"choices?, options?, alternatives?, competitors?, things?, ways?, lot, bit, one, years?, time, need\w*, use",
         r"using, offers?, provides?, includes?, like, ai, ai-powered, own, current, dedicated, specific, additional",
-        "large, up, out, anyone, help, looking, question, building, built, managing, choosing",
+        "large, up, out, anyone, help, looking, question, building, built, managing, choosing, selling",
     ),
     re.IGNORECASE,
 )
@@ -45,6 +47,10 @@ _DESCRIBED = re.compile(
 )
 _DEFINING = re.compile(r"\b(?:is an?|best|other|the right) (?:[\w-]+,? ){1,4}$")
 _POINTED_AT = re.compile(r"\b(?:[Tt]his|best|other) ([a-z]{3,})\b(?<!ed)")
+_AN_ABBREVIATION = re.compile(
+    r"\b(?:an?|best|right|other|new|great) (?:[a-z-]+ )?(?!API|URL|FAQ|PDF|CEO)([A-Z]{3,4})s?"
+    r"(?=[,.]| (?:that|with|for|is|to|when|like)\b)"
+)
 _SAME_IN_THE_SINGULAR = re.compile(r"(?:ss|us|is|ics|series|news|lens|glasses|pants|jeans|shorts|[A-Z]S|aaS)$")
 _MOST_WORDS = 4
 _TEXT_READ = 40_000
@@ -60,6 +66,7 @@ def category_of(outline: Outline, products: Sequence[str]) -> str | None:
         words = (
             _with_a_noun(_in_a_listing_title(outline))
             or _ending_in_a_kind(outline.title)
+            or _abbreviated(text)
             or _commonest_kind(text, outline.title)
         )
     else:
@@ -85,7 +92,7 @@ def _in_a_listing_title(outline: Outline) -> list[str]:
             words = part[opening.end() :].split()
             while words and _is_filler(words[0]):
                 words.pop(0)
-            kind = _AFTER_THE_KIND.split(" ".join(words))[0]
+            kind = _AFTER_THE_KIND.split(_SHARING_A_NOUN.sub("", " ".join(words)))[0]
             if kind and not _RIVALS.search(kind):
                 return [word for word in kind.strip(".").split() if not _NO_KIND.fullmatch(word)][-_MOST_WORDS:]
     return []
@@ -99,7 +106,13 @@ def _ending_in_a_kind(title: str) -> list[str]:
 
 def _with_a_noun(words: list[str]) -> list[str]:
     """ "Tools" alone is no kind."""
-    return words if any(_singular(word.lower()) not in KINDS for word in words) else []
+    return words if any(_singular(word.lower()) not in (*KINDS, "company") for word in words) else []
+
+
+def _abbreviated(text: str) -> list[str]:
+    """A kind such as "CRM", which needs no noun after it."""
+    counts = Counter(_AN_ABBREVIATION.findall(text))
+    return [word for word, count in counts.most_common(1) if count >= 3]
 
 
 def _as_described(text: str, product: str) -> list[str]:

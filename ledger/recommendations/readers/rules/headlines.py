@@ -18,7 +18,7 @@ from ledger.recommendations.readers.rules.wording import (
 )
 
 _MARKED_RANK = r"(?:#|no\.? ?|nr\.? ?|n°|platz |top |pick |rank |number )\d{1,3}\b[.):]?"  # "#1", "No. 1"
-_BARE_RANK = r"\d{1,3}(?:[.):/º°](?!\d)(?: platz:?)?| [^\w\s$€£%&+](?= ))"  # "1.", "1 –"
+_BARE_RANK = r"\d{1,3}(?:[.):/º°](?!\d)(?: platz:?)?| [^\w\s$€£%&+](?= )|(?= ['‘“\"]\w))"  # "1.", "1 –"
 _RANK = re.compile(rf"\W{{0,3}}(?:{_MARKED_RANK}|{_BARE_RANK})\s*(?:[-–—|] )?", re.IGNORECASE)
 _SEPARATOR = re.compile(
     rf" ?[:：] | ?— ?| [-–|•·] |[,.] (?=(?i:(?:{ARTICLE} )?{BEST})\b)| \(?(?=(?i:{BEST}) for\b)| \((?=(?i:{BEST})\b)"
