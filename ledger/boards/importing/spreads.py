@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from itertools import takewhile
 
 from ledger.boards.editing.fields import PLUS_MINUS, STANDARD_DEVIATION, STANDARD_ERROR, SUCCESSES, squashed
 from ledger.boards.editing.quantities import ENDS
-from ledger.boards.importing.uses import SCORES, SIZE, Use
+from ledger.boards.importing.uses import IGNORED, KEPT, SCORES, SIZE, Use
 
 LOW, HIGH = ENDS
 OF_ONE_METRIC = (LOW, HIGH, PLUS_MINUS, STANDARD_ERROR, STANDARD_DEVIATION, SUCCESSES, SIZE)
@@ -53,6 +54,8 @@ def spread_columns(headings: Sequence[str], uses: Mapping[str, Use], size_is_giv
                 own.setdefault(bare[heading], heading)
             elif not is_long and heading not in own.values():
                 break
+        for heading in _leading_up_to(column, headings, bare, uses) if len(values) == 1 else ():
+            own.setdefault(bare[heading], heading)
         if len(sizes) == 1 and own.get(SIZE, sizes[0]) == sizes[0]:
             own[SIZE] = sizes[0]  # the only one holds for every metric
         if taken.isdisjoint(OF_ONE_METRIC[:-1]):
@@ -66,6 +69,14 @@ def spread_columns(headings: Sequence[str], uses: Mapping[str, Use], size_is_giv
 def is_spread_of(column: str, heading: str) -> bool:
     roles = {_role(_stem(heading)), *_naming(column, [heading])}
     return not _role(_stem(column)) and not roles.isdisjoint((STANDARD_ERROR, STANDARD_DEVIATION))
+
+
+def _leading_up_to(column: str, headings: Sequence[str], bare: Mapping[str, str], uses: Mapping[str, Use]) -> list[str]:
+    """The spreads just before a column, unless they follow one that is not imported, which they may describe."""
+    before = headings[: headings.index(column)][::-1]
+    run = list(takewhile(bare.__contains__, before))
+    is_spoken_for = any(uses.get(each, Use(KEPT)).role in (KEPT, IGNORED) for each in before[len(run) :][:1])
+    return [] if is_spoken_for else run
 
 
 def _enough(own: Mapping[str, str], has_size: bool, has_values: bool) -> list[str]:

@@ -38,6 +38,14 @@ def test_each_metric_of_a_wide_table_gets_its_own_interval(desk, headings, cells
     assert found == {"time": time, "acc": acc}
 
 
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [("SE,time,product\n5,200,Aster", (190.2, 209.8)), ("product,price,SE,time\nAster,40,5,200", None)],
+)
+def test_an_error_before_the_only_values_is_theirs_unless_it_follows_other_figures(desk, text, expected):
+    assert intervals(desk, text, columns={"time": TWO["time"]}, facts=WIDE) == {"time": expected}
+
+
 def test_successes_give_the_value_and_what_it_came_from_is_kept(desk):
     facts = WIDE | {"metric": "acc"}
     desk.imports("product,correct,n\nAster,50,50\n", facts=facts)
