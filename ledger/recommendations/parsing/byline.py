@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 
 from ledger.recommendations.parsing.dates import without_dates
 from ledger.recommendations.parsing.layout import Layout, Quote
@@ -31,7 +30,7 @@ _CREDIT = re.compile(
 _SECOND_READER = re.compile(r"\W*(?:\w+ )?(?:reviewed|updated) by", re.IGNORECASE)
 _WRITTEN_BY = re.compile(r"(?:written|authored|posted) by\b|author:", re.IGNORECASE)
 _BIOGRAPHY = re.compile(
-    r"(?:\S+ ){1,3}(?:is|was|has been) (?:an?|the) [^.]{0,50}?"
+    r"(?:\S+ ){1,3}has (?:spent|worked|written|covered) |(?:\S+ ){1,3}(?:is|was|has been) (?:an?|the) [^.]{0,50}?"
     r"(?:writer|editor|journalist|author of|blogger|marketer|contributor|reporter|head of|specialist|manager at)",
     re.IGNORECASE,
 )
@@ -39,7 +38,8 @@ _SIGN_OFF = re.compile(r"(?:[—–~-]+|(?:\. ?){3}|…) ?")
 _AUTHOR_ELEMENT = phrases("authors?, byline, autor, auteur, autore, writer, contributor")
 _AUTHOR_PAGE = re.compile(r"/(?:authors?|autor(?:en|e)?|auteurs?|profile|contributors?|writers?|staff)(?:/|\b)")
 _AUTHOR_BOX = phrases(
-    "about the (?:author|writer), über d(?:en|ie) autor(?:in)?, à propos de l['’]auteur, sobre (?:el|la|o|a) autora?"
+    "(?:about |meet )?the (?:author|writer), über d(?:en|ie) autor(?:in)?, à propos de l['’]auteur",
+    "sobre (?:el|la|o|a) autora?",
 )
 _DEADLINE = phrases("expires, until, ends")
 _READING_TIME = re.compile(r"\d+[- ]min(?:ute)?s?\.? (?:read|lesezeit|de lectur[ea])", re.IGNORECASE)
@@ -54,7 +54,8 @@ _ROLE = phrases(
     "director, manager, updated, published, posted, last, reviewed, edited, fact, redakteur(?:in)?, journaliste",
     "columnist, journalist, specialist, expert, strategist, analyst, consultant, engineer, officer, president, lead",
     "marketing, marketer, content, copywriter, seo, product, digital, chief, executive, associate, assistant, deputy",
-    "managing, editorial, co-founder, owner, intern, coordinator, certified, rédact(?:eur|rice), redactora?, redattore",
+    "sponsored, managing, editorial, co-founder, owner, intern, coordinator, certified, rédact(?:eur|rice), redactora?",
+    "redattore",
 )
 _NOT_A_NAME = phrases(
     "admin, administrator, unknown, user, authors?, about, share, read, more, home, blog, news, reviews?, comments?",
@@ -63,7 +64,8 @@ _NOT_A_NAME = phrases(
     r"facebook, twitter, linkedin, instagram, pinterest, youtube, e-?mail, print, save, copy, home, categor\w+, tags?",
     r"(?:mon|tues|wednes|thurs|fri|satur|sun)day, (?:mon|diens|donners|frei|sams|sonn)tag, mittwoch, key, quick, how",
     "what, why, sort, filter, back, listen, updates?, articles?",
-    "disclosure, advertis(?:er|ement), summary, overview, introduction",
+    "disclosure, advertis(?:er|ement), summary, overview, introduction, links?, press release, pressemitteilung",
+    "bluesky, mastodon, threads, tiktok, reddit, discord, whatsapp, telegram, flipboard, rss, website, newsletter",
 )
 _HONORIFIC = re.compile(r"^(?:(?:Dr|Prof|Mr|Mrs|Ms)\.? )+")
 _TEAM = re.compile(
@@ -129,6 +131,8 @@ def _candidates(layout: Layout, metadata: Metadata, opening: list[int], closing:
         return names
 
     yield from (in_full(_credited(layout, index)) for index in opening if index not in second_readers)
+    # The metadata may name only the account that posted it.
+    yield from (names for names in map(in_full, _in_an_author_box(layout)) if names in bios)
     # "Reviewed by" credits the author of a review, unless the page shows another.
     yield from (names for names in declared if not second_readers or layout.locate(names[0], [*opening, *closing]))
     yield from map(in_full, _in_author_elements(layout, [index for index in opening if index not in second_readers]))
@@ -211,9 +215,10 @@ def _in_author_elements(layout: Layout, indices: list[int]) -> Iterator[list[str
 
 
 def _in_an_author_box(layout: Layout) -> Iterator[list[str]]:
-    for label, first_line in pairwise(layout.passages):
+    for index, label in enumerate(layout.passages):
         if len(label.text) < 30 and label.zone is not Zone.COMMENTS and _AUTHOR_BOX.fullmatch(label.text.rstrip(":")):
-            yield [name for name in _names_in(first_line.text[:_LONGEST_BYLINE])[:1] if " " in name]
+            for line in layout.passages[index + 1 : index + 3]:  # a job title may come first
+                yield [name for name in _names_in(line.text[:_LONGEST_BYLINE])[:1] if " " in name]
 
 
 def _beside_the_date(layout: Layout, opening: list[int]) -> Iterator[list[str]]:

@@ -21,7 +21,8 @@ _SPONSOR = any_of(
     f"{_SPONSORED} (?:by|with|von|par|por|da|door), brought to you by, in (?:paid )?partnership with, paid for by",
     "in kooperation mit, en partenariat avec",
 )
-_SPONSORED_LABEL = re.compile(rf"\W*(?:{_SPONSORED}\W*|{_SPONSOR}:? .{{2,50}})", re.IGNORECASE)
+_BYLINE = r"(?:(?!not? |non|un|never )(?-i:[A-Z])\w* ){2,4}"  # the label may share its line
+_SPONSORED_LABEL = re.compile(rf"\W*(?:(?:{_BYLINE})?{_SPONSORED}\W*|{_SPONSOR}:? .{{2,50}})", re.IGNORECASE)
 _DISCLOSURE_LABEL = re.compile(r"\W*(?:advertiser|advertising|affiliate|partner) disclosure\W*", re.IGNORECASE)
 _LABEL_REACH = 4  # passages from the headline: one farther off labels something else
 
@@ -65,6 +66,7 @@ def find_folded_disclosure(layout: Layout, headline: int, article: list[int]) ->
 def find_sponsored_label(layout: Layout, headline: int) -> Quote | None:
     for index in range(max(0, headline - _LABEL_REACH), min(len(layout.passages), headline + _LABEL_REACH + 1)):
         passage = layout.passages[index]
-        if passage.zone in (Zone.CONTENT, Zone.MARGIN, Zone.ADVERT) and _SPONSORED_LABEL.fullmatch(passage.text):
+        is_in_place = passage.zone in (Zone.CONTENT, Zone.MARGIN, Zone.ADVERT) and passage.level != 1
+        if is_in_place and _SPONSORED_LABEL.fullmatch(passage.text):
             return Quote(index, 0, len(passage.text))
     return None

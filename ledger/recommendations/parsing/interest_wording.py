@@ -56,7 +56,7 @@ _AFFILIATIONS = (
 _SPONSORS = (
     rf"(?:this|today['’]s) (?:\w+ )?{_PIECE} (?:is|was|has been) (?:not |kindly )?"
     + any_of(r"sponsored, paid for, brought to you by, made possible by, \w+ in (?:partnership|collaboration) with"),
-    f"sponsor(?:ed|s|ing) this {_PIECE}, paid partnership",
+    f"sponsor(?:ed|s|ing) this {_PIECE}, paid partnership, (?:this|the above) sponsored (?:list|{_PIECE})",
     f"partnered with {GAP}(?:coverage|this {_PIECE}|to bring you)",
     f"(?:listings|placements) are sponsored, this {_PIECE} (?:includes|contains) sponsored",
     r"(?:we|i) (?:\w+ ){1,3}(?:advertising|financial|commercial) (?:relationships?|partnerships?) with",

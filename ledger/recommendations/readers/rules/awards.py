@@ -97,9 +97,11 @@ def _next_to(outline: Outline, pick: Sighting, step: int, homes: dict[int, str])
         is_over_many = (
             block.level and sum(position + at + 1 in homes for at in range(len(outline.section(position)))) > 1
         )
-        if any(name in block.text for name in islice(homes.values(), _MOST_COMPARED)) and is_award(block.text):
+        named = [name for name in islice(homes.values(), _MOST_COMPARED) if name in block.text]
+        if named and (is_award(block.text) or pick.name not in named):
             break
-        if is_award(block.text) and not (is_over_many or _PURPOSE_FIELD.match(block.text) or block.text[-1] == "."):
+        is_no_label = block.text.endswith((".", ":") if step > 0 else ".")  # a colon announces what comes next
+        if is_award(block.text) and not (is_over_many or is_no_label or _PURPOSE_FIELD.match(block.text)):
             return Label(_trimmed(block.text), position)
         if block.level in range(1, 6):
             break

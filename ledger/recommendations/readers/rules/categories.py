@@ -18,8 +18,8 @@ _AFTER_THE_KIND = re.compile(
     r",| & | "
     + any_of(
         r"20\d\d, of, in, for, to, from, on, at, by, with, under, as, anyone, \w+ing(?= the), we, i",
-        r"you, that, who, and, or, according, tested",
-        r"like, reviewed, ranked, compared, right now, worth, every\w*, this, available, im, für, de, en, del, pour, para",
+        r"you, that, who, and, or, according, tested, like",
+        r"reviewed, ranked, compared, right now, worth, every\w*, this, available, im, für, de, en, del, pour, para",
     )
     + r"\b",
     re.IGNORECASE,

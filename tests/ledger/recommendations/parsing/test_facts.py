@@ -188,10 +188,23 @@ def test_the_text_overrules_a_templates_english():
         ('<p class="author-role">Content Marketing Manager</p>', "", None),
         ("<p>Senior Product Specialist</p><p>3 March 2026</p>", "", None),
         ("<p>Offer Expires March 31st, 2026</p>", "", None),
+        ("<p>Press Release · March 3, 2026</p>", "", None),
+        ('<p><a href="https://social.example/profile/notes">Bluesky</a></p>', "", None),
+        ("<p>Kettle Notes Sponsored</p><p>March 3, 2026</p>", "", None),
     ],
 )
 def test_only_a_name_is_credited(top, around, name):
     assert read(page(top=top, around=around)).reviewer == name
+
+
+def test_an_author_box_outranks_the_account_that_posted():
+    box = "<h2>The Author</h2><p>Test Lead</p><h3>Ida Marsh</h3><p>Ida Marsh has spent ten years boiling water.</p>"
+    assert read(page(box, head='<meta name="author" content="Notes WP">')).reviewer == "Ida Marsh"
+
+
+@pytest.mark.parametrize(("line", "is_label"), [("Kettle Notes Sponsored", True), ("Not Ever Sponsored", False)])
+def test_a_sponsored_label_may_share_the_bylines_line(line, is_label):
+    assert (read(page(top=f"<p>{line}</p>")).interest == "disclosed") is is_label
 
 
 def test_the_day_a_site_was_rebuilt_does_not_overrule_the_date_shown():

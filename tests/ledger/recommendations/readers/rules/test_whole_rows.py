@@ -57,6 +57,7 @@ def test_each_pick_has_its_own_award(template):
     [
         "<ul><li>Best value: Borrin Steam 40</li><li>Quillon K2 – Best overall</li></ul>",
         "<table><tr><td>Quillon K2<td>Best overall<td>$30<tr><td>Borrin Steam 40<td>Best value<td>$20</table>",
+        "<p>Best overall:</p><p>Quillon K2 at Corner Shop $30</p><p>Best value:</p><p>Borrin Steam 40 at Corner Shop",
     ],
 )
 def test_an_award_may_be_given_only_in_a_summary(summary):
@@ -88,6 +89,8 @@ def test_a_rank_is_a_number_that_the_page_prints(template, ranks):
             "team chat app",
         ),
         ("5 Nattergale Alternatives for 2026", "", None),
+        ("Nattergale Alternatives: 5 Companies Like Nattergale", "A team needs a CRM that fits. " * 3, "CRM"),
+        ("The best fantasy, horror, and mystery books of 2026", "", "book"),
     ],
 )
 def test_a_category_is_a_kind_of_product(title, opening, category):
