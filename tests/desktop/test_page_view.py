@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QTextCursor
 from shiboken6 import isValid
 
+from desktop import theme
 from desktop.review.page_pane import PagePane
 from desktop.review.page_text import PageText
 from desktop.review.page_view import PageView
@@ -118,3 +119,11 @@ def test_a_caption_stands_where_the_poster_or_the_place_changes(themed):
     facts = [{}, post, post, {"place": "page 3"}]
     text = PageText(Document(tuple(Block(n, "paragraph", "Words.", **each) for n, each in enumerate(facts, 1))))
     assert text.captions == {2: "Old Tom  ·  2026-03-02", 4: "page 3"}
+
+
+def test_evidence_is_lit_in_a_theme_that_came_while_it_was_hidden(qtbot, monkeypatch):
+    qtbot.addWidget(view := shown(Document((Block(1, "paragraph", "Buy the Aster."),))))
+    view.light([Span(1, 8, 13)])
+    monkeypatch.setattr(theme, "_current", theme.DARK)
+    view.show()
+    assert [each.format.background().color().name() for each in view.extraSelections()] == [theme.DARK.lit]
