@@ -47,8 +47,8 @@ class EvidenceTab(Tab):
         self.subjects.moved.connect(self._fetch)
         self.summary = Label(size="small", wrap=True)
         columns: list[Column[Judged]] = [
-            Column("Row", _standing, 11.5, tone=lambda each: "good" if isinstance(each, CountedRow) else "muted"),
-            Column("Origin", lambda each: each.row.origin_group, 9),
+            Column("Row", _standing, 8.5, tone=lambda each: "good" if isinstance(each, CountedRow) else "muted"),
+            Column("Origin", lambda each: each.row.origin_group, 8.5),
             Column("Value", self._value, 7, numeric=True),
             Column("Details", self._account),
         ]

@@ -46,6 +46,7 @@ class PlanTab(TableTab[Line]):
         self._rates = panel(row(self._currency, *self._boxes.values(), STRETCH, gap=12))
         self.parts.insertWidget(0, self.obstacle)
         self.parts.insertWidget(2, self._rates)
+        self._rates.hide()  # all its boxes at once would squeeze the list of boards
         self._board_id = ""  # whose rates are in the boxes
         self.table.moved.connect(self._name_the_remedy)
         watch.followed.connect(self.refresh)

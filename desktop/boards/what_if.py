@@ -63,7 +63,8 @@ class WhatIfTab(Tab):
         self.forget = button("Drop the last one", self._forget, "quiet")
         self.forget.hide()
         imagined = column(heading, self.product, self.measured, figures, row(STRETCH, self.forget), gap=6)
-        controls = column(self._amounts, self._weights, imagined, STRETCH, gap=10)
+        self._weighing = panel(column(Label("Weights", "strong"), self._weights, gap=4))
+        controls = column(self._amounts, self._weighing, imagined, STRETCH, gap=10)
         controls.setContentsMargins(0, 0, 4, 0)
         self.ranking = ChartView("Ranking in this what-if", ranking_layout)
         self.ranking.opened.connect(watch.open_product)
@@ -87,6 +88,7 @@ class WhatIfTab(Tab):
                 old.hide()
                 old.deleteLater()
         self.sliders, self._shares = {}, {}
+        self._weighing.setVisible(len(board.metrics) > 1)
         before: QWidget = self.workload
         for metric in board.metrics if len(board.metrics) > 1 else ():
             slider = self.sliders[metric.id] = QSlider(Qt.Orientation.Horizontal)
@@ -96,7 +98,7 @@ class WhatIfTab(Tab):
             share = self._shares[metric.id] = Label()
             share.setFixedWidth(em(3))
             self._weights.addWidget(
-                panel(row((Line(f"Weight of {metric.id}", tone="muted"), 3), (slider, 2), share, gap=6))
+                panel(row((Line(metric.id, tone="muted"), 3), (slider, 2), share, gap=6))
             )
             self.setTabOrder(before, slider)
             before = slider

@@ -34,7 +34,7 @@ _STATUS_TONES: dict[str, Tone] = {"queued": "muted", "incomplete": "warn", "fail
 _COLUMNS = (
     Column[Listed]("Status", lambda p: _status(p[0]), 8.5, lambda p: _STATUS_TONES.get(p[0].status, "plain")),
     Column[Listed]("Page", lambda p: p[0].title or p[0].url),
-    Column[Listed]("Problem", lambda p: p[0].problem or "", 20, lambda _: "warn"),
+    Column[Listed]("Problem", lambda p: p[0].problem or "", tone=lambda _: "warn"),
     Column[Listed]("Source", lambda p: p[0].source or "", 13),
     Column[Listed]("To check", lambda p: str(p[1] or ""), 6, numeric=True),
     Column[Listed]("Fetched", lambda p: "Saved copy" if p[0].saved else _when(p[0].fetched_at), 10.5),

@@ -42,11 +42,11 @@ _AGREEMENT = (
 _READERS = (
     Column[ReaderQuality]("Reader", _reader),
     Column[ReaderQuality]("Decided", lambda reader: _n(reader.accepted), 6, numeric=True),
-    Column[ReaderQuality]("Accepted", lambda reader: share(reader.accepted), 13, numeric=True),
-    Column[ReaderQuality]("Edited", lambda reader: share(reader.edited), 13, numeric=True),
-    Column[ReaderQuality]("Rejected", lambda reader: share(reader.rejected), 13, numeric=True),
+    Column[ReaderQuality]("Accepted", lambda reader: share(reader.accepted), numeric=True),
+    Column[ReaderQuality]("Edited", lambda reader: share(reader.edited), numeric=True),
+    Column[ReaderQuality]("Rejected", lambda reader: share(reader.rejected), numeric=True),
     Column[ReaderQuality]("Signed-off rows", lambda reader: _n(reader.missed), 9.5, numeric=True),
-    Column[ReaderQuality]("Missed", lambda reader: share(reader.missed), 13, numeric=True),
+    Column[ReaderQuality]("Missed", lambda reader: share(reader.missed), numeric=True),
 )
 
 

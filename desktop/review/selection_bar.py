@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from desktop import theme
 from desktop.widgets.controls import button
 from desktop.widgets.layout import STRETCH, row
-from desktop.widgets.text import Label
+from desktop.widgets.text import Line
 
 # By field: its key, and what one of it is called.
 TAKING = {"product": ("=", "Name"), "award": ("*", "Award"), "reasons": ("+", "Reason"), "drawbacks": ("-", "Drawback")}
@@ -23,7 +23,9 @@ class SelectionBar(QWidget):
         for each in (*self._taking, self._add_row):
             each.setFont(theme.font("small"))
             each.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setLayout(row(Label("Selected text as", "small", "muted"), *self._taking, self._add_row, STRETCH, gap=2))
+        caption = Line("Selected text as", "small", "muted")  # gives way in a narrow window
+        caption.setMaximumWidth(caption.fontMetrics().horizontalAdvance(caption.text()) + theme.GAP)
+        self.setLayout(row((caption, 9), *self._taking, self._add_row, STRETCH, gap=2))
 
     def offer(self, *, taking: bool, adding: bool) -> None:
         for each in self._taking:
