@@ -1,7 +1,7 @@
 """Reads a stylesheet's text into the rules that bear on whether text shows on a desktop screen."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import Any
 
@@ -31,19 +31,44 @@ _COMMA = re.compile(r"(?<!\\),(?![^()]{0,200}\))")
 _CLASS_OR_ID = re.compile(r"[.#](?:[\w-]|\\.)++")
 _NUMBERED_ESCAPE = re.compile(r"\\[0-9a-fA-F]")
 _PROPERTY = re.compile(r"([\w-]++)\s*+:")
+_FROM_VARIABLE = re.compile(r"(?<![\w-])([\w-]++)\s*+:\s*+var\(\s*+(--[\w-]++)")
+_VARIABLE = re.compile(r"var\(\s*(--[\w-]+)\s*(?:,([^()]*+(?:\([^()]*+\)[^()]*+)?))?\)")
 
 
-def rules_in(css: str, names_in_page: set[str]) -> Iterator[tuple[str, Declarations]]:
+def rules_in(css: str, names_in_page: set[str], variables: set[str]) -> Iterator[tuple[str, Declarations]]:
     """Each selector list with its declarations. `names_in_page` has the page's classes and ids: ".note", "#intro"."""
+    relevant = _RELEVANT | variables
 
     # Nine rules in ten are for other pages, and parsing them would take longer than all the rest of reading.
     def if_needed(found: re.Match[str]) -> str:
         if found[1] is None or "\\" in found[2]:
             return found[0]
-        is_relevant = not _RELEVANT.isdisjoint(_PROPERTY.findall(found[2].lower()))
+        is_relevant = not relevant.isdisjoint(_PROPERTY.findall(found[2].lower()))
         return found[0] if is_relevant and may_match(found[1], names_in_page) else ""
 
     return _rules(tinycss2.parse_stylesheet(_PLAIN_RULE.sub(if_needed, css), True, True), "", 0)
+
+
+def variables_in(texts: Iterable[str]) -> set[str]:
+    """The custom properties that bear on whether text shows. Most are for other things, and are never parsed."""
+    uses = {use for text in texts if "var(" in text for use in _FROM_VARIABLE.findall(text.lower())}
+    needed = set(_RELEVANT)
+    for _ in range(_DEEPEST):
+        needed |= {variable for name, variable in uses if name in needed}
+    return needed - _RELEVANT
+
+
+def resolved(value: str, variables: Mapping[str, str], *, knows_all: bool) -> str:
+    """A fallback counts only if no sheet is missing, since that one may set the variable."""
+
+    def substitute(found: re.Match[str]) -> str:
+        return variables.get(found[1]) or (knows_all and (found[2] or "").strip()) or found[0]
+
+    for _ in range(_DEEPEST):
+        if "var(" not in value:
+            break
+        value = _VARIABLE.sub(substitute, value)[:_LONGEST_VALUE]
+    return value
 
 
 def may_match(selectors: str, names_in_page: set[str]) -> bool:
@@ -112,7 +137,7 @@ def _is_in_force(keyword: str, condition: str) -> bool:
 def _declarations(nodes: Iterable[Any]) -> Declarations:
     both: Declarations = ({}, {})
     for node in nodes:
-        if node.type == "declaration" and node.lower_name in _RELEVANT:
+        if node.type == "declaration" and (node.lower_name in _RELEVANT or node.name.startswith("--")):
             both[bool(node.important)][node.lower_name] = (
                 tinycss2.serialize(node.value).strip().lower()[:_LONGEST_VALUE]
             )

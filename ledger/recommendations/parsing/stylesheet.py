@@ -1,11 +1,11 @@
 """Finds a page's stylesheets, and tells which of their declarations apply to an element."""
 
 import time
-from collections import defaultdict
+from collections import ChainMap, defaultdict
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from itertools import islice
-from typing import Any
+from typing import Any, cast
 from urllib.parse import urldefrag, urljoin
 
 import cssselect2
@@ -35,6 +35,8 @@ class Stylesheet:
         if sum(text.count("{") for texts in set(scopes.values()) for text in texts) > _MOST_RULES:
             raise Unreadable(TOO_LARGE)
         names = _names_in(root) if scopes else set()
+        inline = ";".join(cast("list[str]", root.xpath("//@style[contains(., 'var(')]")))
+        self._variables = css.variables_in({inline, *(text for texts in scopes.values() for text in texts)})
         try:
             matchers = {texts: self._matcher(texts, names) for texts in set(scopes.values())}
         except (RecursionError, MemoryError):  # the second is how Python's compiler refuses deep nesting
@@ -50,7 +52,14 @@ class Stylesheet:
         self.count_step()
         if not layers:
             return {}
-        return {name: value for important in (0, 1) for layer in layers for name, value in layer[important].items()}
+        style = {name: value for important in (0, 1) for layer in layers for name, value in layer[important].items()}
+        if own := {name: style[name] for name in self._variables.intersection(style)}:
+            node.variables = node.variables.new_child(own)
+        return {
+            name: css.resolved(value, node.variables, knows_all=self.is_complete)
+            for name, value in style.items()
+            if not name.startswith("--")
+        }
 
     def count_step(self) -> None:
         self._steps += 1
@@ -60,7 +69,7 @@ class Stylesheet:
     def _matcher(self, texts: tuple[str, ...], names: set[str]) -> Any:
         matcher = cssselect2.Matcher()
         for text in texts:
-            for selectors, declarations in css.rules_in(text, names):
+            for selectors, declarations in css.rules_in(text, names, self._variables):
                 for selector in _compiled(selectors) if css.may_match(selectors, names) else ():
                     self.count_step()
                     matcher.add_selector(selector, declarations)
@@ -78,6 +87,7 @@ class Node(cssselect2.ElementWrapper):  # type: ignore[misc]
         self.etree_children = list(element)
         self.etree_siblings: list[Element] = parent.etree_children if parent else [element]
         self.stylesheet = stylesheet
+        self.variables: ChainMap[str, str] = parent.variables if parent else ChainMap()  # `style` adds its own
         # A shadow root's styles reach neither out of it nor into what fills its slots.
         self.scopes: tuple[Element | None, ...] = parent.scopes if parent else (None,)
         if parent and parent.local_name == "template":
