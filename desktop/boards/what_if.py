@@ -97,9 +97,7 @@ class WhatIfTab(Tab):
             slider.valueChanged.connect(partial(self._weight_changed, metric.id))
             share = self._shares[metric.id] = Label()
             share.setFixedWidth(em(3))
-            self._weights.addWidget(
-                panel(row((Line(metric.id, tone="muted"), 3), (slider, 2), share, gap=6))
-            )
+            self._weights.addWidget(panel(row((Line(metric.id, tone="muted"), 3), (slider, 2), share, gap=6)))
             self.setTabOrder(before, slider)
             before = slider
         self.budget.setSuffix(f" {board.currency}")
