@@ -122,7 +122,7 @@ def test_blind_votes_become_evidence_and_experts_check_the_order(person, root, t
     assert editor.goes_on() == ""
     person.waits_until(tests.agreement.text)
     assert "Agreement is 0.56 with the order of its scores" in tests.agreement.text()  # of 1, 1 and -1/3
-    assert "Among themselves it is 0.11" in tests.agreement.text()
+    assert "0.11 among themselves" in tests.agreement.text()
     tests.reject()
 
     shown = {product: evidence_of(editor, page, product) for product in MERITS}
