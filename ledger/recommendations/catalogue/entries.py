@@ -58,7 +58,7 @@ def name_for(session: Session, kind: Kind, spelling: str) -> Name:
 def name_ids(session: Session, spellings: Mapping[Kind, str | None]) -> dict[Kind, int]:
     """As `name_for`, with one query for all that are known. A blank spelling is left out."""
     keys: dict[str, str] = {kind: name_key(spellings.get(kind) or "") for kind in KINDS}
-    known = dict(session.connection().execute(_BY_KEYS, keys).tuples().all())
+    known = dict(session.connection().execute(_BY_KEYS, keys).all())
     given = {kind: spelling for kind, spelling in spellings.items() if spelling and keys[kind]}
     return {kind: known.get(kind) or name_for(session, kind, spelling).id for kind, spelling in given.items()}
 

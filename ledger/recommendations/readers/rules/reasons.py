@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from ledger.language.passages import is_negated
 from ledger.recommendations.parsing.document import Block
@@ -32,6 +32,7 @@ _PRAISED = re.compile(
     re.IGNORECASE,
 )
 _HAS_PRAISE = phrases(PRAISE, "costs, lasts, stays")
+_OPENS_WITH_PRAISE = re.compile(rf"{PRAISE} (?!to |and |enough )", re.IGNORECASE)
 _HAS_PRAISE_ELSEWHERE = phrases(PRAISE_ELSEWHERE)
 _FAULT = phrases(
     r"too \w+, poor(?:ly)?, flimsy, noisy, loud, slow(?:ly)?, leak\w*, broke, failed, unreliable, overpriced, weak",
@@ -50,16 +51,32 @@ _EMPTY_PRAISE = phrases(
     r"choice, pick, option, alternative, buy, deal, thing, idea, news, way, time, enough, reason, job, look",
     r"chunk, list, pair, set(?! up), amount, number, one, replacement, fit for, start\w*, step\w*, place, many",
     r"aspects?, rundown, overview, sale, focus, path, various, question, example, point",
+    r"(?:choice|pick|option|alternative|deal|idea|fit)s, match, spots?, surprise, wins",
 )
+# Of anything at all: "great gift", "powerful features". Only a quality makes such praise a reason.
+_GENERAL_PRAISE = re.compile(r"(?:good|great|solid|fantastic|excellent|powerful|robust|versatile) [\w-]+", re.I)
+_QUALITY = phrases(
+    r"value, \w+(?:ity|ance|ence|acy|ment|ing|tion)s?, support, service, battery, sound, audio, bass, video, design",
+    "build, grip, range, speeds?, power, motor, display, screen, camera, interface, warranty, prices?, comfort, search",
+    "analytics, reports, templates, controls?, lid, handle, fit, traction, suction, keyboard, picture, colou?rs?",
+)
+# A phrase that ends in one of these has run on into the rest of its sentence, or stops short of its noun.
+_RUN_ON = re.compile(
+    r"(?: (?:\w+[^e\W]ed|able|capable|such|built|made|makes?|helps?|allows?|lets?|gives?|keeps?|means?|\w{5,}ly"
+    r"|through|across|toward|towards|like|within|via|around|per))+$"
+)
+_UNFINISHED = phrases(r"(?:free|mobile|extra|desktop|online|native|digital|visual|editorial|all-in-one|built-in)$")
+_NO_LIST_ENTRY = re.compile(r"(?:if you|start(?:ing|s)? (?:at|from)|try|buy|shop|read|visit|source)\b", re.IGNORECASE)
 _ABOUT_SOMETHING_ELSE = phrases("than, unlike, compared, if, wish, however, although, though, unfortunately")
 _LEADING_FILLER = re.compile(r"^(?:[^\w$€£]+|(?:and|but|with|an?|the|its?|has|und|et|y) )+", re.IGNORECASE)
 _NEXT_PREDICATE = re.compile(r" and (?:it )?(?=[a-z]+(?:s|ed) )")
 _IS_PRAISED = re.compile(rf"(?:is|are) ({_DEGREE}{PRAISE}(?: enough .*)?)")
-_POSSESSION = re.compile(r"(?:has|have|offers?|includes?|features?) (?:an? |the )?")
+_POSSESSION = re.compile(r"(?:has|have|offers?|includes?|features?) (?:an? (?!lot |few )|the )?")
 _ACTION = re.compile(r"(?!(?:is|was|does|seems|looks|comes|came|\w+ly)\b)[a-z]+(?:s|ed) ")
 _NO_MERIT = phrases(
     "costs?, charges?, retails?, starts, weighs, requires?, needs?, struggle[sd]?, suffers?, tends?, only, used to",
     "issues?, problems?, drawbacks?, downsides?, limited, (?:our|my) (?:top )?(?:pick|favou?rite), launched, been",
+    "started, began, stands out, founded",
 )
 _MOST_WORDS = 9
 _PROSE_READ = 1500
@@ -140,7 +157,7 @@ def _until_cons(blocks: Sequence[Block]) -> Iterator[Block]:
 
 def _listed(heading: re.Pattern[str], blocks: Sequence[Block]) -> Iterator[Reason]:
     in_list, other = False, _PROS_LABEL if heading is _CONS_LABEL else _CONS_LABEL
-    for block in blocks:
+    for before, block in pairwise([*blocks[:1], *blocks]):
         label = heading.match(block.text)
         rest = block.text[label.end() :] if label else ""
         if other.match(rest or block.text):
@@ -151,13 +168,27 @@ def _listed(heading: re.Pattern[str], blocks: Sequence[Block]) -> Iterator[Reaso
             # "Pros: quiet, light, cheap" is a list; anything longer is prose, and read as that.
             if all(len(clause.split()) <= 6 for clause in clauses[:MOST_REASONS]):
                 yield from (Reason(clause, block.number) for clause in clauses)
-        elif in_list and not block.level and (block.kind == "list_item" or len(block.text) < 80):
-            is_short = len(block.text.split()) <= _MOST_WORDS and ":" not in block.text and " but " not in block.text
-            yield Reason(
-                block.text.strip("+✓✔✅❌✗✘−–-•. ") if is_short else next(_clauses(block.text), ""), block.number
-            )
+        elif in_list and not block.level and _goes_on(block, before):
+            yield Reason(_entry(block.text, is_con=heading is _CONS_LABEL), block.number)
         else:
             in_list = False
+
+
+def _goes_on(block: Block, before: Block) -> bool:
+    """A list may be set as short paragraphs, but one that has bullets ends with them."""
+    is_short_line = before.kind != "list_item" and len(block.text) < 80 and not _NO_LIST_ENTRY.match(block.text)
+    return block.kind == "list_item" or is_short_line
+
+
+def _entry(text: str, *, is_con: bool) -> str:
+    """Of "Looks good, but leaks", a list of cons means the second half."""
+    if is_con and " but " in text:
+        text = text.partition(" but ")[2]
+        if text.startswith(("it ", "it'", "it’", "they", "this ", "that")):  # alone, it would seem to mean the product
+            return ""
+    is_short = len(text.split()) <= _MOST_WORDS and ":" not in text and " but " not in text
+    entry = text.strip("+✓✔✅❌✗✘−–-•. ") if is_short else next(_clauses(text), "")
+    return entry if is_short or entry.rpartition(" ")[2] not in FUNCTION_WORDS else ""
 
 
 def _praise(blocks: Sequence[Block], language: str | None) -> Iterator[Reason]:
@@ -173,8 +204,18 @@ def _praise(blocks: Sequence[Block], language: str | None) -> Iterator[Reason]:
                 if language not in (None, "en"):
                     found = [clause] if _HAS_PRAISE_ELSEWHERE.search(clause) else []
                 else:
-                    found = _PRAISED.findall(clause) if _HAS_PRAISE.search(clause) else []
+                    found = _praised_in(clause) if _HAS_PRAISE.search(clause) else []
                 yield from (Reason(text, block.number) for text in found if not _is_empty(text, language))
+
+
+def _praised_in(clause: str) -> list[str]:
+    whole = []
+    for found in _PRAISED.findall(clause):
+        text = _RUN_ON.sub("", found) if _OPENS_WITH_PRAISE.match(found) else found
+        is_general = _GENERAL_PRAISE.fullmatch(text) and not _QUALITY.fullmatch(text.split()[1])
+        if (text == found or " " in text) and not (is_general or _UNFINISHED.search(text)):
+            whole.append(text)
+    return whole
 
 
 def _is_empty(praise: str, language: str | None) -> bool:

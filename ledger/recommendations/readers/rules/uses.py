@@ -20,6 +20,8 @@ _END = re.compile(
     r"[;.(:]| (?:who|that|which|looking|seeking|wanting|needing|we|i|you|if|when|with|to|(?:in|of) 20\d\d)\b", re.I
 )
 _NO_USE = re.compile(r"most(?: people| \w+)?|everyone|20\d\d|the (?:money|price)", re.IGNORECASE)
+_ANYBODY = re.compile("teams|businesses|companies|organi[sz]ations|users|people|those|anyone|someone", re.IGNORECASE)
+_DESCRIBING = re.compile(" (?:who|that|which|looking|seeking|wanting|needing|with) ", re.IGNORECASE)
 _CONDITION = re.compile(r"\b(?:if|unless|as long as|provided|only for|when)\b(?:[^,;:.!?()]|[.,](?=\d)){3,120}", re.I)
 _MOST_WORDS = 6
 
@@ -27,6 +29,8 @@ _MOST_WORDS = 6
 def use_in(label: str, category: str | None, outline: Outline) -> str | None:
     lead, *purpose = _PURPOSE.split(label, maxsplit=1)
     words = _END.split(purpose[0])[0].split() if purpose else []
+    if purpose and _ANYBODY.fullmatch(" ".join(words)) and _DESCRIBING.match(purpose[0], len(words[0])):
+        return None  # the use is in the rest, which is too long to be one
     if len(words) > _MOST_WORDS:
         words = re.split(",| and | or ", " ".join(words))[0].split()
     if not words or _NO_USE.fullmatch(" ".join(words)):

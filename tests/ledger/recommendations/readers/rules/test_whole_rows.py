@@ -98,6 +98,34 @@ def test_a_category_is_a_kind_of_product(title, opening, category):
     assert {claim.category for claim in found} == {category}
 
 
+def first_claim(text, heading="1. {name}"):
+    return claims(f"<h2>{heading.format(name='Ombra Z4')}</h2>{text}" + round_up("<h2>{n}. {name}</h2>"))[0]
+
+
+@pytest.mark.parametrize(
+    ("sentence", "reasons"),
+    [
+        ("Buyers get a sturdy steel body designed for daily use.", ["sturdy steel body"]),
+        ("Here is a robust platform able to do everything.", []),
+        ("Buyers get a robust mobile and desktop companion.", []),
+        ("Buyers get powerful features, and a great gift.", []),
+        ("Buyers get excellent insulation, and great value.", ["excellent insulation", "great value"]),
+    ],
+)
+def test_a_reason_is_a_whole_phrase_that_says_something(sentence, reasons):
+    assert [reason.text for reason in first_claim(f"<p>{sentence}</p>").reasons] == reasons
+
+
+def test_drawbacks_end_with_their_list_and_are_no_concessions():
+    cons = "<p>Cons</p><ul><li>Short cord</li><li>Looks smart, but scratches easily</li></ul><p>Starting at $40</p>"
+    assert [each.text for each in first_claim(f"<p>{PRAISE}</p>{cons}").drawbacks] == ["Short cord", "scratches easily"]
+
+
+@pytest.mark.parametrize(("award", "use"), [("Best for teams", "teams"), ("Best for teams that need a rota", None)])
+def test_a_use_is_not_cut_down_to_nothing(award, use):
+    assert first_claim(f"<p>{PRAISE}</p>", f"{award}: {{name}}").use == use
+
+
 def test_the_furniture_of_a_round_up_is_no_pick():
     closing = sections("Quillon's Biggest Drawbacks", "Wrapping Up", "Mara Ollendorf", text="Thank you for reading.")
     document = read(page(round_up("<h2>{name}</h2>") + closing, top="<p>By Mara Ollendorf</p>"))
