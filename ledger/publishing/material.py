@@ -12,7 +12,7 @@ from core.engine.inputs import Inputs
 from core.engine.outlook import lapses
 from core.engine.planning.plan import find_plan
 from core.engine.published import Json, published_json
-from core.engine.results import Outlook, Robustness
+from core.engine.results import BoardResult, Outlook, Robustness
 from core.engine.robustness import fragility, reliability, variations
 from core.files.board_files import BoardFiles
 from core.files.intervals import ObservationFiles
@@ -106,6 +106,7 @@ class Material:
     prices: dict[str, Line[Price]]
     observed: Observed
     rankings: Sequence[Rankings] = ()
+    scored: tuple[BoardResult, Inputs] | None = None  # by the last `compute`
     _read: dict[str, Lines] = field(default_factory=dict)
 
     @classmethod
@@ -153,6 +154,7 @@ class Material:
             rules=self.rules,
         )
         result = score_board(board_id, inputs, as_of)
+        self.scored = result, inputs
         varied, repeats = tuple(variations(result)), tuple(reliability(result, files.by_listener_and_item))
         outlook = Outlook(tuple(lapses(inputs, result.products)))
         plan = finished(find_plan(result, files.by_listener_and_item))

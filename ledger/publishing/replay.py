@@ -4,6 +4,7 @@ from collections.abc import Collection
 from datetime import datetime
 from functools import partial
 
+from core.engine.board import still_true
 from core.engine.cost import price_product
 from core.engine.inputs import Inputs
 from core.engine.results import MetricResult, Pricing, ProductResult
@@ -67,16 +68,19 @@ class Replay:
         rules = self._material.rules if "rules" in factors else then.rules
         files = self._material.observed.under(rules).files
         bootstrap = partial(self._bootstrap, files)
-        inputs = Inputs(board, sources, {}, {}, bootstrap, foresight=True, observed=files.digest, rules=rules)
         absent = {row_id for row_id in self._arrivals if not self._is_there(self._lines[row_id].row, factors)}
+        evidence = {about: [row for row in rows if row.id not in absent] for about, rows in self._evidence.items()}
+        inputs = Inputs(board, sources, evidence, {}, bootstrap, foresight=True, observed=files.digest, rules=rules)
+        today = self._material.scored if rules == self._material.rules else None
+        known = still_true(*today, inputs, day) if today else {}
         scored = []
         for candidate in board.candidates:
             name, cells = candidate.product, []
             for metric in board.metrics:
-                rows = [row for row in self._evidence.get((name, metric.id), ()) if row.id not in absent]
+                rows = evidence.get(about := (name, metric.id), [])
                 key: tuple[object, ...] = (id(board), id(sources), rules, day, name, metric.id, *map(id, rows))
                 if key not in self._cells:
-                    self._cells[key] = score_metric(inputs, metric, candidate.version, rows, day)
+                    self._cells[key] = known.get(about) or score_metric(inputs, metric, candidate.version, rows, day)
                 cells.append(self._cells[key])
             prices = [p for p in self._prices.get(name, ()) if "prices" in factors or p.id not in self._new_prices]
             if (key := (id(board), id(sources), instant, name, len(prices))) not in self._pricings:
