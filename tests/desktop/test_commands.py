@@ -2,6 +2,7 @@ import csv
 import json
 import os
 import subprocess
+import sys
 import threading
 from urllib.parse import urlsplit
 
@@ -12,6 +13,8 @@ from ledger.workspace.settings import save_settings
 from tests.support.commands import json_of, recledger, shared
 from tests.support.models import ScriptedModel, naming
 from tests.support.pages import KETTLES, add_saved, proposed, queue, round_up
+
+with_no_display = pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
 
 PROPOSAL_KEYS = {
     "id",
@@ -63,7 +66,7 @@ def test_from_an_empty_folder_to_a_checked_row(tmp_path, web):
         (["reject", "1", "--reason", "boring", "--as", "Ada"], 2, "not_a_recommendation"),
         (["add", "--saved", "page.html"], 2, "go together"),
         (["allow", "https://me@a.example/", "--source", "a", "--rights", "cleared"], 1, "user name"),
-        ([], 1, "no display"),
+        pytest.param([], 1, "no display", marks=with_no_display),
     ],
 )
 def test_refusals_and_wrong_usage(root, arguments, status, cause):
@@ -88,6 +91,7 @@ def test_text_stays_text_in_a_terminal(workspace):
     assert "\x1b" not in listed + done.stderr
 
 
+@with_no_display
 def test_the_demo_needs_no_display_and_no_command_loads_qt(tmp_path):
     done = recledger(tmp_path / "sample", "demo", env={"PYTHONPROFILEIMPORTTIME": "1"})
     for shown in ("SAMPLE", "Aster Boil 2", "Best: ", "No winner yet", "Too little evidence", "Nothing fits"):

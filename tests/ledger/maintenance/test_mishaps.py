@@ -1,6 +1,7 @@
 """A full disk, a read-only folder and a clock set back: a clear message, and work goes on afterwards."""
 
 import subprocess
+import sys
 from datetime import timedelta
 
 import pytest
@@ -22,8 +23,9 @@ from tests.support.pages import proposed, rows
 def disk(tmp_path):
     """A real, small file system."""
     (folder := tmp_path / "disk").mkdir()
-    if subprocess.run(["mount", "-t", "tmpfs", "-o", "size=3m", "tmpfs", folder], capture_output=True).returncode:
-        pytest.skip("mounting a small disk needs root")
+    mount = ["mount", "-t", "tmpfs", "-o", "size=3m", "tmpfs", folder]
+    if sys.platform != "linux" or subprocess.run(mount, capture_output=True).returncode:
+        pytest.skip("mounting a small disk needs root, on Linux")
     create_workspace(folder / "workspace")
     yield folder
     subprocess.run(["umount", "--lazy", folder], check=True)
