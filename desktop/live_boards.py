@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from PySide6.QtCore import QObject, QProcess, QTimer, Signal
 
 from desktop.processes import own_command
-from ledger.worker.frames import AllScored, Answer, Call, Failure, Progress, Rescored, frame, take_messages
+from ledger.worker.frames import AllScored, Call, Failure, Progress, Rescored, Returned, frame, take_messages
 
 if TYPE_CHECKING:
     from core.engine.results import BoardResult, StoppedBoard
@@ -21,7 +21,7 @@ _DIED = "The scoring process stopped before it had finished. Check whether the w
 _GAVE_UP = "The scoring process keeps stopping. Close and reopen the workspace; the details are in its logs."
 
 
-class Waiting(NamedTuple):
+class Callbacks(NamedTuple):
     then: Callable[[Any], object]
     failed: Callable[[str], object]
     progress: Progressed | None
@@ -41,7 +41,7 @@ class LiveBoards(QObject):
         self._command = own_command(root, "_score")
         self._received = bytearray()
         self._numbers = count()
-        self._waiting: dict[int, Waiting] = {}
+        self._waiting: dict[int, Callbacks] = {}
         self._deaths = 0
         self._stopped = False
         self._process = QProcess(self)
@@ -76,7 +76,7 @@ class LiveBoards(QObject):
         self._process.kill()
         self._process.waitForFinished()
 
-    def request(self, function: Callable[..., object], arguments: tuple[object, ...], waiting: Waiting) -> None:
+    def request(self, function: Callable[..., object], arguments: tuple[object, ...], waiting: Callbacks) -> None:
         if self._stopped:
             return
         if self.has_given_up:
@@ -100,7 +100,7 @@ class LiveBoards(QObject):
 
     def _deliver(self, message: object) -> None:
         match message:
-            case Answer(number, value) if number in self._waiting:
+            case Returned(number, value) if number in self._waiting:
                 self._waiting.pop(number).then(value)
             case Failure(number, text) if number in self._waiting:
                 self._waiting.pop(number).failed(text)

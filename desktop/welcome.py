@@ -7,6 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
+from core.text import shortened
 from desktop.maintenance.restore_dialog import BACKUP_KINDS
 from desktop.widgets.controls import button, check_box, line_edit
 from desktop.widgets.dialog import Dialog, choose_files
@@ -16,7 +17,6 @@ from desktop.widgets.working import WorkingDialog
 from ledger.errors import Refusal, explain
 from ledger.maintenance.restoring import restore
 from ledger.sample.build import create_sample, default_folder
-from ledger.text import shortened
 from ledger.workspace.locate import recent_workspaces
 from ledger.workspace.manifest import MANIFEST, create_workspace, folder_named, holds_other_things, read_manifest
 from ledger.workspace.store.tables import now

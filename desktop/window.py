@@ -7,6 +7,7 @@ from PySide6.QtCore import QEvent, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QMenu, QStackedWidget, QWidget
 
+from core.text import shortened
 from desktop import theme
 from desktop.arrangement import recall_geometry, recall_panes, remember_arrangement
 from desktop.context import Context
@@ -19,7 +20,6 @@ from desktop.theme import GAP, MARGIN, Tone, em
 from desktop.widgets.controls import button, shortcut
 from desktop.widgets.layout import column, panel, row
 from desktop.widgets.text import Chip, Line, Notice, set_tooltip, without_mnemonics
-from ledger.text import shortened
 from ledger.workspace.workspace import Workspace, workspace_faults
 
 _MOST_FAULTS_SHOWN = 4

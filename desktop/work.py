@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, Concatenate, Generic, ParamSpec, TypeVar,
 from PySide6.QtCore import QObject, QProcess
 
 from desktop.background import Background
-from desktop.live_boards import LiveBoards, Progressed, Waiting
+from desktop.live_boards import Callbacks, LiveBoards, Progressed
 from desktop.processes import own_command
 from ledger.errors import Refusal
 
@@ -84,7 +84,7 @@ class Runner(QObject):
         """Work that nobody need wait for. Only the last on a topic is answered, and closing drops it."""
         topic = topic or f"query {next(self._numbers)}"
         self.forget(topic)
-        self._run(work, Waiting(then, failed or self._warn, progress, topic))
+        self._run(work, Callbacks(then, failed or self._warn, progress, topic))
 
     def change(
         self,
@@ -95,7 +95,7 @@ class Runner(QObject):
         progress: Progressed | None = None,
     ) -> None:
         """Work that writes. Closing waits for it. With no `then`, its summary is shown and the screens look again."""
-        self._run(work, Waiting(then or self._report, failed or self._warn, progress, None))
+        self._run(work, Callbacks(then or self._report, failed or self._warn, progress, None))
 
     def forget(self, topic: str) -> None:
         self._thread.forget(topic)
@@ -113,7 +113,7 @@ class Runner(QObject):
                 process.kill()
                 process.waitForFinished()
 
-    def _run(self, work: Work[T], waiting: Waiting) -> None:
+    def _run(self, work: Work[T], waiting: Callbacks) -> None:
         if not isinstance(work, Elsewhere):
             self._thread.run(work, waiting.then, replaces=waiting.topic, failed=waiting.failed)
         elif work.needs_boards:
@@ -121,7 +121,7 @@ class Runner(QObject):
         else:
             self._start_process(work, waiting)
 
-    def _start_process(self, work: Elsewhere[T], waiting: Waiting) -> None:
+    def _start_process(self, work: Elsewhere[T], waiting: Callbacks) -> None:
         process, command = QProcess(self), own_command(self._root, "_call")
 
         def report(status: int, ending: QProcess.ExitStatus) -> None:

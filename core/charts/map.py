@@ -8,7 +8,7 @@ from typing import NamedTuple
 from core.charts.axes import Axis, cost_axis, score_axis, tick_text
 from core.charts.labels import NEAR, Placer
 from core.charts.products import LEGEND, Charted, ChartedProduct, describe, standing_of
-from core.charts.shapes import Box, Chart, Font, Label, Marker, Point, Polyline, Standing, Target, text_box
+from core.charts.shapes import Box, Caption, Chart, Font, Marker, Point, Polyline, Standing, Target, text_box
 from core.engine.names import Names
 
 _CAP = 3.0
@@ -67,28 +67,30 @@ def _plot(width: float, height: float, font: Font, costs: Sequence[float], score
     return _Plot(area, cost_axis(costs, cost_steps), score_axis(scores, score_steps))
 
 
-def _frame(result: Charted, plot: _Plot, font: Font) -> tuple[list[Polyline], list[Label]]:
+def _frame(result: Charted, plot: _Plot, font: Font) -> tuple[list[Polyline], list[Caption]]:
     area, line, board = plot.area, font.line_height, result.board
     lines, labels = [], []
     for tick in plot.scores.ticks:
         text, y = tick_text(tick), plot.y(tick)
         lines.append(Polyline(((area.x, y), (area.right, y)), "grid"))
-        labels.append(Label(text, text_box(font, text, area.x - _GAP, y, 1), "tick"))
+        labels.append(Caption(text, text_box(font, text, area.x - _GAP, y, 1), "tick"))
     for tick in plot.costs.ticks:
         text, x = tick_text(tick), plot.x(tick)
         lines.append(Polyline(((x, area.y), (x, area.bottom)), "grid"))
-        labels.append(Label(text, text_box(font, text, x, area.bottom + 1.05 * line, 0.5), "tick"))
+        labels.append(Caption(text, text_box(font, text, x, area.bottom + 1.05 * line, 0.5), "tick"))
     lines.append(Polyline(((area.x, area.y), (area.x, area.bottom), (area.right, area.bottom)), "axis"))
 
     scale = ", logarithmic" if plot.costs.logarithmic else ""
     title = font.elide(f"Cost over {board.horizon_months} months ({board.currency}{scale})", area.width)
-    labels.append(Label(title, text_box(font, title, area.x + area.width / 2, area.bottom + 2.2 * line, 0.5), "title"))
-    labels.append(Label("Score", text_box(font, "Score", 0, line / 2), "title"))
+    labels.append(
+        Caption(title, text_box(font, title, area.x + area.width / 2, area.bottom + 2.2 * line, 0.5), "title")
+    )
+    labels.append(Caption("Score", text_box(font, "Score", 0, line / 2), "title"))
     if plot.costs.spans(float(board.budget)):
         x = plot.x(float(board.budget))
         lines.append(Polyline(((x, area.y - line / 2), (x, area.bottom)), "threshold"))
         start = min(max(x - font.width("Budget") / 2, area.x), area.right - font.width("Budget"))
-        labels.append(Label("Budget", text_box(font, "Budget", start, area.y - 1.1 * line), "threshold"))
+        labels.append(Caption("Budget", text_box(font, "Budget", start, area.y - 1.1 * line), "threshold"))
     return lines, labels
 
 
@@ -101,7 +103,7 @@ def _with_key(chart: Chart, font: Font) -> Chart:
     for standing, words in reversed(_fitting([*entries, *frontier], chart.width - font.width("Score"), font)):
         box = text_box(font, words, x, y, 1)
         x = box.x - (4 if standing else 5) * _GAP
-        labels.append(Label(words, box, "tick"))
+        labels.append(Caption(words, box, "tick"))
         if standing:
             key.append(Marker(box.x - _GAP - 2, y, standing))
         else:
@@ -153,7 +155,7 @@ def _with_names(
         turns.sort(key=boxes.__contains__)  # those that were crowded out go first
     boxes, pointers = max(attempts, key=lambda attempt: len(attempt[0]))
     named = [(each, boxes[each.product]) for each in ordered if each.product in boxes]
-    labels = [Label(texts[each.product], box, standing_of(result, each)) for each, box in named]
+    labels = [Caption(texts[each.product], box, standing_of(result, each)) for each, box in named]
     targets = [Target(box, each.product, describe(result, each, names)) for each, box in named]
     unlabelled = [each.product for each in ordered if each.product not in boxes]
     return replace(

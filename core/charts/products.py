@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from core.charts.shapes import Standing
 from core.engine.names import Names
-from core.engine.results import BoardResult, Decision, ProductResult
+from core.engine.results import BareVerdict, BoardResult, ProductResult
 from core.engine.words import Eligibility, money, points
 from core.records.board import Board
 
@@ -26,7 +26,7 @@ class SealedBoard(NamedTuple):
     """As much of a result as the map needs, for drawing it from a snapshot."""
 
     board: Board
-    verdict: Decision
+    verdict: BareVerdict
     products: Sequence[SealedProduct]
 
 

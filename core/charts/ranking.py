@@ -2,7 +2,7 @@
 
 from core.charts.axes import score_axis, tick_text
 from core.charts.products import LEGEND, describe, figures, standing_of
-from core.charts.shapes import Box, Chart, Font, Label, Marker, Polyline, Target, text_box
+from core.charts.shapes import Box, Caption, Chart, Font, Marker, Polyline, Target, text_box
 from core.charts.unranked import unranked_groups
 from core.engine.names import Names
 from core.engine.results import BoardResult
@@ -42,26 +42,26 @@ def ranking_chart(result: BoardResult, width: float, font: Font) -> Chart:
         return axis.position(score, left, right)
 
     lines: list[Polyline] = []
-    labels: list[Label] = []
+    labels: list[Caption] = []
     markers, targets = [], []
     top = y = (1.3 if threshold is None else 2.5) * line
     first_unranked = next((product for product in products if product.rank is None), None)
     for product, standing in zip(products, standings, strict=True):
         if product is first_unranked:
-            labels.append(Label("Not ranked", text_box(font, "Not ranked", name_x, y + 0.9 * line), "title"))
+            labels.append(Caption("Not ranked", text_box(font, "Not ranked", name_x, y + 0.9 * line), "title"))
             y += 1.5 * line
         reason = font.elide(named.within(notes.get(product.product, "")), width - name_x)
         row = Box(0, y, width, (2.8 if reason else 1.6) * line)
         y, middle = row.bottom, y + 0.8 * line
         if reason:
-            labels.append(Label(reason, text_box(font, reason, name_x, middle + 1.1 * line), "note"))
+            labels.append(Caption(reason, text_box(font, reason, name_x, middle + 1.1 * line), "note"))
         if rank := ranks.get(product.product):
-            labels.append(Label(rank, text_box(font, rank, name_x - _GAP, middle, 1), "figure"))
+            labels.append(Caption(rank, text_box(font, rank, name_x - _GAP, middle, 1), "figure"))
         name, numbers, word = font.elide(named.product(product.product), name_width), figures(product), LEGEND[standing]
         labels += (
-            Label(name, text_box(font, name, name_x, middle), standing),
-            Label(numbers, text_box(font, numbers, right + 2.2 * _GAP, middle), "figure"),
-            Label(word, text_box(font, word, width - standing_width, middle), standing),
+            Caption(name, text_box(font, name, name_x, middle), standing),
+            Caption(numbers, text_box(font, numbers, right + 2.2 * _GAP, middle), "figure"),
+            Caption(word, text_box(font, word, width - standing_width, middle), standing),
         )
         ends = x_of(product.low), x_of(product.high)
         lines.append(Polyline(((ends[0], middle), (ends[1], middle)), standing))
@@ -75,17 +75,17 @@ def ranking_chart(result: BoardResult, width: float, font: Font) -> Chart:
     frame.append(Polyline(((left, top), (right, top)), "axis"))
     for tick in axis.ticks:
         labels.append(
-            Label(tick_text(tick), text_box(font, tick_text(tick), x_of(tick), top - 0.7 * line, 0.5), "tick")
+            Caption(tick_text(tick), text_box(font, tick_text(tick), x_of(tick), top - 0.7 * line, 0.5), "tick")
         )
     title = font.elide("Score, and its range", figures_width + standing_width)
-    labels.append(Label(title, text_box(font, title, right + 2.2 * _GAP, top - 0.7 * line), "title"))
+    labels.append(Caption(title, text_box(font, title, right + 2.2 * _GAP, top - 0.7 * line), "title"))
     if threshold is not None:
         x = x_of(threshold)
         frame.append(Polyline(((x, top), (x, y)), "threshold"))
         leader = named.product(result.verdict.leader or "")
         caption = font.elide(f"{leader} beats whatever ends left of the dashed line", width)
         start = min(max(0, x - font.width(caption) / 2), width - font.width(caption))
-        labels.append(Label(caption, text_box(font, caption, start, line / 2), "threshold"))
+        labels.append(Caption(caption, text_box(font, caption, start, line / 2), "threshold"))
     return Chart(width, y + 0.2 * line, (*frame, *lines), tuple(markers), tuple(labels), tuple(targets))
 
 

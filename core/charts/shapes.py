@@ -106,7 +106,7 @@ class Marker:
 
 
 @dataclass(frozen=True)
-class Label:
+class Caption:
     """One line of plain text. Its box is as wide as the text, so it needs no alignment."""
 
     text: str
@@ -131,7 +131,7 @@ class Chart:
     height: float
     lines: tuple[Polyline, ...] = ()
     markers: tuple[Marker, ...] = ()
-    labels: tuple[Label, ...] = ()
+    labels: tuple[Caption, ...] = ()
     targets: tuple[Target, ...] = ()
     key: tuple[Marker, ...] = ()  # markers that explain the shapes, and stand for no product
     unlabelled: tuple[str, ...] = ()  # drawn, but with no room for a name

@@ -2,8 +2,9 @@
 
 from typing import Any, NamedTuple
 
-from core.engine.words import counted, listed, points
+from core.engine.words import listed, points
 from core.records.fields import EPSILON
+from core.text import counted
 
 Json = dict[str, Any]
 

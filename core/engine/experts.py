@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from core.engine.results import ProductResult
-from core.engine.words import counted, listed
+from core.engine.words import listed
 from core.records.rankings import Rankings
 from core.stats.concordance import Concordance, concordance
+from core.text import counted
 
 _FEWEST_PRODUCTS = 3
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from core.engine.names import Names
-from core.engine.results import Check, Decision, Figures, ProductResult, Verdict
+from core.engine.results import BareVerdict, Check, Figures, ProductResult, Verdict
 from core.engine.sentence import Contender, sentence
 from core.engine.settle import to_settle
 from core.engine.verdict import (
@@ -45,12 +45,12 @@ def explain(board: Board, products: Sequence[ProductResult]) -> Verdict:
     )
 
 
-def headline(decision: Decision) -> str:
+def headline(decision: BareVerdict) -> str:
     status = STATUS[decision.status]
     return f"{status}: {listed(decision.shortlist)}" if decision.shortlist else status
 
 
-def difference(before: Decision, after: Decision) -> str:
+def difference(before: BareVerdict, after: BareVerdict) -> str:
     if after.same_as(before):
         return "The verdict holds."
     if (before.status, before.best) != (after.status, after.best):
@@ -72,7 +72,7 @@ def _contender(product: ProductResult, names: Names) -> Contender:
     )
 
 
-def _explanation(decision: Decision, checks: Sequence[Check]) -> str:
+def _explanation(decision: BareVerdict, checks: Sequence[Check]) -> str:
     margin, evidence, *_ = checks
     if decision.status == "best":
         return margin.text

@@ -11,9 +11,9 @@ from core.engine.as_json import board_json
 from core.engine.experts import check_against
 from core.engine.instants import iso
 from core.engine.results import (
+    BareVerdict,
     BoardResult,
     CountedRow,
-    Decision,
     Figures,
     Offer,
     Outlook,
@@ -195,7 +195,7 @@ def _experts(result: BoardResult, rankings: Sequence[Rankings]) -> Iterator[Json
             yield about | numbers | {"text": text}
 
 
-def _decision(decision: Decision) -> Json:
+def _decision(decision: BareVerdict) -> Json:
     return {"status": decision.status, "best": decision.best, "shortlist": list(decision.shortlist)}
 
 

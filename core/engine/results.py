@@ -164,14 +164,14 @@ class Lead(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Decision:
+class BareVerdict:
     """A verdict without its explanation."""
 
     status: Status
     best: str | None
     shortlist: tuple[str, ...]
 
-    def same_as(self, other: Decision) -> bool:
+    def same_as(self, other: BareVerdict) -> bool:
         return (self.status, self.best, set(self.shortlist)) == (other.status, other.best, set(other.shortlist))
 
 
@@ -196,7 +196,7 @@ class NextStep:
     figures: Figures = ()
 
 
-class Step(NamedTuple):
+class PlanStep(NamedTuple):
     """A further test of a plan's products."""
 
     kind: StepKind
@@ -213,7 +213,7 @@ class Plan(NamedTuple):
     basis: tuple[str, ...]  # whose rows the chances are drawn from
     tie: float  # the chance that none of the products truly leads by the margin
     obstacle: Obstacle | None  # why more samples cannot help
-    steps: tuple[Step, ...]
+    steps: tuple[PlanStep, ...]
     text: str | None  # the obstacle
 
 
@@ -237,7 +237,7 @@ class Lapse:
     last_instant: datetime  # at which they still hold
     evidence: tuple[Subject, ...]  # where rows expire
     prices: tuple[str, ...]  # the products whose prices go stale
-    after: Decision
+    after: BareVerdict
     changes_verdict: bool  # from the one just before
     text: str
 
@@ -259,7 +259,7 @@ class Variation:
     name: str  # of the origin or the metric
     text: str
     subjects: tuple[Subject, ...]  # what it touches
-    decision: Decision
+    decision: BareVerdict
     leader: str | None
     changes_verdict: bool
     effect: str

@@ -8,12 +8,13 @@ from core.engine.results import BoardResult, MetricResult, ProductResult, Reliab
 from core.engine.scores import combine, score_product
 from core.engine.verdict import decide, leader_of
 from core.engine.views import in_order
-from core.engine.words import counted, listed, quantity, share
+from core.engine.words import listed, quantity, share
 from core.records.board import Metric
 from core.records.evidence import Evidence
 from core.records.fields import EPSILON
 from core.stats.reliability import intraclass_correlation, mean_difference, repeated_ratings
 from core.stats.sample import Sample
+from core.text import counted
 
 WEIGHT_MOVE = 0.2
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from core.engine.cost import offer_name, rules_out
-from core.engine.results import Decision, MetricResult, NextStep, ProductResult
+from core.engine.results import BareVerdict, MetricResult, NextStep, ProductResult
 from core.engine.verdict import MARGIN, at_the_floor, beats, clears, competitors, edge, uncorroborated
 from core.engine.words import UNBOUNDED, listed, money, points, quantity
 from core.records.board import Board
@@ -11,7 +11,7 @@ from core.records.fields import EPSILON
 
 
 def to_settle(
-    board: Board, products: Sequence[ProductResult], decision: Decision, leader: ProductResult | None
+    board: Board, products: Sequence[ProductResult], decision: BareVerdict, leader: ProductResult | None
 ) -> tuple[NextStep, ...]:
     if decision.status == "best":
         return ()

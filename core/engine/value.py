@@ -6,8 +6,9 @@ from decimal import Decimal
 from math import fsum
 
 from core.engine.results import BoardResult, MetricResult, ProductResult
-from core.engine.words import counted, figure, money, quantity, use
+from core.engine.words import figure, money, quantity, use
 from core.records.board import Board, Metric
+from core.text import counted
 
 # A scale with no true zero cannot be divided by money, whatever its board declares.
 _RATING = re.compile(r"(?<![a-z])(elo|mos|stars?)(?![a-z])", re.IGNORECASE)

@@ -5,7 +5,7 @@ from math import fsum, inf
 from typing import NamedTuple
 
 from core.engine.head_to_head import joint_caution, lead_of
-from core.engine.results import Decision, MetricResult, ProductResult
+from core.engine.results import BareVerdict, MetricResult, ProductResult
 from core.engine.scores import MOST_CAUTION
 from core.records.board import BY_BOUNDS, HEAD_TO_HEAD
 from core.records.fields import EPSILON
@@ -25,23 +25,23 @@ class Edge(NamedTuple):
         return self.least - self.caution
 
 
-def decide(products: Sequence[ProductResult], method: int) -> Decision:
+def decide(products: Sequence[ProductResult], method: int) -> BareVerdict:
     field = competitors(products)
     if not field:
-        return Decision("no_eligible_product", None, ())
+        return BareVerdict("no_eligible_product", None, ())
     shortlist = _unbeaten(field, method)
     names, first = tuple(product.product for product in shortlist), shortlist[0]
     is_sound = len(names) == 1 and has_fresh_price(first) and not uncorroborated(first) and not at_the_floor(first)
     if is_sound and all(beats(first, other, method) for other in field if other is not first):
-        return Decision("best", first.product, names)
-    return Decision("insufficient_evidence" if all(map(uncorroborated, shortlist)) else "unresolved", None, names)
+        return BareVerdict("best", first.product, names)
+    return BareVerdict("insufficient_evidence" if all(map(uncorroborated, shortlist)) else "unresolved", None, names)
 
 
 def competitors(products: Sequence[ProductResult]) -> list[ProductResult]:
     return [product for product in products if product.eligibility != "excluded"]
 
 
-def leader_of(products: Sequence[ProductResult], decision: Decision, method: int) -> ProductResult | None:
+def leader_of(products: Sequence[ProductResult], decision: BareVerdict, method: int) -> ProductResult | None:
     """The shortlisted product nearest to being Best; of equals, the first."""
     shortlist = [product for product in products if product.product in decision.shortlist]
     able = [product for product in shortlist if product.eligibility == "eligible"] or shortlist

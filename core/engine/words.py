@@ -121,10 +121,6 @@ def share(fraction: float) -> str:
     return f"{round(100 * fraction, 1):g}%"
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def moment(instant: datetime) -> str:
     """An instant in UTC, worded to follow "until" or "after"."""
     if instant.time() == time(23, 59, 59):

@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 from core.engine.cost import meters_of, monthly_uses
 from core.engine.results import Offer
-from core.engine.words import amount, counted, is_a_batch, money
+from core.engine.words import amount, is_a_batch, money
 from core.records.board import Board
 from core.records.price import Price
+from core.text import counted
 
 
 class Term(NamedTuple):

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from core.files.appending import append_lines
-from core.files.rows import Line, Row, RowFile, read_evidence_file, read_price_file
+from core.files.rows import Row, RowFile, RowLine, read_evidence_file, read_price_file
 from core.files.sealing import row_hash
 from core.files.snapshots import all_snapshots, read_snapshot
 from core.records.evidence import Evidence
@@ -33,8 +33,8 @@ def keep_if_sealed(root: Path, folder: str, lines: Iterable[str]) -> None:
 class EarlierRows:
     """By hash."""
 
-    evidence: dict[str, Line[Evidence]] = field(default_factory=dict)
-    prices: dict[str, Line[Price]] = field(default_factory=dict)
+    evidence: dict[str, RowLine[Evidence]] = field(default_factory=dict)
+    prices: dict[str, RowLine[Price]] = field(default_factory=dict)
 
     @classmethod
     def read(cls, root: Path, *, is_sample: bool) -> "EarlierRows":
@@ -44,5 +44,5 @@ class EarlierRows:
         return cls(_read(root, "evidence", read_evidence_file), _read(root, "prices", read_price_file))
 
 
-def _read(root: Path, folder: str, read: Callable[[Path, str], RowFile[Row]]) -> dict[str, Line[Row]]:
+def _read(root: Path, folder: str, read: Callable[[Path, str], RowFile[Row]]) -> dict[str, RowLine[Row]]:
     return {row_hash(line.text): line for line in read(root, _FILE.format(folder)).lines}

@@ -9,7 +9,7 @@ from pathlib import Path, PureWindowsPath
 from core.files.cache import Stamp, stamp
 from core.files.faults import Fault
 from core.files.observations import RETEST_COLUMNS, BadCells, ObservationTable
-from core.files.rows import Line
+from core.files.rows import RowLine
 from core.records.evidence import Evidence, Observations
 from core.records.rules import FIRST_RULES, RULES
 from core.stats.sample import Sample
@@ -43,7 +43,7 @@ class ObservationFiles:
             del self._loaded[name]
             self.edition = object()
 
-    def faults(self, line: Line[Evidence]) -> tuple[Fault, ...]:
+    def faults(self, line: RowLine[Evidence]) -> tuple[Fault, ...]:
         try:
             if line.row.observations:
                 self._sample(line, line.row.observations)
@@ -86,7 +86,7 @@ class ObservationFiles:
                 return None
         return loaded.digests[row.id][1] if row.id in loaded.digests else None
 
-    def interval(self, line: Line[Evidence], seed: int) -> Ends:
+    def interval(self, line: RowLine[Evidence], seed: int) -> Ends:
         """In the row's unit. Raises BadCells if its observations are missing, altered or faulty."""
         wanted = line.row.observations
         if wanted is None:
@@ -96,7 +96,7 @@ class ObservationFiles:
             known[key] = line.row, bootstrapped(self._sample(line, wanted), line.row, seed)
         return known[key][1]
 
-    def _sample(self, line: Line[Evidence], wanted: Observations) -> Sample:
+    def _sample(self, line: RowLine[Evidence], wanted: Observations) -> Sample:
         name = wanted.name
         table = self._load(name).table
         if isinstance(table, BadCells):
@@ -190,7 +190,7 @@ def beyond_the_scale(sample: Sample, wanted: Observations) -> tuple[str, str] | 
     )
 
 
-def _fits(line: Line[Evidence], sample: Sample) -> bool:
+def _fits(line: RowLine[Evidence], sample: Sample) -> bool:
     """Whether the row's value is what its observations give, but for its rounding or twice their standard error."""
     row = line.row
     if row.value is None or row.observations is None or not math.isfinite(sample.estimate):

@@ -8,7 +8,7 @@ from typing import Any
 
 from core.files.board_files import BoardFiles, in_file_order
 from core.files.faults import Fault, quoted
-from core.files.rows import Line
+from core.files.rows import RowLine
 from core.files.rowset import RowSet
 
 _UNSEEN = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x20]")
@@ -32,7 +32,7 @@ def near_misses(files: BoardFiles) -> list[Fault]:
     )
 
 
-def _almost(lines: list[Line[Any]], field: str, known: Collection[str], effect: str) -> Iterator[Fault]:
+def _almost(lines: list[RowLine[Any]], field: str, known: Collection[str], effect: str) -> Iterator[Fault]:
     spelled, seen = {_loosely(name): name for name in sorted(known)}, set(known)
     for line in lines:
         if (name := getattr(line.row, field)) not in seen:
@@ -42,7 +42,7 @@ def _almost(lines: list[Line[Any]], field: str, known: Collection[str], effect: 
                 yield line.fault(field, f"{quoted(name)} is not quite {quoted(meant)}, {effect}; {advice}")
 
 
-def _in_force(rows: RowSet[Any]) -> list[Line[Any]]:
+def _in_force(rows: RowSet[Any]) -> list[RowLine[Any]]:
     return [line for row_id, line in rows.lines.items() if row_id not in rows.successors and not line.row.retracted]
 
 

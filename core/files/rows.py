@@ -52,7 +52,7 @@ class Subject(NamedTuple):
 NO_BOARD = Subject(product="")  # no candidate has this name
 
 
-class Line(NamedTuple, Generic[Row]):
+class RowLine(NamedTuple, Generic[Row]):
     row: Row
     file: str
     number: int
@@ -64,14 +64,14 @@ class Line(NamedTuple, Generic[Row]):
             return Subject(self.row.product, self.row.metric, None, self.row.source_id)
         return Subject(self.row.product, None, self.row.region, self.row.source_id)
 
-    def content(self: "Line[Any]") -> dict[str, Any]:
+    def content(self: "RowLine[Any]") -> dict[str, Any]:
         """Every field as written, unknown ones too, apart from layout and from null against absent."""
         fields: dict[str, Any] = json.loads(self.text, parse_float=Decimal, parse_constant=str, object_hook=_given)
         # Two editors who import one result from their own copies of a spreadsheet have written the same row.
         fields.pop(IMPORTED_FROM, None)
         return fields
 
-    def fault(self: "Line[Any]", field: str, message: str) -> Fault:
+    def fault(self: "RowLine[Any]", field: str, message: str) -> Fault:
         return Fault(self.file, self.number, field, message)
 
 
@@ -85,7 +85,7 @@ class BrokenLine:
 
 @dataclass
 class RowFile(Generic[Row]):
-    lines: list[Line[Row]] = field(default_factory=list)
+    lines: list[RowLine[Row]] = field(default_factory=list)
     broken: list[BrokenLine] = field(default_factory=list)
 
 
@@ -133,7 +133,7 @@ def _read(
         try:
             if len(text) > MAX_LINE_LENGTH:
                 raise ValueError(f"the line has {len(text):,} characters; the limit is {MAX_LINE_LENGTH:,}")
-            found.lines.append(tuple.__new__(Line, (parse(text), name, number, text)))  # twice as quick as Line()
+            found.lines.append(tuple.__new__(RowLine, (parse(text), name, number, text)))  # twice as quick as Line()
         except (ValueError, ArithmeticError, RecursionError) as error:
             if MARKER.fullmatch(text):
                 markers.append((number, text[0]))
@@ -149,7 +149,7 @@ def _read(
     return found
 
 
-def _conflicts(name: str, markers: list[tuple[int, str]], lines: list[Line[Row]]) -> Iterator[BrokenLine]:
+def _conflicts(name: str, markers: list[tuple[int, str]], lines: list[RowLine[Row]]) -> Iterator[BrokenLine]:
     """One fault for each run of markers. It touches the rows between them, on which the merge has yet to decide."""
     spans: list[list[int]] = []
     is_open = False

@@ -5,14 +5,14 @@ from functools import cached_property
 from typing import Generic
 
 from core.files.faults import Fault, quoted
-from core.files.rows import Line, Row, RowFile, Subject
+from core.files.rows import Row, RowFile, RowLine, Subject
 
 
 class RowSet(Generic[Row]):
     def __init__(self, files: Sequence[RowFile[Row]]) -> None:
         self._files: Sequence[RowFile[Row]] = files
-        self.lines: dict[str, Line[Row]] = {}
-        self.successors: dict[str, Line[Row]] = {}  # by the id that each supersedes
+        self.lines: dict[str, RowLine[Row]] = {}
+        self.successors: dict[str, RowLine[Row]] = {}  # by the id that each supersedes
         self.faults: dict[Subject, list[Fault]] = {}
         for file in files:
             for line in file.lines:
@@ -75,7 +75,7 @@ class RowSet(Generic[Row]):
     def _check_cycles(self) -> None:
         visited: set[str] = set()
         for start in self.successors:
-            trail: list[Line[Row]] = []
+            trail: list[RowLine[Row]] = []
             line = self.lines.get(start)
             while line and line.row.id not in visited:
                 visited.add(line.row.id)
@@ -96,5 +96,5 @@ def _crossed(new: Subject, old: Subject) -> str:
     return " and ".join(name for name, (one, other) in pairs.items() if one != other)
 
 
-def _place(line: Line[Row]) -> str:
+def _place(line: RowLine[Row]) -> str:
     return f"{line.file}, line {line.number}"

@@ -7,13 +7,14 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from core.engine.words import counted, listed
+from core.engine.words import listed
 from core.files.board_files import BoardFiles
 from core.files.cache import Stamp, stamp
 from core.files.faults import Fault
 from core.files.snapshots import read_snapshot, same_scale, snapshots_of
 from core.files.sources import REGISTER
 from core.records.board import Board
+from core.text import counted
 
 
 class _Sealed(NamedTuple):

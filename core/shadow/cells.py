@@ -4,13 +4,13 @@ from fractions import Fraction
 from typing import Any
 
 from core.shadow.exact import CLOSE, NOTHING, TOLERANCE
-from core.shadow.measurements import BOTTOM, TOP, Measurement, bounds
+from core.shadow.measurements import BOTTOM, TOP, CountableRow, bounds
 
 
 class Cell:
     __slots__ = ("_caution", "above_the_floor", "corroborated", "duels", "high", "kind", "low", "rough", "rows")
 
-    def __init__(self, rows: list[Measurement]) -> None:
+    def __init__(self, rows: list[CountableRow]) -> None:
         self.rows = rows
         self.low, self.high, self.kind, self.rough = bounds(rows)
         self.corroborated = len(rows) > 1 or (bool(rows) and rows[0].stands_alone)
@@ -25,11 +25,11 @@ class Cell:
             self._caution = _caution(self.rows)
         return self._caution
 
-    def left_with(self, fewer: list[Measurement]) -> "Cell":
+    def left_with(self, fewer: list[CountableRow]) -> "Cell":
         return self if len(fewer) == len(self.rows) else Cell(fewer)
 
 
-def _caution(rows: list[Measurement]) -> Fraction:
+def _caution(rows: list[CountableRow]) -> Fraction:
     if not any(each.span for each in rows) or rows[0].first_rules:
         return NOTHING
     if len(rows) == 1:

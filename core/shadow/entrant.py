@@ -12,7 +12,7 @@ from core.shadow import offers
 from core.shadow.cells import Cell
 from core.shadow.decision import Standing, Weights
 from core.shadow.exact import written
-from core.shadow.measurements import PRECEDENCE, Measurement, Method, counted, objection, rule_out_twins
+from core.shadow.measurements import PRECEDENCE, CountableRow, Method, counted, objection, rule_out_twins
 
 SECOND = timedelta(seconds=1)
 
@@ -31,7 +31,7 @@ class Entrant:
         """`evidence` and `prices` are the rows of this product that exist."""
         self.board, self.candidate, self.now = board, candidate, now
         self.weights = Weights.of([written(metric.weight) for metric in board.metrics])
-        self.measurements: dict[str, list[Measurement]] = {metric.id: [] for metric in board.metrics}
+        self.measurements: dict[str, list[CountableRow]] = {metric.id: [] for metric in board.metrics}
         self.refused: dict[str, list[tuple[Evidence, str]]] = {metric.id: [] for metric in board.metrics}
         self._admit(evidence, sources, method)
         for rows in self.measurements.values():
@@ -84,7 +84,7 @@ class Entrant:
                 self.refused[metric.id].append((row, reason))
             else:
                 assert source
-                self.measurements[metric.id].append(Measurement(row, source, metric, method))
+                self.measurements[metric.id].append(CountableRow(row, source, metric, method))
 
     def _market_at(self, instant: datetime) -> tuple[str, bool]:
         """Its eligibility, and whether its chosen price is fresh."""

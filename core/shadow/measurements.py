@@ -57,7 +57,7 @@ def objection(
     return None
 
 
-class Span(NamedTuple):
+class ScoredInterval(NamedTuple):
     """A row's interval in the metric's unit, and the scores of its two ends in rising order."""
 
     kind: str
@@ -68,7 +68,7 @@ class Span(NamedTuple):
     rough: tuple[float, float]  # and the ends
 
 
-class Measurement:
+class CountableRow:
     """A row that counts on any day on which it is neither expired nor outweighed."""
 
     def __init__(self, row: Evidence, source: Source, metric: Metric, method: Method) -> None:
@@ -88,7 +88,7 @@ class Measurement:
         self.points, self.rough = self._points(self.value), rounded(self.value)
         self.rough_points = rounded(self.points)
         self.may_have_a_twin = True
-        self._reach: Span | None = None
+        self._reach: ScoredInterval | None = None
         self.precedence = self.as_if_tested, self.tested, row.id
 
     def weight(self, day: date) -> Fraction:
@@ -103,7 +103,7 @@ class Measurement:
         return self._source.own_test and auditable and all(guard is True or guard == "n/a" for guard in kept)
 
     @property
-    def reach(self) -> Span:
+    def reach(self) -> ScoredInterval:
         """Its interval or, without one, its bare value."""
         if self._reach is None:
             kind, low, high = self._interval() or ("", self._stated, self._stated)
@@ -113,11 +113,11 @@ class Measurement:
             if self._ruler[1] < 0:
                 one, other = other, one
             ends = rounded(low), rounded(high)
-            self._reach = Span(kind, (low, high), (one, other), rounded(one), rounded(other), ends)
+            self._reach = ScoredInterval(kind, (low, high), (one, other), rounded(one), rounded(other), ends)
         return self._reach
 
     @property
-    def span(self) -> Span | None:
+    def span(self) -> ScoredInterval | None:
         reach = self._reach or self.reach
         return reach if reach.kind else None
 
@@ -162,7 +162,7 @@ class Measurement:
         unevenness = sum((weight / mean - 1) ** 2 for weight in weights.values()) / len(weights)
         return {"respondents": len(weights), "effective_sample_size": float(len(weights) / (1 + unevenness))}
 
-    def is_twin_of(self, other: "Measurement") -> bool:
+    def is_twin_of(self, other: "CountableRow") -> bool:
         may_be_copy = not any(row.separate_test or row.by_definition for row in (self.row, other.row))
         if (here := self.row.observations) and (there := other.row.observations):
             if here.name == there.name and here.where == there.where:
@@ -201,7 +201,7 @@ def _halved(days: int, half_life: int) -> Fraction:
     return Fraction(0.5 ** (rest / half_life)) * Fraction(1, 2) ** halvings
 
 
-def rule_out_twins(measurements: Sequence[Measurement]) -> None:
+def rule_out_twins(measurements: Sequence[CountableRow]) -> None:
     """Once, for rows that are then counted on many days: without observations, a twin needs a value near its own."""
     by_value = sorted(measurements, key=attrgetter("rough"))
     for each in by_value:
@@ -211,7 +211,7 @@ def rule_out_twins(measurements: Sequence[Measurement]) -> None:
             one.may_have_a_twin = other.may_have_a_twin = True
 
 
-def counted(measurements: Iterable[Measurement], day: int) -> list[Measurement]:
+def counted(measurements: Iterable[CountableRow], day: int) -> list[CountableRow]:
     """Each origin's weightiest living row on the day with this ordinal, less twins. Give them in rising precedence."""
     best = list({each.row.origin_group: each for each in measurements if day <= each.last_day}.values())
     if len(best) < 2 or best[0].first_rules:
@@ -228,7 +228,7 @@ def _indistinct(one: Fraction, other: Fraction) -> bool:
     return abs(one - other) <= TOLERANCE * max(abs(one), abs(other))
 
 
-def bounds(rows: Sequence[Measurement]) -> tuple[Fraction, Fraction, str, tuple[float, float]]:
+def bounds(rows: Sequence[CountableRow]) -> tuple[Fraction, Fraction, str, tuple[float, float]]:
     """With their kind, and again as floats."""
     reaches = [each.reach for each in rows]
     if not any(map(_KIND, reaches)):
@@ -242,7 +242,7 @@ def bounds(rows: Sequence[Measurement]) -> tuple[Fraction, Fraction, str, tuple[
     return lowest.points[0], highest.points[1], kind, (lowest.bottom, highest.top)
 
 
-def _of_bare_values(rows: Sequence[Measurement]) -> tuple[Fraction, Fraction, str]:
+def _of_bare_values(rows: Sequence[CountableRow]) -> tuple[Fraction, Fraction, str]:
     values, k = sorted(each.value for each in rows), len(rows)
     if _indistinct(values[0], values[-1]):
         return NOTHING, FULL, "unknown"

@@ -15,7 +15,7 @@ from core.shadow.exact import NOTHING, alike, kind_of
 
 
 @dataclass(frozen=True, slots=True)
-class Quote:
+class CostedOffer:
     """One offer at one workload."""
 
     price: Price
@@ -42,7 +42,7 @@ def in_force(prices: Sequence[Price], board: Board, sources: Mapping[str, Source
     return list(latest.values())
 
 
-def quote(price: Price, board: Board, candidate: Candidate, use: Decimal | None) -> Quote:
+def quote(price: Price, board: Board, candidate: Candidate, use: Decimal | None) -> CostedOffer:
     stated = {name: value for name, value in price.features.items() if value is not None}
     findings = _findings(board.requirements, candidate.features | stated)
     beyond = Fraction(0)
@@ -62,17 +62,17 @@ def quote(price: Price, board: Board, candidate: Candidate, use: Decimal | None)
         rate = Fraction(declared.rate) if declared else rate
 
     if False in findings or None in findings:
-        return Quote(price, "fails" if False in findings else "unknown", None, False, _last_fresh(price))
+        return CostedOffer(price, "fails" if False in findings else "unknown", None, False, _last_fresh(price))
     months = board.horizon_months
     monthly = _term(price.monthly_fee) + beyond * _term(price.unit_price) + _term(price.maintenance_per_year) / 12
     monthly += sum(needs[unit] * Fraction(each) for unit, each in price.unit_prices.items())
     tied_on = max(_term(price.min_months) - months, Fraction(0)) * _term(price.monthly_fee)
     total = months * monthly + tied_on + _term(price.delivered_price) - _term(price.residual_value)
     cents = math.floor(total * rate * 100 + Fraction(1, 2))
-    return Quote(price, "qualifies", cents, cents <= Fraction(board.budget) * 100, _last_fresh(price))
+    return CostedOffer(price, "qualifies", cents, cents <= Fraction(board.budget) * 100, _last_fresh(price))
 
 
-def chosen(quotes: Iterable[Quote], now: datetime) -> Quote | None:
+def chosen(quotes: Iterable[CostedOffer], now: datetime) -> CostedOffer | None:
     priced = sorted((each for each in quotes if each.cents is not None), key=lambda each: each.price.id, reverse=True)
     return min(
         priced,
@@ -81,7 +81,7 @@ def chosen(quotes: Iterable[Quote], now: datetime) -> Quote | None:
     )
 
 
-def eligibility(quotes: Sequence[Quote], board: Board, candidate: Candidate, now: datetime) -> str:
+def eligibility(quotes: Sequence[CostedOffer], board: Board, candidate: Candidate, now: datetime) -> str:
     if not quotes:
         return "excluded" if False in _findings(board.requirements, candidate.features) else "unconfirmed"
     if any(each.affordable for each in quotes):

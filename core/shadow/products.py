@@ -15,7 +15,7 @@ from core.shadow.cells import Cell
 from core.shadow.decision import Judge
 from core.shadow.entrant import Entrant
 from core.shadow.exact import TOLERANCE, rounded
-from core.shadow.measurements import Measurement, weighted_mean, weighted_sum
+from core.shadow.measurements import CountableRow, weighted_mean, weighted_sum
 
 Figures = dict[str, Any]
 
@@ -162,7 +162,7 @@ def _quoted(row: Evidence) -> Figures:
     return {"id": row.id, "value": row.value, "sample_units": row.sample_units}
 
 
-def _counted(each: Measurement, today: date) -> Figures:
+def _counted(each: CountableRow, today: date) -> Figures:
     span = each.span
     return {
         "value": each.rough,

@@ -4,6 +4,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from core.records.board import Board
+from core.text import counted, shortened
 from desktop.ai_answers.models import choose_models
 from desktop.context import Context
 from desktop.theme import em
@@ -17,13 +18,12 @@ from ledger.ai_answers.choices import Choices, read_choices
 from ledger.ai_answers.estimate import Address, describe_asking, find_limits, quarantines
 from ledger.ai_answers.requests import board_to_ask, plan_measurements, request_measurements
 from ledger.errors import Refusal
-from ledger.models.exchange import Limits
-from ledger.text import counted, shortened
+from ledger.models.exchange import ModelLimits
 from ledger.workspace.store.answer_tables import Measurement
 
 _TYPING_PAUSE_MS = 250
 
-_limits: dict[Address, Limits] = {}  # finding them takes seconds, and they hold while the program runs
+_limits: dict[Address, ModelLimits] = {}  # finding them takes seconds, and they hold while the program runs
 
 
 def ask_about(context: Context, parent: QWidget, board_id: str) -> None:
@@ -73,7 +73,7 @@ class AskDialog(Dialog):
             self.finished.connect(lambda: context.work.forget("limits"))
         self._estimate()
 
-    def _found(self, limits: dict[Address, Limits]) -> None:
+    def _found(self, limits: dict[Address, ModelLimits]) -> None:
         _limits.update(limits)
         self._estimate()
 

@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QFocusEvent
 
 from desktop.ai_answers.reading import AnswerPane, deciding_key
-from desktop.ai_answers.tab import Tab
+from desktop.ai_answers.tab import AnswersTab
 from desktop.context import Context
 from desktop.widgets.controls import button
 from desktop.widgets.empty import OrEmpty
@@ -16,7 +16,7 @@ from ledger.ai_answers.labels import ToRead, label_blind, next_to_label, to_read
 _BLIND = "From any board, drawn by lot. You see neither the model, nor the readers, nor a colleague's label. U undoes."
 
 
-class LabellingTab(Tab):
+class LabellingTab(AnswersTab):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._for_whom = ""

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from desktop.ai_answers.runs import show_runs
-from desktop.ai_answers.tab import Tab
+from desktop.ai_answers.tab import AnswersTab
 from desktop.boards.tables import Sentences
 from desktop.context import Context
 from desktop.widgets.controls import Choice, button
@@ -12,14 +12,14 @@ from desktop.widgets.empty import OrEmpty
 from desktop.widgets.layout import STRETCH, column, form, panel, row
 from desktop.widgets.tables import Column
 from desktop.widgets.text import Label
-from ledger.ai_answers.offers import Offer, offers, pass_over, track
+from ledger.ai_answers.offers import OfferedName, offers, pass_over, track
 from ledger.recommendations.review.journal import undo
 from ledger.recommendations.review.merges import merge
 
 _REREAD = "After a decision here, the stored answers are read again, at no cost."
 
 
-def _standing(offer: Offer) -> str:
+def _standing(offer: OfferedName) -> str:
     if offer.is_tracked:
         return "✓ Tracked"
     if offer.is_passed_over:
@@ -28,14 +28,14 @@ def _standing(offer: Offer) -> str:
 
 
 _COLUMNS = (
-    Column[Offer]("Name", lambda each: each.name, tone=lambda each: "muted" if each.is_passed_over else "plain"),
-    Column[Offer]("Answers that recommend it", lambda each: f"{each.answers:,}", 15, numeric=True),
-    Column[Offer]("Most often from", lambda each: each.found_in.model, 18),
-    Column[Offer]("Standing", _standing, 17, lambda each: "good" if each.is_tracked else "muted"),
+    Column[OfferedName]("Name", lambda each: each.name, tone=lambda each: "muted" if each.is_passed_over else "plain"),
+    Column[OfferedName]("Answers that recommend it", lambda each: f"{each.answers:,}", 15, numeric=True),
+    Column[OfferedName]("Most often from", lambda each: each.found_in.model, 18),
+    Column[OfferedName]("Standing", _standing, 17, lambda each: "good" if each.is_tracked else "muted"),
 )
 
 
-class OffersTab(Tab):
+class OffersTab(AnswersTab):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self.table = Sentences("Other products", _COLUMNS, self._open_runs)
@@ -56,7 +56,7 @@ class OffersTab(Tab):
         context = self.context
         context.with_checker(lambda: context.act(lambda: f"Undid: {undo(self.workspace, context.checker).summary}"))
 
-    def _show(self, found: list[Offer]) -> None:
+    def _show(self, found: list[OfferedName]) -> None:
         self.table.show_records(found)
         self._name_buttons()
         if found:
@@ -74,15 +74,15 @@ class OffersTab(Tab):
             self.pass_over.setText("Offer it again" if offer.is_passed_over else "Not a product")
             self.pass_over.setEnabled(not offer.is_tracked)
 
-    def _decide(self, decision: Callable[[Offer], object]) -> None:
+    def _decide(self, decision: Callable[[OfferedName], object]) -> None:
         if offer := self.table.current():
             self.context.with_checker(lambda: decision(offer))
 
-    def _track(self, offer: Offer) -> None:
+    def _track(self, offer: OfferedName) -> None:
         board_id, checker = self.board.board_id, self.context.checker
         self.context.act(lambda: track(self.workspace, board_id, offer.name, checker, tracked=not offer.is_tied))
 
-    def _ask_whose(self, offer: Offer) -> None:
+    def _ask_whose(self, offer: OfferedName) -> None:
         dialog = Dialog(self, f"“{offer.name}” is another name for")
         product = Choice({name: name for name in self.board.candidates})
 
@@ -96,5 +96,5 @@ class OffersTab(Tab):
         if offer := self.table.current():
             self.context.act(lambda: pass_over(self.workspace, offer.name, passed=not offer.is_passed_over))
 
-    def _open_runs(self, offer: Offer) -> None:
+    def _open_runs(self, offer: OfferedName) -> None:
         show_runs(self.context, self, offer.found_in, other=offer.name)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
 
-from desktop.ai_answers.tab import BADGE_TONES, Tab, badge_in_words
+from desktop.ai_answers.tab import BADGE_TONES, AnswersTab, badge_in_words
 from desktop.ai_answers.trend import Trend
 from desktop.boards.tables import Sentences
 from desktop.context import Context
@@ -15,7 +15,7 @@ from desktop.widgets.empty import OrEmpty
 from desktop.widgets.layout import STRETCH, Card, column, panel, row, scrolling, split
 from desktop.widgets.tables import Column
 from desktop.widgets.text import Chip, Label, Line, Notice, local_time
-from ledger.ai_answers.browse import Listed, latest_measurements, left_out_in_words, problem_of, series_of
+from ledger.ai_answers.browse import ListedMeasurement, latest_measurements, left_out_in_words, problem_of, series_of
 from ledger.ai_answers.sealed import withheld_mark
 from ledger.ai_answers.tally import rate_in_words, rates_of
 from ledger.models.gate.badges import Rate
@@ -31,7 +31,7 @@ _ALL_HOLD = (
 
 
 class Detail(NamedTuple):
-    listed: Listed
+    listed: ListedMeasurement
     series: list[Measurement]
     left_out: str
 
@@ -42,13 +42,13 @@ class ProductRate(NamedTuple):
 
 
 _MEASUREMENTS = (
-    Column[Listed]("Question", lambda each: each.measurement.question),
-    Column[Listed]("Model", lambda each: each.measurement.model, 18),
-    Column[Listed]("Asked", lambda each: local_time(each.measurement.started_at), 10.5),
-    Column[Listed](
+    Column[ListedMeasurement]("Question", lambda each: each.measurement.question),
+    Column[ListedMeasurement]("Model", lambda each: each.measurement.model, 18),
+    Column[ListedMeasurement]("Asked", lambda each: local_time(each.measurement.started_at), 10.5),
+    Column[ListedMeasurement](
         "Valid runs", lambda each: f"{each.measurement.valid} of {each.measurement.asked}", 6.5, numeric=True
     ),
-    Column[Listed]("State", lambda each: each.state, 8, lambda each: _STATE_TONES.get(each.state, "warn")),
+    Column[ListedMeasurement]("State", lambda each: each.state, 8, lambda each: _STATE_TONES.get(each.state, "warn")),
 )
 _PRODUCTS = (
     Column[ProductRate]("Product", lambda each: each.product),
@@ -58,7 +58,7 @@ _PRODUCTS = (
 )
 
 
-class RatesTab(Tab):
+class RatesTab(AnswersTab):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self.measurements = Sentences("Measurements", _MEASUREMENTS, lambda _: self.open_runs())
@@ -95,7 +95,7 @@ class RatesTab(Tab):
     def refresh(self) -> None:
         board_id, chosen = self.board.board_id, self.measurements.current()
 
-        def look() -> tuple[list[Listed], Detail | None]:
+        def look() -> tuple[list[ListedMeasurement], Detail | None]:
             if not (listed := latest_measurements(self.workspace, board_id)):
                 return [], None
             shown = next(
@@ -125,7 +125,7 @@ class RatesTab(Tab):
 
         self.context.work.query(find, self.footer.setText, topic="accuracy in brief")
 
-    def _show(self, listed: list[Listed], detail: Detail | None) -> None:
+    def _show(self, listed: list[ListedMeasurement], detail: Detail | None) -> None:
         self.measurements.show_records(listed, [each.measurement.series for each in listed])
         self.withhold.setVisible(bool(detail and detail.listed.measurement.sealed_as))
         if detail is None:

@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QTabWidget, QWidget
 
+from core.text import shortened
 from desktop.ai_answers.answer_text import AnswerText
 from desktop.context import Context
 from desktop.theme import Tone, em
@@ -9,13 +10,12 @@ from desktop.widgets.dialog import Dialog
 from desktop.widgets.layout import column, panel, split
 from desktop.widgets.tables import ItemList, ListItem
 from desktop.widgets.text import Label, Notice, local_time
-from ledger.ai_answers.browse import Shown, answers_of
+from ledger.ai_answers.browse import AnswerWithRuns, answers_of
 from ledger.ai_answers.labels import settlers
 from ledger.ai_answers.stances import AGAINST, RECOMMENDS, STANCE_WORDS, Stances
 from ledger.ai_answers.tally import STATE_WORDS
 from ledger.models.gate.hygiene import LEFT_OUT_WORDS
 from ledger.recommendations.catalogue.names import name_key
-from ledger.text import shortened
 from ledger.workspace.store.answer_tables import Measurement
 from ledger.workspace.store.tables import Run
 
@@ -33,10 +33,10 @@ def show_runs(
 ) -> None:
     """It opens at the run with this `number`, or else at the first that recommends the untracked product `other`."""
 
-    def show(found: tuple[list[Shown], dict[int, str]]) -> None:
+    def show(found: tuple[list[AnswerWithRuns], dict[int, str]]) -> None:
         if found[0]:
             naming = (each.answer.number for each in found[0] if name_key(other) in map(name_key, each.answer.others))
-            RunsDialog(parent, measurement, product, *found, next(naming, number)).open()
+            AnswersDialog(parent, measurement, product, *found, next(naming, number)).open()
         else:
             context.told.emit(f"{measurement.model} has given no answer to this question, so there are no runs.")
 
@@ -46,13 +46,13 @@ def show_runs(
     )
 
 
-class RunsDialog(Dialog):
+class AnswersDialog(Dialog):
     def __init__(
         self,
         parent: QWidget,
         measurement: Measurement,
         product: str | None,
-        answers: list[Shown],
+        answers: list[AnswerWithRuns],
         settled_by: dict[int, str],
         number: int,
     ) -> None:
@@ -75,7 +75,7 @@ class RunsDialog(Dialog):
         self.runs.moved.connect(self._show_run)
         self._show_run()
 
-    def _entry(self, shown: Shown) -> ListItem:
+    def _entry(self, shown: AnswerWithRuns) -> ListItem:
         title, version = f"Run {shown.answer.number}", shown.run.answered_by or "No reply"
         if (reading := shown.reading) is None:
             return ListItem(title, version, LEFT_OUT_WORDS.get(shown.run.outcome, "Disputed"), "warn", faded=True)
@@ -109,7 +109,7 @@ def _prompt(run: Run) -> str:
     return "\n\n".join(f"[{message['role']}]\n{message['content']}" for message in run.messages)
 
 
-def _readings(shown: Shown) -> str:
+def _readings(shown: AnswerWithRuns) -> str:
     def in_words(stances: Stances) -> str:
         return "\n".join(f"  {name}: {STANCE_WORDS[each].lower()}" for name, each in stances.items()) or "  Names none."
 

@@ -4,7 +4,8 @@ from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import QTabWidget
 
 from core.engine.results import BoardResult, StoppedBoard
-from desktop.ai_answers.tab import Chosen, Tab
+from core.text import counted
+from desktop.ai_answers.tab import AnswersTab, Chosen
 from desktop.context import Context
 from desktop.screen import Screen
 from desktop.widgets.controls import button, shortcut
@@ -12,13 +13,12 @@ from desktop.widgets.empty import OrEmpty
 from desktop.widgets.layout import column, panel, split
 from desktop.widgets.tables import ListItem, TitleList
 from ledger.ai_answers.browse import Activity, activity_by_board
-from ledger.text import counted
 
 # Each tab's module and class. They load when they are first shown, which keeps the screen quick to open.
 _TABS = ("Rates", "Side by side", "Disagreements", "Short names", "Other products", "Labelling")
 
 
-def _make_tab(title: str, context: Context) -> Tab:
+def _make_tab(title: str, context: Context) -> AnswersTab:
     """Each loads when it is first shown."""
     match title:
         case "Rates":
@@ -54,7 +54,7 @@ class AnswersScreen(Screen):
         self.summary.setText("What assistants recommend. Nothing here changes a score.")
         self._boards: dict[str, BoardResult | StoppedBoard] = {}
         self._activity: dict[str, Activity] = {}
-        self._made: dict[str, Tab] = {}
+        self._made: dict[str, AnswersTab] = {}
         self._wanted: str | None = None  # a board that was asked for before it was listed
 
         self.list = TitleList[str]("Boards", self._entry)
@@ -79,7 +79,7 @@ class AnswersScreen(Screen):
         shortcut(self, "Ctrl+PgUp", lambda: self._step_tab(-1))
 
     @property
-    def tab(self) -> Tab:
+    def tab(self) -> AnswersTab:
         """The one in view."""
         title = _TABS[self.tabs.currentIndex()]
         if title not in self._made:
@@ -99,7 +99,7 @@ class AnswersScreen(Screen):
             self.open_asking() if title == "Ask" else self.open_tab(title)
             self.refresh()
 
-    def open_tab(self, title: str) -> Tab:
+    def open_tab(self, title: str) -> AnswersTab:
         self.tabs.setCurrentIndex(list(_TABS).index(title))
         self.tab.setFocus()
         return self.tab

@@ -8,7 +8,7 @@ from PySide6.QtGui import QFocusEvent
 
 from desktop.ai_answers.reading import AnswerPane, deciding_key
 from desktop.ai_answers.runs import show_runs
-from desktop.ai_answers.tab import Tab
+from desktop.ai_answers.tab import AnswersTab
 from desktop.context import Context
 from desktop.widgets.controls import button, shortcut
 from desktop.widgets.empty import OrEmpty
@@ -21,7 +21,7 @@ from ledger.errors import Refusal
 _KEYS = "J next, K previous, U undo, I its run. Each decision is stored under your name before the next answer shows."
 
 
-class SettlingTab(Tab):
+class SettlingTab(AnswersTab):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._ids: list[int] = []

@@ -1,7 +1,7 @@
 """The makers' and models' names that count as a candidate, for the editor to overrule."""
 
 from desktop.ai_answers.runs import show_runs
-from desktop.ai_answers.tab import Tab
+from desktop.ai_answers.tab import AnswersTab
 from desktop.boards.tables import Sentences
 from desktop.context import Context
 from desktop.widgets.controls import button
@@ -29,7 +29,7 @@ _COLUMNS = (
 )
 
 
-class ShortNamesTab(Tab):
+class ShortNamesTab(AnswersTab):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._decided: list[ShortName] = []

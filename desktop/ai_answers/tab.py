@@ -21,7 +21,7 @@ class Chosen(NamedTuple):
         return [product.product for product in self.result.products] if self.result else []
 
 
-class Tab(QWidget):
+class AnswersTab(QWidget):
     """It is made when it is first shown, and refreshed while it is in view."""
 
     def __init__(self, context: Context) -> None:

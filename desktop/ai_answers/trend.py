@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from desktop import theme
 from desktop.theme import em
 from desktop.widgets.text import set_tooltip
-from ledger.ai_answers.trends import Point, trend_of
+from ledger.ai_answers.trends import TrendPoint, trend_of
 from ledger.workspace.store.answer_tables import Measurement
 
 _ALIGN = Qt.AlignmentFlag
@@ -20,7 +20,7 @@ class Trend(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.points: list[Point[Measurement]] = []
+        self.points: list[TrendPoint[Measurement]] = []
         self._current = 0
         self.setAccessibleName("Trend")
         self.setMinimumHeight(em(7.5))

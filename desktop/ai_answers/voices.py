@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from core.engine.names import Names
 from desktop.ai_answers.runs import show_runs
-from desktop.ai_answers.tab import BADGE_TONES, Tab, badge_in_words
+from desktop.ai_answers.tab import BADGE_TONES, AnswersTab, badge_in_words
 from desktop.boards.tables import Sentences
 from desktop.context import Context
 from desktop.theme import Tone
@@ -56,7 +56,7 @@ _BEHIND = (
 )
 
 
-class VoicesTab(Tab):
+class VoicesTab(AnswersTab):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._measurements: list[Measurement] = []

@@ -8,17 +8,17 @@ from core.charts.shapes import Chart
 from core.engine import words
 from desktop.boards.chart_view import ChartView, Layout
 from desktop.boards.drawing import chart_font, measured, save_chart
-from desktop.boards.watch import BoardWatch, Tab
+from desktop.boards.watch import BoardTab, BoardWatch
 from desktop.theme import em
 from desktop.widgets.controls import button, shortcut
 from desktop.widgets.dialog import Dialog, choose_target
 from desktop.widgets.empty import OrEmpty
 from desktop.widgets.layout import Card, column, row
 from desktop.widgets.text import Label, Line
-from ledger.boards.overview.view import Shown
+from ledger.boards.overview.view import ShownBoard
 
 
-class ChartTab(Tab):
+class ChartTab(BoardTab):
     def __init__(self, watch: BoardWatch, name: str, layout: Layout) -> None:
         super().__init__(watch)
         self._name, self._layout = name, layout
@@ -35,7 +35,7 @@ class ChartTab(Tab):
         self.first = self.view
         shortcut(self, "Ctrl+S", self._save.click)
 
-    def display(self, shown: Shown) -> None:
+    def display(self, shown: ShownBoard) -> None:
         self.view.show_result(shown.result)
         if not shown.result.products:
             self.body.show_empty("No candidates yet", "Edit the board to name some, or import a file that has them.")
@@ -69,7 +69,7 @@ class ChartTab(Tab):
         dialog.open()
         view.setFocus()
 
-    def _captions(self, shown: Shown) -> list[str]:
+    def _captions(self, shown: ShownBoard) -> list[str]:
         """All that must go with the chart when it leaves its place under the verdict."""
         result = shown.result
         captions = (

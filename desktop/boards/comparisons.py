@@ -9,18 +9,18 @@ from core.engine.results import Lead
 from core.engine.verdict import MARGIN
 from core.records.board import HEAD_TO_HEAD
 from core.records.fields import EPSILON
-from desktop.boards.table_tabs import RowsTab
+from desktop.boards.table_tabs import FiguresTab
 from desktop.boards.tables import Sentences
-from desktop.boards.watch import BoardWatch, Tab
+from desktop.boards.watch import BoardTab, BoardWatch
 from desktop.widgets.controls import Choice
 from desktop.widgets.empty import OrEmpty
 from desktop.widgets.layout import column, panel, row
 from desktop.widgets.tables import Column
 from desktop.widgets.text import Label
-from ledger.boards.overview.view import Comparisons, Shown, comparisons
+from ledger.boards.overview.view import Comparisons, ShownBoard, comparisons
 
 
-class HeadToHeadTab(RowsTab[Lead]):
+class HeadToHeadTab(FiguresTab[Lead]):
     def __init__(self, watch: BoardWatch) -> None:
         columns: list[Column[Lead]] = [
             Column("Product", lambda lead: watch.name(lead.product)),
@@ -32,7 +32,7 @@ class HeadToHeadTab(RowsTab[Lead]):
         self._metrics: list[str] = []
         super().__init__(watch, "Head to head", columns, self._open)
 
-    def display(self, shown: Shown) -> None:
+    def display(self, shown: ShownBoard) -> None:
         board = shown.result.board
         role = (
             "A clear lead here decides" if board.method == HEAD_TO_HEAD else "This board's method goes by ranges alone"
@@ -54,7 +54,7 @@ class HeadToHeadTab(RowsTab[Lead]):
             self.watch.evidence_wanted.emit(self.watch.shown.subjects_of(lead.product, lead.rival))
 
 
-class OriginsTab(Tab):
+class OriginsTab(BoardTab):
     def __init__(self, watch: BoardWatch) -> None:
         super().__init__(watch)
         self._compared: Comparisons | None = None
@@ -67,7 +67,7 @@ class OriginsTab(Tab):
         self.footer = Label(size="small", tone="muted", wrap=True)
         self.setLayout(column((self.body, 1), row((self.footer, 1), self.measured), gap=6))
 
-    def display(self, shown: Shown) -> None:
+    def display(self, shown: ShownBoard) -> None:
         self.watch.ask("comparisons", comparisons, then=self._arrived)
 
     def _arrived(self, compared: Comparisons) -> None:

@@ -12,9 +12,10 @@ from core.engine.results import Offer, ProductResult
 from core.engine.workings import written_out
 from core.records.board import Board
 from core.records.price import Price
+from core.text import counted, shortened
 from desktop.boards import looks
 from desktop.boards.tables import Sentences
-from desktop.boards.watch import BoardWatch, Tab
+from desktop.boards.watch import BoardTab, BoardWatch
 from desktop.theme import Tone
 from desktop.widgets.controls import button
 from desktop.widgets.empty import OrEmpty
@@ -22,8 +23,7 @@ from desktop.widgets.layout import STRETCH, column, panel, row, split
 from desktop.widgets.tables import Column, ItemList, ListItem
 from desktop.widgets.text import Label
 from ledger.boards.editing.fields import Kind
-from ledger.boards.overview.view import Shown, UnusedPrice, unused_prices
-from ledger.text import shortened
+from ledger.boards.overview.view import ShownBoard, UnusedPrice, unused_prices
 
 _ELIGIBILITY_TONES: dict[words.Eligibility, Tone] = {"eligible": "muted", "unconfirmed": "warn", "excluded": "bad"}
 
@@ -36,7 +36,7 @@ class _Listed(NamedTuple):
     changeable: bool = True
 
 
-class CostTab(Tab):
+class CostTab(BoardTab):
     def __init__(self, watch: BoardWatch) -> None:
         super().__init__(watch)
         self.products = ItemList[ProductResult]("Products", self._entry)
@@ -67,7 +67,7 @@ class CostTab(Tab):
             self.products.select(names.index(product))
             self._fetch()
 
-    def display(self, shown: Shown) -> None:
+    def display(self, shown: ShownBoard) -> None:
         self.products.show_records(shown.result.products, [each.product for each in shown.result.products])
         self._fetch()
 
@@ -124,7 +124,7 @@ class CostTab(Tab):
 
 
 def _summary(board: Board, product: ProductResult) -> str:
-    horizon, workload = words.counted(board.horizon_months, "month"), board.workload
+    horizon, workload = counted(board.horizon_months, "month"), board.workload
     use = (
         f", at {words.use(workload.base, workload.unit)} a month (low: {words.amount(workload.low)})"
         if workload

@@ -13,10 +13,10 @@ from core.charts.shapes import Box, Chart, Font, Marker
 from core.files.inert import fit_for_xml
 from core.files.system_errors import cause_of
 from core.files.text import write_atomically
+from core.text import one_line
 from desktop import theme
 from desktop.theme import MARGIN, Colours, Tone
 from ledger.errors import Refusal
-from ledger.text import one_line
 
 _TONES: dict[str, Tone] = {
     "best": "good",

@@ -9,9 +9,10 @@ from core.engine import words
 from core.engine.results import CountedRow, LeftOutRow, MetricResult, Subject
 from core.engine.what_if import IMAGINED
 from core.records.evidence import Evidence
+from core.text import counted, shortened
 from desktop.boards import looks
 from desktop.boards.tables import Sentences
-from desktop.boards.watch import BoardWatch, Tab
+from desktop.boards.watch import BoardTab, BoardWatch
 from desktop.sources.words import safeguards_in_words
 from desktop.widgets.controls import button, search_box
 from desktop.widgets.empty import OrEmpty
@@ -19,8 +20,7 @@ from desktop.widgets.layout import STRETCH, column, panel, row, split
 from desktop.widgets.tables import Column, ItemList, ListItem
 from desktop.widgets.text import Label
 from ledger.boards.editing.fields import Kind
-from ledger.boards.overview.view import Rows, Shown, rows_behind
-from ledger.text import shortened
+from ledger.boards.overview.view import Rows, ShownBoard, rows_behind
 
 Judged = CountedRow | LeftOutRow
 
@@ -36,7 +36,7 @@ class _Scored(NamedTuple):
         return self.product, self.result.metric.id
 
 
-class EvidenceTab(Tab):
+class EvidenceTab(BoardTab):
     def __init__(self, watch: BoardWatch) -> None:
         super().__init__(watch)
         self._only: tuple[str, Sequence[Subject]] | None = None  # a board, and what was asked for on it
@@ -74,7 +74,7 @@ class EvidenceTab(Tab):
             self.subjects.show_records([])
         self.refresh()
 
-    def display(self, shown: Shown) -> None:
+    def display(self, shown: ShownBoard) -> None:
         only = set(self._only[1]) if self._only and self._only[0] == shown.view.board_id else None
         wanted = self.search.text().casefold().split()
         records = [
@@ -153,7 +153,7 @@ class EvidenceTab(Tab):
                 spread = spread.replace(drawn, "")  # votes are fitted, not resampled
         if grounds := each.row.grounds:
             spread = grounds if each.row.by_definition else f"{spread}. {grounds}"
-        age = words.counted(each.age_days, "day")
+        age = counted(each.age_days, "day")
         return (
             f"{spread}. Scores {words.points(each.score)}. Weighs {each.weight:.2f}: {each.source.protocol_grade}, "
             f"{age} old. Counts through {looks.day(each.counts_through)}."

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from desktop.boards.tables import Sentences
-from desktop.boards.watch import BoardWatch, Tab
+from desktop.boards.watch import BoardTab, BoardWatch
 from desktop.theme import Tone
 from desktop.widgets.controls import button
 from desktop.widgets.empty import OrEmpty
@@ -11,7 +11,7 @@ from desktop.widgets.layout import column
 from desktop.widgets.tables import Column
 from desktop.widgets.text import Notice
 from desktop.work import on_boards
-from ledger.boards.overview.view import Shown
+from ledger.boards.overview.view import ShownBoard
 from ledger.publishing.history import PastVerdict, board_history
 
 
@@ -29,7 +29,7 @@ _COLUMNS: list[Column[HistoryLine]] = [
 ]
 
 
-class HistoryTab(Tab):
+class HistoryTab(BoardTab):
     def __init__(self, watch: BoardWatch) -> None:
         super().__init__(watch)
         self.table = Sentences("Past publications", _COLUMNS)
@@ -39,7 +39,7 @@ class HistoryTab(Tab):
         self.first = self.table
         self._board_id = ""
 
-    def display(self, shown: Shown) -> None:
+    def display(self, shown: ShownBoard) -> None:
         if shown.view.board_id != self._board_id:
             self._board_id = shown.view.board_id
             self.table.placeholder = "Reading the snapshots…"

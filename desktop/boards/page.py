@@ -10,6 +10,7 @@ from core.engine import words
 from core.engine.results import Subject
 from core.engine.what_if import WhatIf
 from core.files.faults import Fault
+from core.text import counted, shortened
 from desktop.boards import looks
 from desktop.boards.chart_view import map_layout, ranking_layout
 from desktop.boards.charts import ChartTab
@@ -23,15 +24,14 @@ from desktop.boards.table_tabs import OutlookTab, RecommendersTab, RobustnessTab
 from desktop.boards.tables import Sentences
 from desktop.boards.tabs import Views
 from desktop.boards.verdict import VerdictCard
-from desktop.boards.waiting import Waiting
-from desktop.boards.watch import BoardWatch, Tab
+from desktop.boards.waiting import BoardsWaiting
+from desktop.boards.watch import BoardTab, BoardWatch
 from desktop.boards.what_if import WhatIfTab
 from desktop.widgets.controls import button, shortcut
 from desktop.widgets.layout import column, panel, row
 from desktop.widgets.tables import Column
 from desktop.widgets.text import Chip, Label, Notice, set_tooltip
 from ledger.boards.overview.seen import Change
-from ledger.text import shortened
 
 _LONGEST_NOTICE = 330
 _FAULT_COLUMNS: list[Column[Fault]] = [
@@ -72,7 +72,7 @@ class BoardPage(QWidget):
         self.ranking, self.map = ChartTab(watch, "Ranking", ranking_layout), ChartTab(watch, "Map", map_layout)
         self.evidence, self.cost, self.what_if = EvidenceTab(watch), CostTab(watch), WhatIfTab(watch)
         self.recommenders = RecommendersTab(watch)
-        tabs: dict[str, dict[str, Tab]] = {
+        tabs: dict[str, dict[str, BoardTab]] = {
             "Result": {
                 "Ranking": self.ranking,
                 "Head to head": HeadToHeadTab(watch),
@@ -102,7 +102,7 @@ class BoardPage(QWidget):
             "bad",
         )
         self._stopped = panel(column(stopped, (self.faults, 1)))
-        self.waiting = Waiting()
+        self.waiting = BoardsWaiting()
         self._body = QStackedWidget()
         for part in (self.waiting, self._scored, self._stopped):
             self._body.addWidget(part)
@@ -117,7 +117,7 @@ class BoardPage(QWidget):
         watch.cost_wanted.connect(self._open_cost)
         shortcut(self, "Escape", self._end_what_if)
 
-    def open_tab(self, name: str) -> Tab:
+    def open_tab(self, name: str) -> BoardTab:
         """A view by its name, or a tab's first view by the tab's."""
         group = self._groups.get(name) or next(each for each in self._groups.values() if name in each.views)
         name = name if name in group.views else next(iter(group.views))
@@ -145,7 +145,7 @@ class BoardPage(QWidget):
         self._display_marks()
         if shown:
             board = shown.result.board
-            budget = f"{words.money(board.budget, board.currency)} over {words.counted(board.horizon_months, 'month')}"
+            budget = f"{words.money(board.budget, board.currency)} over {counted(board.horizon_months, 'month')}"
             self.title.setText(board.title)
             self.about.setText(f"{board.job} · {board.region} · {budget}")
             self._groups["Cost"].offer("Value for money", bool(shown.value))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from core.engine import words
 from core.engine.planning.wording import RATES, chance_in_words, cheapest_first
-from core.engine.results import NextStep, Step
+from core.engine.results import NextStep, PlanStep
 from desktop.boards.table_tabs import TableTab
 from desktop.boards.watch import BoardWatch
 from desktop.theme import em
@@ -16,10 +16,10 @@ from desktop.widgets.layout import STRETCH, panel, row
 from desktop.widgets.tables import Column
 from desktop.widgets.text import Label
 from ledger.boards.overview.rates import rates_of, save_rates
-from ledger.boards.overview.view import Shown
+from ledger.boards.overview.view import ShownBoard
 
 
-class Line(NamedTuple):
+class PlanLine(NamedTuple):
     text: str
     chance: str
     cost: str
@@ -27,9 +27,9 @@ class Line(NamedTuple):
     begin: Callable[[], object]
 
 
-class PlanTab(TableTab[Line]):
+class PlanTab(TableTab[PlanLine]):
     def __init__(self, watch: BoardWatch) -> None:
-        columns: list[Column[Line]] = [
+        columns: list[Column[PlanLine]] = [
             Column("What to do", lambda line: watch.worded(line.text)),
             Column("Chance to settle it", lambda line: line.chance, 11, numeric=True),
             Column("Cost", lambda line: line.cost, 10, numeric=True),
@@ -51,7 +51,7 @@ class PlanTab(TableTab[Line]):
         self.table.moved.connect(self._name_the_remedy)
         watch.followed.connect(self.refresh)
 
-    def display(self, shown: Shown) -> None:
+    def display(self, shown: ShownBoard) -> None:
         verdict, board, found = shown.result.verdict, shown.written, self.watch.follow_up
         if found is None and shown.view.board_id == self._board_id:
             return  # the new plan follows at once, and a rate may be half typed
@@ -74,16 +74,16 @@ class PlanTab(TableTab[Line]):
         self._board_id = shown.view.board_id
         self._name_the_remedy()
 
-    def _task(self, task: NextStep) -> Line:
+    def _task(self, task: NextStep) -> PlanLine:
         begin = partial(self.watch.editing.settle, self.watch.view.board_id, task)
-        return Line(task.text, "", "", words.REMEDY[task.remedy], begin)
+        return PlanLine(task.text, "", "", words.REMEDY[task.remedy], begin)
 
-    def _step(self, step: Step, cost: Decimal | None, currency: str) -> Line:
+    def _step(self, step: PlanStep, cost: Decimal | None, currency: str) -> PlanLine:
         editing, board_id = self.watch.editing, self.watch.view.board_id
         figures = step.text, chance_in_words(step.chance), "–" if cost is None else words.money(cost, currency)
         if self.watch.shown and step.method != self.watch.shown.written.method:
-            return Line(*figures, "Change the method", partial(editing.edit_board, board_id, "method"))
-        return Line(*figures, "Import the results", partial(editing.import_file, board_id))
+            return PlanLine(*figures, "Change the method", partial(editing.edit_board, board_id, "method"))
+        return PlanLine(*figures, "Import the results", partial(editing.import_file, board_id))
 
     def _name_the_remedy(self) -> None:
         line = self.table.current()

@@ -11,11 +11,12 @@ from PySide6.QtWidgets import QProgressBar, QStackedWidget
 
 from core.engine import words
 from core.engine.results import BoardResult, StoppedBoard
+from core.text import counted
 from desktop.boards.editing import Editing
 from desktop.boards.overview import Overview
 from desktop.boards.page import BoardPage
 from desktop.boards.survey import Survey
-from desktop.boards.waiting import Waiting
+from desktop.boards.waiting import BoardsWaiting
 from desktop.boards.watch import BoardWatch
 from desktop.context import Context
 from desktop.screen import Screen
@@ -49,7 +50,7 @@ class BoardsScreen(Screen):
         self._detail.addWidget(self.page)
         panes = split((panel(column(self.search, (self.list, 1), gap=6)), 2), (self._detail, 8))
         self.body = OrEmpty(panes, button("New board…", self._new, "primary"), button("Import a file…", self._import))
-        self.waiting = Waiting()
+        self.waiting = BoardsWaiting()
         self._stack = QStackedWidget()
         self._stack.addWidget(self.waiting)
         self._stack.addWidget(self.body)
@@ -166,7 +167,7 @@ class BoardsScreen(Screen):
         if board is None:
             return ListItem("Overview", "Changes, lapses and work")
         if isinstance(board, StoppedBoard):
-            return ListItem(board.title, f"Not scored: {words.counted(len(board.faults), 'fault')}", "✕", "bad")
+            return ListItem(board.title, f"Not scored: {counted(len(board.faults), 'fault')}", "✕", "bad")
         change, verdict = self.survey.changes.get(board_id), board.verdict
         brief = verdict.headline if verdict.best else words.STATUS[verdict.status]
         if change and change.moves_verdict:
@@ -214,4 +215,4 @@ def _searchable(board: BoardResult | StoppedBoard) -> str:
 def _tally(boards: list[BoardResult | StoppedBoard]) -> str:
     statuses = Counter(board.verdict.status for board in boards if isinstance(board, BoardResult))
     counts = [f"{statuses[status]} {name.lower()}" for status, name in words.STATUS.items() if statuses[status]]
-    return " · ".join([words.counted(len(boards), "board"), *counts]) if boards else ""
+    return " · ".join([counted(len(boards), "board"), *counts]) if boards else ""

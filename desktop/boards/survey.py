@@ -5,7 +5,7 @@ from collections.abc import Collection
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from core.engine.results import BoardResult, StoppedBoard
-from core.engine.words import counted
+from core.text import counted
 from desktop.boards import looks
 from desktop.context import Context
 from desktop.work import on_boards

@@ -11,20 +11,20 @@ from core.engine.results import Lapse, Reliability, Variation
 from core.engine.value import ValueRatio
 from desktop.boards import looks
 from desktop.boards.tables import Sentences
-from desktop.boards.watch import BoardWatch, Tab
+from desktop.boards.watch import BoardTab, BoardWatch
 from desktop.widgets.controls import button
 from desktop.widgets.empty import OrEmpty
 from desktop.widgets.layout import column, row
 from desktop.widgets.tables import Column
 from desktop.widgets.text import Label
-from ledger.boards.overview.view import Shown
+from ledger.boards.overview.view import ShownBoard
 from ledger.recommendations.fields import STANCE_WORDS
 from ledger.recommendations.review.recommenders import Recommended, recommendations
 
 R = TypeVar("R")
 
 
-class TableTab(Tab, Generic[R]):
+class TableTab(BoardTab, Generic[R]):
     def __init__(
         self,
         watch: BoardWatch,
@@ -53,7 +53,7 @@ class TableTab(Tab, Generic[R]):
             self.body.show_empty(*otherwise)
 
 
-class RowsTab(TableTab[R]):
+class FiguresTab(TableTab[R]):
     """Each line opens the rows behind it."""
 
     def __init__(
@@ -64,7 +64,7 @@ class RowsTab(TableTab[R]):
         super().__init__(watch, name, columns, opened, *tools, self.show_rows)
 
 
-class ValueTab(RowsTab[ValueRatio]):
+class ValueTab(FiguresTab[ValueRatio]):
     def __init__(self, watch: BoardWatch) -> None:
         columns: list[Column[ValueRatio]] = [
             Column("Product", lambda each: watch.name(each.product), 14),
@@ -81,12 +81,12 @@ class ValueTab(RowsTab[ValueRatio]):
         if chosen := self.table.current():
             self.watch.cost_wanted.emit(chosen.product)
 
-    def display(self, shown: Shown) -> None:
+    def display(self, shown: ShownBoard) -> None:
         footer = f"The yield that 1 {shown.result.board.currency} buys. It plays no part in the verdict."
         self.fill(shown.value, footer, ("This board has no value ratio", "None of its metrics declares a yield."))
 
 
-class RobustnessTab(RowsTab[Variation | Reliability]):
+class RobustnessTab(FiguresTab[Variation | Reliability]):
     def __init__(self, watch: BoardWatch) -> None:
         def cell(position: int) -> Callable[[Variation | Reliability], str]:
             return lambda each: watch.worded(_robustness_cells(each)[position])
@@ -107,7 +107,7 @@ class RobustnessTab(RowsTab[Variation | Reliability]):
         )
         watch.followed.connect(self.refresh)
 
-    def display(self, shown: Shown) -> None:
+    def display(self, shown: ShownBoard) -> None:
         if self.watch.follow_up is None:
             self.fill(
                 [],
@@ -121,7 +121,7 @@ class RobustnessTab(RowsTab[Variation | Reliability]):
         self.fill([*found.reliability, *changing_first], retest, ("Nothing to vary", "No evidence counts yet."))
 
 
-class OutlookTab(RowsTab[Lapse]):
+class OutlookTab(FiguresTab[Lapse]):
     def __init__(self, watch: BoardWatch) -> None:
         columns: list[Column[Lapse]] = [
             Column("After", lambda lapse: looks.last_moment(lapse.last_instant), 9),
@@ -136,7 +136,7 @@ class OutlookTab(RowsTab[Lapse]):
         super().__init__(watch, "Coming expiries", columns, lambda lapse: watch.open_lapse(lapse))
         watch.followed.connect(self.refresh)
 
-    def display(self, shown: Shown) -> None:
+    def display(self, shown: ShownBoard) -> None:
         if found := self.watch.follow_up:
             otherwise = "Nothing will lapse", "No counted row or fresh price is left to expire."
             self.fill(found.outlook.lapses, "If no new data arrives. Days end at midnight UTC.", otherwise)
@@ -160,7 +160,7 @@ class RecommendersTab(TableTab[Recommended]):
         self.parts.insertLayout(0, row((self.outside, 1), self.voices))
         watch.context.changed.connect(self.refresh)
 
-    def display(self, shown: Shown) -> None:
+    def display(self, shown: ShownBoard) -> None:
         context, products = self.watch.context, [product.product for product in shown.result.products]
 
         def found(rows: list[Recommended]) -> None:

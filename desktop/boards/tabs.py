@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QStackedWidget, QTabWidget, QWidget
 
-from desktop.boards.watch import Tab
+from desktop.boards.watch import BoardTab
 from desktop.theme import em
 from desktop.widgets.controls import button
 from desktop.widgets.layout import STRETCH, column, panel, row
@@ -37,7 +37,7 @@ class Tabs(QTabWidget):
 class Views(QWidget):
     """The views within one tab, with a row of buttons to choose among them."""
 
-    def __init__(self, views: Mapping[str, Tab]) -> None:
+    def __init__(self, views: Mapping[str, BoardTab]) -> None:
         super().__init__()
         self.views, self._stack = views, QStackedWidget()
         self.buttons = {name: button(name, partial(self.open, name), "quiet") for name in views}

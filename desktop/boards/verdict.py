@@ -17,7 +17,7 @@ from desktop.widgets.controls import button
 from desktop.widgets.layout import STRETCH, Card, column, panel, row
 from desktop.widgets.text import Chip, Label, set_tooltip
 from ledger.boards.overview.rates import rates_of
-from ledger.boards.overview.view import FollowUp, Shown
+from ledger.boards.overview.view import FollowUp, ShownBoard
 
 
 class _Link(Chip):
@@ -106,7 +106,7 @@ class VerdictCard(Card):
         set_tooltip(self.fragile, doubt or "")
         self.notes.show_text(found.robustness.note or "")
 
-    def _display_next_step(self, shown: Shown, found: FollowUp | None) -> None:
+    def _display_next_step(self, shown: ShownBoard, found: FollowUp | None) -> None:
         task = next(iter(shown.result.verdict.to_settle), None)
         self.remedy.setVisible(task is not None)
         if task and task.kind == "margin" and (found is None or found.plan):

@@ -8,7 +8,7 @@ from desktop.widgets.layout import STRETCH, column, row
 from desktop.widgets.text import Label
 
 
-class Waiting(QWidget):
+class BoardsWaiting(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.text = Label(tone="muted", wrap=True)

@@ -14,7 +14,7 @@ from core.engine.what_if import WhatIf
 from desktop.boards.editing import Editing
 from desktop.context import Context
 from desktop.work import on_boards
-from ledger.boards.overview.view import FollowUp, Shown, View, follow_up, show
+from ledger.boards.overview.view import FollowUp, ShownBoard, View, follow_up, show
 
 T = TypeVar("T")
 
@@ -33,7 +33,7 @@ class BoardWatch(QObject):
         super().__init__(parent)
         self.context, self.editing = context, editing
         self.view = View("")
-        self.shown: Shown | None = None
+        self.shown: ShownBoard | None = None
         self.stopped: StoppedBoard | None = None
         self.follow_up: FollowUp | None = None
         self._names: Names | None = None
@@ -86,7 +86,7 @@ class BoardWatch(QObject):
         else:
             self.cost_wanted.emit(lapse.prices[0])
 
-    def _arrived(self, answer: Shown | StoppedBoard) -> None:
+    def _arrived(self, answer: ShownBoard | StoppedBoard) -> None:
         self._overdue.stop()
         self.shown, self.stopped = (None, answer) if isinstance(answer, StoppedBoard) else (answer, None)
         self.follow_up = None
@@ -110,7 +110,7 @@ class BoardWatch(QObject):
         self.followed.emit()
 
 
-class Tab(QWidget):
+class BoardTab(QWidget):
     """One view of the watched board. It is filled only while it can be seen."""
 
     first: QWidget  # takes the focus when the tab is opened
@@ -120,7 +120,7 @@ class Tab(QWidget):
         self.watch = watch
         watch.changed.connect(self.refresh)
 
-    def display(self, shown: Shown) -> None:
+    def display(self, shown: ShownBoard) -> None:
         raise NotImplementedError
 
     def refresh(self) -> None:

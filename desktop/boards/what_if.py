@@ -11,12 +11,12 @@ from core.engine import words
 from core.engine.what_if import Imagined, WhatIf
 from core.records.board import Board
 from desktop.boards.chart_view import ChartView, ranking_layout
-from desktop.boards.watch import BoardWatch, Tab
+from desktop.boards.watch import BoardTab, BoardWatch
 from desktop.theme import em
 from desktop.widgets.controls import Choice, button
 from desktop.widgets.layout import STRETCH, Card, column, form, panel, row, scrolling, split
 from desktop.widgets.text import Label, Line, set_tooltip
-from ledger.boards.overview.view import Shown
+from ledger.boards.overview.view import ShownBoard
 
 
 class _Number(QDoubleSpinBox):
@@ -40,7 +40,7 @@ class _Number(QDoubleSpinBox):
         return Decimal(f"{self.value():.{self.decimals()}f}".rstrip("0").rstrip("."))
 
 
-class WhatIfTab(Tab):
+class WhatIfTab(BoardTab):
     def __init__(self, watch: BoardWatch) -> None:
         super().__init__(watch)
         self._written: Board | None = None
@@ -71,7 +71,7 @@ class WhatIfTab(Tab):
         self.setLayout(column(split((scrolling(controls), 7), (Card(self.ranking, margin=2), 13))))
         self.first = self.budget
 
-    def display(self, shown: Shown) -> None:
+    def display(self, shown: ShownBoard) -> None:
         self.ranking.show_result(shown.result)
         self.forget.setVisible(bool(self.watch.view.what_if.measurements))
         if shown.written != self._written:

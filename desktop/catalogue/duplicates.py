@@ -5,6 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
+from core.text import counted
 from desktop.context import Context
 from desktop.theme import em
 from desktop.widgets.controls import button, shortcut
@@ -16,7 +17,6 @@ from ledger.recommendations.catalogue.duplicates import Duplicate, likely_duplic
 from ledger.recommendations.catalogue.entries import CatalogueEntry, Kind
 from ledger.recommendations.review import merges
 from ledger.recommendations.review.journal import undo
-from ledger.text import counted
 
 
 def candidates_of(context: Context) -> list[tuple[str, str]]:

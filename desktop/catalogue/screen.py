@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QTabBar
 
+from core.text import counted
 from desktop.catalogue.duplicates import DuplicatesDialog, candidates_of
 from desktop.context import Context
 from desktop.screen import Screen
@@ -18,7 +19,6 @@ from ledger.errors import Refusal
 from ledger.recommendations.catalogue.entries import CatalogueEntry, Kind, list_entries
 from ledger.recommendations.review import merges
 from ledger.recommendations.review.hints import Hints
-from ledger.text import counted
 
 _KINDS: dict[Kind, str] = {
     "product": "Products",

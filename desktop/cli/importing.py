@@ -13,9 +13,9 @@ import typer
 
 from core.engine.words import SAMPLE_IN_BRIEF
 from core.records.fields import as_typed
+from core.text import counted
 from desktop.cli.common import is_sample, say, warn, workspace_root
 from ledger.errors import Refusal
-from ledger.text import counted
 
 if TYPE_CHECKING:
     from ledger.boards.editing.fields import Kind
@@ -35,7 +35,7 @@ class Holds(StrEnum):
     votes = "votes"
 
 
-class Mark(StrEnum):
+class DecimalMark(StrEnum):
     point = "point"
     comma = "comma"
 
@@ -92,7 +92,7 @@ def import_file(
     sheet: Annotated[str | None, typer.Option(metavar="NAME", help="Which sheet, or which list of a document.")] = None,
     heading_row: Annotated[int | None, typer.Option(min=1, metavar="N", help="Where the headings are.")] = None,
     encoding: Annotated[str | None, typer.Option(metavar="NAME", help="For a file that is not Unicode.")] = None,
-    decimal: Annotated[Mark | None, typer.Option(help="Settles 1,234 and 1.234.")] = None,
+    decimal: Annotated[DecimalMark | None, typer.Option(help="Settles 1,234 and 1.234.")] = None,
     dates: Annotated[Order | None, typer.Option(help="Settles 01/06/2026, or a spreadsheet's day numbers.")] = None,
     missing: Annotated[list[str] | None, _many("--missing", "MARK", "A mark, such as -1, for no value.")] = None,
     number: Annotated[list[str] | None, _many("--number", "MARK", "A real -1, or a label before numbers.")] = None,

@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
+from core.text import counted
 from desktop.cli.common import AsJson, mark_sample, opened, print_json, print_table, say, warn
-from ledger.text import counted
 
 
 def _day(text: str) -> date:
@@ -31,7 +31,7 @@ def consensus(
 ) -> None:
     """Say which products reviewers pick, and who disagrees."""
     from ledger.recommendations.consensus.counting import Filters
-    from ledger.recommendations.consensus.reading import consensus_of
+    from ledger.recommendations.consensus.queries import consensus_of
     from ledger.recommendations.review.categories import count_uncategorised
 
     with opened(context) as workspace:
@@ -70,7 +70,7 @@ def changes(
 ) -> None:
     """List new, dropped, promoted, demoted and reversed picks."""
     from ledger.recommendations.consensus.changes import CHANGE_WORDS
-    from ledger.recommendations.consensus.reading import changes_of
+    from ledger.recommendations.consensus.queries import changes_of
 
     with opened(context) as workspace:
         found = changes_of(workspace, since, category)

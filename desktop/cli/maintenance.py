@@ -7,9 +7,9 @@ from typing import Annotated
 
 import typer
 
+from core.text import counted
 from desktop.cli.common import AsJson, opened, print_json, say, warn, workspace_root
 from ledger.errors import Refusal
-from ledger.text import counted
 
 _ADDRESS = "postgresql://LOGIN@HOST:PORT/DATABASE; the password comes from RECLEDGER_DATABASE_PASSWORD."
 Logins = list[str] | None

@@ -7,10 +7,10 @@ from typing import Annotated
 import typer
 
 from core.records.source import RightsStatus
+from core.text import counted
 from desktop.cli.common import AsJson, mark_sample, opened, print_json, print_table, warn, workspace_root
 from desktop.cli.review import Checker
 from ledger.errors import Refusal
-from ledger.text import counted
 
 _MOST_UNSEEN = 500
 

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from core.engine.words import SAMPLE_IN_BRIEF
+from core.text import counted
 from desktop.cli.boards import AsOf, instant_of
 from desktop.cli.common import is_sample, say, warn, workspace_root
-from ledger.text import counted
 
 if TYPE_CHECKING:
     from ledger.boards.scoring import BoardWorkspace
@@ -81,8 +81,8 @@ def _with_progress(root: Path) -> Iterator["BoardWorkspace"]:
     from rich.console import Console
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn
 
+    from core.text import one_line, shortened
     from ledger.boards.scoring import BoardWorkspace
-    from ledger.text import one_line, shortened
 
     console, workspace, said_at = Console(stderr=True), BoardWorkspace(root), monotonic()
     columns = (BarColumn(), MofNCompleteColumn(), TextColumn("{task.description}", markup=False))

@@ -6,10 +6,10 @@ from typing import Annotated
 
 import typer
 
+from core.text import counted
 from desktop.cli.common import say, warn, workspace_root
 from desktop.cli.display import has_display, open_window
 from ledger.errors import Refusal
-from ledger.text import counted
 
 
 def demo(context: typer.Context) -> None:

@@ -3,9 +3,10 @@
 from PySide6.QtWidgets import QLayout, QLineEdit, QWidget
 
 from core.records.board import Board
+from core.text import shortened
 from desktop.context import Context
 from desktop.editing.fields_form import FieldBoxes
-from desktop.editing.parts import Pick, text_box
+from desktop.editing.parts import OpenChoice, text_box
 from desktop.editing.working import BoardFilesDialog, now
 from desktop.widgets.controls import button, check_box
 from desktop.widgets.layout import STRETCH, column, form, row
@@ -13,7 +14,6 @@ from desktop.widgets.text import Label, Notice, without_mnemonics
 from ledger.boards.editing.entries import FIXED_IN_A_CORRECTION, RowInForm, add_entry, correct_entry, retract_entry
 from ledger.boards.editing.facts import facts_text
 from ledger.boards.editing.fields import AMOUNTS, NOUN, Kind
-from ledger.text import shortened
 
 _SECTIONS: dict[Kind, dict[str, str]] = {
     "evidence": {
@@ -108,7 +108,7 @@ class AddEntry(BoardFilesDialog):
 
     def _follow(self, leader: str, follower: str, values: dict[str, str]) -> None:
         box = self.fields.boxes[leader]
-        if isinstance(box, Pick):
+        if isinstance(box, OpenChoice):
 
             def fill() -> None:
                 self.fields.fill({follower: values.get(box.value(), "")})

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
 from shiboken6 import isValid
 
 from desktop.context import Context
-from desktop.editing.parts import UNCHOSEN, Input, Pick, offer, set_text, text_box, text_of
+from desktop.editing.parts import UNCHOSEN, Input, OpenChoice, offer, set_text, text_box, text_of
 from desktop.editing.sources import SourcePicker
 from desktop.widgets.controls import check_box
 from desktop.widgets.layout import form
@@ -48,7 +48,7 @@ class FieldBoxes:
             flag.setAccessibleName(field.label)
             return flag
         choices = {each: each for each in self._choices.get(name, ())} or dict(field.choices)
-        box = Pick(UNCHOSEN | choices, field.label) if choices else text_box(field.label, field.hint)
+        box = OpenChoice(UNCHOSEN | choices, field.label) if choices else text_box(field.label, field.hint)
         self.boxes[name] = self.widgets[name] = box
         if name == "origin_group" and isinstance(box, QLineEdit):
             self._offer_origins(box)

@@ -26,7 +26,7 @@ UNCHOSEN = {"": "Choose…"}
 _LAYOUT_MS = 30
 
 
-class Pick(Choice[str]):
+class OpenChoice(Choice[str]):
     """A choice that can show a value which it did not offer."""
 
     def __init__(self, options: Mapping[str, str], name: str = "") -> None:
@@ -40,7 +40,7 @@ class Pick(Choice[str]):
         self.set_value(code)
 
 
-Input = QLineEdit | Pick | QCheckBox | QPlainTextEdit
+Input = QLineEdit | OpenChoice | QCheckBox | QPlainTextEdit
 
 
 def text_box(name: str, hint: str = "") -> QLineEdit:
@@ -54,7 +54,7 @@ def text_of(box: Input) -> str:
         return "yes" if box.isChecked() else "no"
     if isinstance(box, QPlainTextEdit):
         return box.toPlainText()
-    return box.value() if isinstance(box, Pick) else box.text()
+    return box.value() if isinstance(box, OpenChoice) else box.text()
 
 
 def set_text(box: Input, text: str) -> None:
@@ -62,7 +62,7 @@ def set_text(box: Input, text: str) -> None:
         box.setChecked(text == "yes")
     elif isinstance(box, QPlainTextEdit):
         box.setPlainText(text)
-    elif isinstance(box, Pick):
+    elif isinstance(box, OpenChoice):
         box.choose(text)
     else:
         box.setText(text)

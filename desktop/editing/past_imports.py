@@ -2,13 +2,13 @@
 
 from PySide6.QtWidgets import QWidget
 
+from core.text import counted
 from desktop.context import Context
 from desktop.editing.working import BoardFilesDialog, now
 from desktop.widgets.tables import Column, Table
 from desktop.widgets.text import Label, local_time
 from ledger.boards.editing.fields import NOUN
 from ledger.boards.importing.history import PastImport, past_imports, take_back
-from ledger.text import counted
 
 _ADVICE = (
     "Taking an import back retracts its rows and restores any values that it corrected. "

@@ -8,9 +8,10 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from core.engine.cost import offer_name
 from core.records.price import Price
+from core.text import counted, shortened
 from desktop.context import Context
 from desktop.editing.entries import AddEntry
-from desktop.editing.parts import Pick, captioned, clear, order_tabs, text_box
+from desktop.editing.parts import OpenChoice, captioned, clear, order_tabs, text_box
 from desktop.editing.working import BoardFilesDialog, now
 from desktop.theme import em
 from desktop.widgets.controls import button
@@ -18,7 +19,6 @@ from desktop.widgets.layout import STRETCH, Card, column, panel, row, scrolling
 from desktop.widgets.text import Label, Line, set_tooltip
 from ledger.boards.editing.fields import AMOUNTS, METERS
 from ledger.boards.editing.price_sheet import ListedOffer, PriceCheck, PriceSheet, price_sheet, verify_prices
-from ledger.text import counted, shortened
 
 _ADVICE = (
     "Open each link and say what you find. Type over an amount that has changed. Unchecked offers stay as they are."
@@ -47,7 +47,7 @@ class OfferRow(QWidget):
             box = self.amounts[term] = text_box(f"{name}: {price.currency} {captions[term]}")
             box.setText(text)
             box.textEdited.connect(self._edited)
-        self.found = Pick(_FOUND, f"{name}: what you found")
+        self.found = OpenChoice(_FOUND, f"{name}: what you found")
         self.found.setFixedWidth(em(10.5))
         self.found.activated.connect(self._chosen)
         link = QUrl(price.source_url or "")

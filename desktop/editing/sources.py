@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from core.files.sources import read_sources
 from desktop.context import Context
-from desktop.editing.parts import UNCHOSEN, Input, Pick, set_text, text_box, text_of
+from desktop.editing.parts import UNCHOSEN, Input, OpenChoice, set_text, text_box, text_of
 from desktop.sources.words import GRADE_WORDS, RIGHTS_WORDS
 from desktop.widgets.controls import button
 from desktop.widgets.dialog import Dialog
@@ -29,8 +29,8 @@ class SourceDialog(Dialog):
         self.boxes: dict[str, Input] = {
             "name": text_box("Name", "Who publishes the data"),
             "url": text_box("Home page", "https://"),
-            "status": Pick(UNCHOSEN | {str(code): words for code, words in RIGHTS_WORDS.items()}, "Rights"),
-            "protocol_grade": Pick(UNCHOSEN | {str(code): words for code, words in GRADE_WORDS.items()}, "Grade"),
+            "status": OpenChoice(UNCHOSEN | {str(code): words for code, words in RIGHTS_WORDS.items()}, "Rights"),
+            "protocol_grade": OpenChoice(UNCHOSEN | {str(code): words for code, words in GRADE_WORDS.items()}, "Grade"),
             "licence": text_box("Licence", "Such as CC BY 4.0"),
             "attribution": text_box("Credit line", "Printed wherever its data is published"),
         }
@@ -53,7 +53,7 @@ class SourcePicker(QWidget):
     def __init__(self, context: Context, unchosen: str = UNCHOSEN[""]) -> None:
         super().__init__()
         self._context, self._unchosen = context, unchosen
-        self.pick = Pick({"": unchosen}, "Source")
+        self.pick = OpenChoice({"": unchosen}, "Source")
         self.pick.activated.connect(lambda: self.chosen.emit())
         self.new_button = button("New…", lambda: SourceDialog(context, self, self._registered).open(), "quiet")
         self.new_button.setAccessibleName("Register a new source")

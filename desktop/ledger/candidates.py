@@ -4,19 +4,19 @@ from collections.abc import Sequence
 
 from PySide6.QtWidgets import QWidget
 
+from core.text import shortened
 from desktop.context import Context
 from desktop.theme import em
 from desktop.widgets.controls import check_box, line_edit
 from desktop.widgets.dialog import Dialog
 from desktop.widgets.layout import row
 from desktop.widgets.text import Label
-from ledger.recommendations.consensus.counting import Standing
-from ledger.text import shortened
+from ledger.recommendations.consensus.counting import ProductCount
 
 _MOST_OFFERED = 10
 
 
-def offer_candidates(context: Context, parent: QWidget, board_id: str, lacking: Sequence[Standing]) -> None:
+def offer_candidates(context: Context, parent: QWidget, board_id: str, lacking: Sequence[ProductCount]) -> None:
     from ledger.boards.editing.new_candidates import add_to_board  # slow to import
 
     dialog, fields = Dialog(parent, "Add candidates to the board"), {}

@@ -19,9 +19,9 @@ from desktop.widgets.layout import column, row, split
 from desktop.widgets.tables import Column, Table
 from desktop.widgets.text import Label, Line
 from ledger.recommendations.catalogue.entries import CatalogueEntry
-from ledger.recommendations.consensus.changes import CHANGE_WORDS, Change
+from ledger.recommendations.consensus.changes import CHANGE_WORDS, PickChange
 from ledger.recommendations.consensus.cited_tables import changes_table
-from ledger.recommendations.consensus.reading import changes_of
+from ledger.recommendations.consensus.queries import changes_of
 
 _LOOKS: dict[str, tuple[str, Tone]] = {
     "new": ("+", "plain"),
@@ -31,16 +31,16 @@ _LOOKS: dict[str, tuple[str, Tone]] = {
     "reversed": ("⇄", "bad"),
 }
 _COLUMNS = (
-    Column[Change]("Category", lambda each: each.of.category or "None", 11),
-    Column[Change]("Noted on", lambda each: each.date, 7.5),
-    Column[Change](
+    Column[PickChange]("Category", lambda each: each.of.category or "None", 11),
+    Column[PickChange]("Noted on", lambda each: each.date, 7.5),
+    Column[PickChange](
         "Change", lambda each: f"{_LOOKS[each.kind][0]} {CHANGE_WORDS[each.kind]}", 8, lambda each: _LOOKS[each.kind][1]
     ),
-    Column[Change]("Product", lambda each: each.of.product),
-    Column[Change]("Source", lambda each: each.of.source_name),
-    Column[Change]("Was", lambda each: each.before.in_words if each.before else "", 9),
-    Column[Change]("Is", lambda each: each.after.in_words, 9),
-    Column[Change](
+    Column[PickChange]("Product", lambda each: each.of.product),
+    Column[PickChange]("Source", lambda each: each.of.source_name),
+    Column[PickChange]("Was", lambda each: each.before.in_words if each.before else "", 9),
+    Column[PickChange]("Is", lambda each: each.after.in_words, 9),
+    Column[PickChange](
         "Changed by", lambda each: "A checker" if each.after.by_checker else "The page" * bool(each.before), 8
     ),
 )
@@ -50,7 +50,7 @@ class ChangesTab(QWidget):
     def __init__(self, context: Context) -> None:
         super().__init__()
         self._context, self._workspace = context, context.workspace
-        self._found: list[Change] = []
+        self._found: list[PickChange] = []
         self.since = day_field("Since")
         self.since.setDate(self.since.date().addMonths(-1))
         self.category = Choice[str | None]({None: ""}, "Category", self.refresh)
@@ -81,7 +81,7 @@ class ChangesTab(QWidget):
             changes_table, self._workspace, _day(self.since.date()), self.category.value(), self.kind.value()
         )
 
-    def _take(self, found: list[Change]) -> None:
+    def _take(self, found: list[PickChange]) -> None:
         self._found, counts = found, Counter(each.kind for each in found)
         self.count.setText(", ".join(f"{counts[kind]:,} {kind}" for kind in CHANGE_WORDS if counts[kind]))
         self._show()

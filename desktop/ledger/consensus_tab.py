@@ -8,6 +8,7 @@ from typing import NamedTuple
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
+from core.text import counted
 from desktop.catalogue.duplicates import DuplicatesDialog
 from desktop.context import Context
 from desktop.ledger.candidates import offer_candidates
@@ -25,10 +26,9 @@ from ledger.recommendations.catalogue.duplicates import Duplicate, likely_duplic
 from ledger.recommendations.catalogue.entries import CatalogueEntry
 from ledger.recommendations.consensus.beside_board import Beside, beside_board
 from ledger.recommendations.consensus.cited_tables import consensus_table
-from ledger.recommendations.consensus.counting import Consensus, Filters, Opinion, count
-from ledger.recommendations.consensus.reading import read_opinions
+from ledger.recommendations.consensus.counting import Consensus, Filters, RowInForce, count
+from ledger.recommendations.consensus.queries import read_opinions
 from ledger.recommendations.review.merges import tie_to_board
-from ledger.text import counted
 from ledger.workspace.store.tables import now
 
 _AGES = {None: "Of any age", 182: "The last six months", 365: "The last year", 730: "The last two years"}
@@ -195,7 +195,7 @@ class ConsensusTab(QWidget):
         if current := self.matrix.current():
             self._open(current[0].product, current[0].rows)
 
-    def _open(self, product: str, opinions: Sequence[Opinion]) -> None:
+    def _open(self, product: str, opinions: Sequence[RowInForce]) -> None:
         self.rows_wanted.emit([each.row for each in opinions], f"those behind the count of {product}")
 
     def _tie(self) -> None:

@@ -6,13 +6,13 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
+from core.text import counted, shortened
 from desktop import theme
 from desktop.theme import Tone, em
 from desktop.widgets.text import tooltip
 from ledger.recommendations.consensus.beside_board import Beside
-from ledger.recommendations.consensus.counting import VERDICT_WORDS, Consensus, Opinion, Standing
+from ledger.recommendations.consensus.counting import VERDICT_WORDS, Consensus, ProductCount, RowInForce
 from ledger.recommendations.review.interests import INTEREST_KINDS, interest_in_words
-from ledger.text import counted, shortened
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
@@ -35,11 +35,11 @@ _LONGEST_NAME = 32
 
 
 @dataclass(frozen=True)
-class Cell:
+class MatrixCell:
     text: str = ""
     tone: Tone = "plain"
-    opinions: list[Opinion] = field(default_factory=list)  # that it stands for
-    voice: Opinion | None = None
+    opinions: list[RowInForce] = field(default_factory=list)  # that it stands for
+    voice: RowInForce | None = None
     about: str = ""
 
 
@@ -80,22 +80,22 @@ class _Model(QAbstractTableModel):
     def columnCount(self, _parent: Index | None = None) -> int:
         return len(self.headings)
 
-    def cell(self, index: Index) -> Cell:
+    def cell(self, index: Index) -> MatrixCell:
         standing, heading = self.consensus.products[index.row()], self.headings[index.column()]
         if heading.owner is not None:
             return _voice(standing, heading.owner)
         if heading.title == "Board":
             place = self.beside.places.get(standing.product) if self.beside else None
-            return Cell(place or "Not on it", "plain" if place else "muted", standing.rows)
+            return MatrixCell(place or "Not on it", "plain" if place else "muted", standing.rows)
         if heading.title == "Forums":
             said = ((_LOOKS[stance][0][0], standing.posters(stance)) for stance in ("pick", "conditional", "against"))
             text = "  ".join(f"{sign} {posters}" for sign, posters in said if posters)
-            return Cell(text, "muted", standing.posts, about=counted(len(standing.posts), "poster"))
+            return MatrixCell(text, "muted", standing.posts, about=counted(len(standing.posts), "poster"))
         voices = standing.saying(*_COUNTS[heading.title])
         if heading.title == "Picked by":
-            return Cell(f"{len(voices)} of {len(self.consensus.owners)}", opinions=voices)
+            return MatrixCell(f"{len(voices)} of {len(self.consensus.owners)}", opinions=voices)
         words = VERDICT_WORDS[_COUNTS[heading.title][0]]
-        return Cell(str(len(voices) or ""), opinions=voices, about=f"{words}: {counted(len(voices), 'owner')}")
+        return MatrixCell(str(len(voices) or ""), opinions=voices, about=f"{words}: {counted(len(voices), 'owner')}")
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> object:
         if role == Role.TextAlignmentRole:
@@ -127,15 +127,15 @@ class _Model(QAbstractTableModel):
         return "\n".join(metrics.elidedText(each, Qt.TextElideMode.ElideRight, room) for each in lines)
 
 
-def _voice(standing: Standing, owner: str) -> Cell:
+def _voice(standing: ProductCount, owner: str) -> MatrixCell:
     if (voice := standing.voices.get(owner)) is None:
-        return Cell()
+        return MatrixCell()
     interest = interest_in_words(voice.interests, is_own_product=voice.is_own_product) or "No interest found"
     about = f"{VERDICT_WORDS[voice.verdict]} at {voice.source_name}, {voice.date or 'undated'}\n{interest}"
     rows = [each for each in standing.rows if each.owner == owner and not each.in_thread]
     if voice.is_own_product:
-        return Cell("Its own", "muted", rows, voice, f"{about}\nNot counted")
-    return Cell(*_LOOKS[voice.verdict], rows, voice, about)
+        return MatrixCell("Its own", "muted", rows, voice, f"{about}\nNot counted")
+    return MatrixCell(*_LOOKS[voice.verdict], rows, voice, about)
 
 
 class Matrix(QTableView):
@@ -191,6 +191,6 @@ class Matrix(QTableView):
     def select(self, product: int, column: int) -> None:
         self.setCurrentIndex(self._model.index(product, column))
 
-    def current(self) -> tuple[Standing, Cell] | None:
+    def current(self) -> tuple[ProductCount, MatrixCell] | None:
         index = self.currentIndex()
         return (self._model.consensus.products[index.row()], self._model.cell(index)) if index.isValid() else None

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable
 
+from core.text import counted
 from desktop.theme import MARGIN
 from desktop.widgets.controls import button
 from desktop.widgets.layout import STRETCH, Card, column, row, scrolling
 from desktop.widgets.text import Label, Line
-from ledger.recommendations.consensus.counting import VERDICT_WORDS, Standing
+from ledger.recommendations.consensus.counting import VERDICT_WORDS, ProductCount
 from ledger.recommendations.consensus.reasons import commonest
 from ledger.recommendations.review.interests import interest_in_words
-from ledger.text import counted
 
 
 class ProductPane(Card):
@@ -25,7 +25,7 @@ class ProductPane(Card):
         self.name, self.rows = name, rows
         self.who, self.reasons, self.drawbacks = texts
 
-    def show_product(self, standing: Standing) -> None:
+    def show_product(self, standing: ProductCount) -> None:
         self.name.setText(standing.product)
         self.rows.setText(f"Show its {counted(len(standing.rows), 'row')}")
         voices = sorted(

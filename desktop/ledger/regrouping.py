@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCompleter, QLineEdit, QWidget
 
 from core.engine.words import listed
+from core.text import counted
 from desktop.context import Context
 from desktop.widgets.controls import button, line_edit, shortcut
 from desktop.widgets.dialog import Dialog
@@ -15,7 +16,6 @@ from desktop.widgets.text import Label
 from ledger.recommendations.catalogue.entries import list_entries
 from ledger.recommendations.fields import FIELDS
 from ledger.recommendations.review import categories
-from ledger.text import counted
 
 
 def ask_for_many(context: Context, parent: QWidget, ids: Sequence[int], name: Literal["category", "use"]) -> None:

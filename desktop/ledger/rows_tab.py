@@ -10,6 +10,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QMenu, QPushButton, QWidget
 
 from core.engine.names import source_name
+from core.text import counted
 from desktop.context import Context
 from desktop.ledger.copying import Maker
 from desktop.ledger.regrouping import ask_for_many
@@ -21,15 +22,14 @@ from desktop.widgets.dialog import choose_target
 from desktop.widgets.empty import OrEmpty
 from desktop.widgets.layout import column, row, split
 from desktop.widgets.tables import Column, Paged, Table
-from desktop.widgets.text import Line as TextLine
+from desktop.widgets.text import Line
 from desktop.work import apart
 from ledger.recommendations.catalogue.entries import CatalogueEntry
 from ledger.recommendations.consensus.cited_tables import rows_table
-from ledger.recommendations.consensus.columns import COLUMNS, USUAL_COLUMNS, Line, export_keys, lines_by_id
+from ledger.recommendations.consensus.columns import COLUMNS, USUAL_COLUMNS, TableLine, export_keys, lines_by_id
 from ledger.recommendations.consensus.counting import VERDICT_WORDS
-from ledger.recommendations.consensus.shown import INTEREST_FILTERS, NOT_GIVEN, Shown
+from ledger.recommendations.consensus.row_filter import INTEREST_FILTERS, NOT_GIVEN, RowFilter
 from ledger.recommendations.review.export import export_from
-from ledger.text import counted
 from ledger.workspace.preferences import read_preferences, remember
 
 _EXPORTS = {"xlsx": "Excel workbook", "csv": "CSV", "jsonl": "JSON Lines"}
@@ -45,8 +45,8 @@ _WIDTHS = {
 }
 
 
-def _column(name: str) -> Column[Line]:
-    def tone(line: Line) -> Tone:
+def _column(name: str) -> Column[TableLine]:
+    def tone(line: TableLine) -> Tone:
         if name == "interest":
             return "plain" if line.interests else "muted"
         return STANCE_TONES[line.row.stance] if name == "stance" else "plain"
@@ -59,7 +59,7 @@ class RowsTab(QWidget):
         super().__init__()
         self._context, self._workspace, self._search = context, context.workspace, search
         self._ids: list[int] = []
-        self._shown = Shown()
+        self._shown = RowFilter()
         self._among: tuple[int, ...] | None = None
         self._sort: tuple[str | None, bool] = (None, False)
         self.category = Choice[int | None]({None: ""}, "Category", self.refresh)
@@ -74,7 +74,7 @@ class RowsTab(QWidget):
         self._filters = (self.category, self.use, self.source, self.verdict, self.interest)
         self.table = Table("Rows", [_column(name) for name in COLUMNS], many=True)
         self.pane = RowPane(context, self.table)
-        self.count, self._about_among = TextLine(tone="muted"), ""
+        self.count, self._about_among = Line(tone="muted"), ""
         self.clear = button("Show all rows", self.show_all, "quiet")
         self.set_category = button("Set category…", lambda: self._regroup("category"), "quiet")
         self.set_use = button("Set use…", lambda: self._regroup("use"), "quiet")
@@ -113,7 +113,7 @@ class RowsTab(QWidget):
 
     def refresh(self) -> None:
         entries, source = (self.category.value(), self.use.value()), self.source.value()
-        shown = Shown(
+        shown = RowFilter(
             self._search.text(), *entries, source, self.verdict.value(), self.interest.value(), self._among, *self._sort
         )
 
@@ -158,13 +158,13 @@ class RowsTab(QWidget):
         self._sort = list(COLUMNS)[place] if place >= 0 else None, order == Qt.SortOrder.DescendingOrder
         self.refresh()
 
-    def _show(self, shown: Shown, ids: list[int]) -> None:
+    def _show(self, shown: RowFilter, ids: list[int]) -> None:
         is_new_question, self._shown, self._ids = shown != self._shown, shown, ids
         self.table.show_records(Paged(ids, partial(lines_by_id, self._workspace)), ids)
         if is_new_question and ids:
             self.table.select(0)
             self.table.verticalScrollBar().setValue(0)
-        self.clear.setVisible(bool(ids) and replace(shown, sort=None, descending=False) != Shown())
+        self.clear.setVisible(bool(ids) and replace(shown, sort=None, descending=False) != RowFilter())
         self._show_selection()
         for each in (self.set_category, self.set_use, self.export):
             each.setEnabled(bool(ids))

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from PySide6.QtWidgets import QStackedWidget, QTabBar
 
+from core.text import counted
 from desktop.context import Context
 from desktop.ledger.changes_tab import ChangesTab
 from desktop.ledger.consensus_tab import ConsensusTab
@@ -16,10 +17,9 @@ from desktop.widgets.controls import button, search_box, shortcut
 from desktop.widgets.empty import OrEmpty
 from desktop.widgets.layout import STRETCH, column, panel, row
 from ledger.recommendations.catalogue.entries import CatalogueEntry, list_entries
-from ledger.recommendations.consensus.shown import count_rows
+from ledger.recommendations.consensus.row_filter import count_rows
 from ledger.recommendations.review.categories import count_uncategorised
 from ledger.sample.rows import add_sample_rows, can_add_sample_rows
-from ledger.text import counted
 
 Tab = ConsensusTab | RowsTab | ChangesTab
 

@@ -8,7 +8,7 @@ from desktop.widgets.layout import STRETCH, column, row, scrolling
 from desktop.widgets.text import Chip, Label, Line, local_time
 from ledger.recommendations.fields import FIELDS, Fields
 from ledger.recommendations.pages.rights import PUBLICATION_WORDS
-from ledger.recommendations.review.browse import Event, Story
+from ledger.recommendations.review.browse import RowEvent, RowHistory
 from ledger.recommendations.review.interests import interest_in_words, interests_in
 from ledger.workspace.settings import reader_name
 
@@ -25,7 +25,7 @@ class StoryView(QWidget):
         heading = row((column(self.product, self.address, gap=0), 1), self.publication, *actions)
         self.setLayout(column(heading, (scrolling(row(*columns, gap=MARGIN + 8)), 1)))
 
-    def show_story(self, story: Story) -> None:
+    def show_story(self, story: RowHistory) -> None:
         self.product.setText(story.row.product)
         self.address.setText(story.page.url)
         self.publication.show_text(PUBLICATION_WORDS[story.publication], PUBLICATION_TONES[story.publication])
@@ -51,7 +51,7 @@ class StoryView(QWidget):
         self.history.setText("\n".join([*map(_told, reversed(story.events)), origin]))
 
 
-def _told(event: Event) -> str:
+def _told(event: RowEvent) -> str:
     text = f"{local_time(event.at)}{f', {event.who}' if event.who else ''}: {event.text}"
     return (
         text

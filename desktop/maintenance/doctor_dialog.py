@@ -13,7 +13,7 @@ from desktop.widgets.dialog import Dialog, choose_target
 from desktop.widgets.layout import STRETCH, column, row, scrolling
 from desktop.widgets.text import Chip, Label
 from desktop.work import apart
-from ledger.maintenance.doctor import OUTCOME_WORDS, Check, Outcome, examine, in_words
+from ledger.maintenance.doctor import OUTCOME_WORDS, Diagnosis, Outcome, examine, in_words
 
 _TONES: dict[Outcome, Tone] = {"ok": "good", "warning": "warn", "failed": "bad"}
 
@@ -22,7 +22,7 @@ class DoctorDialog(Dialog):
     def __init__(self, context: Context, parent: QWidget) -> None:
         super().__init__(parent, "Check this computer", 54)
         self._context = context
-        self.checks: list[Check] = []
+        self.checks: list[Diagnosis] = []
         self._grid = QGridLayout()
         self._grid.setSpacing(12)
         self._grid.setColumnStretch(2, 1)
@@ -37,7 +37,7 @@ class DoctorDialog(Dialog):
         context.work.query(apart(examine, context.workspace.root), self._show, failed=self._fail, topic="doctor")
         self.finished.connect(lambda: context.work.forget("doctor"))
 
-    def _show(self, examined: tuple[list[Check], Path]) -> None:
+    def _show(self, examined: tuple[list[Diagnosis], Path]) -> None:
         self.checks = examined[0]
         for line, check in enumerate(self.checks):
             chip = Chip(OUTCOME_WORDS[check.outcome], _TONES[check.outcome])

@@ -6,6 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import QMimeData
 from PySide6.QtWidgets import QGridLayout, QPlainTextEdit, QWidget
 
+from core.text import counted
 from desktop.context import Context
 from desktop.pages.sitemap import SitemapDialog
 from desktop.sources.allow_sheet import AllowSheet
@@ -19,7 +20,6 @@ from ledger.recommendations.pages.add import Added, add_pages
 from ledger.recommendations.pages.dropped import SAVED_SUFFIXES, gather, new_sites
 from ledger.recommendations.pages.feeds import follow_feed
 from ledger.recommendations.pages.lists import PageList, Wanted, parse_list
-from ledger.text import counted
 
 _KINDS = f"Pages and lists ({' '.join(f'*{ending}' for ending in SAVED_SUFFIXES)} *.txt *.csv *.tsv);;All files (*)"
 _MOST_PROBLEMS_SHOWN = 6

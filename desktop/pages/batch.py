@@ -4,20 +4,20 @@ from collections.abc import Callable, Collection
 
 from PySide6.QtWidgets import QWidget
 
+from core.text import counted
 from desktop.context import Context
 from desktop.widgets.controls import check_box
 from desktop.widgets.dialog import Dialog
 from desktop.widgets.text import Label
 from desktop.work import apart
-from ledger.models.exchange import Limits
+from ledger.models.exchange import ModelLimits
 from ledger.models.gate.canaries import quarantined
 from ledger.recommendations.readers.estimate import describe_batch
 from ledger.recommendations.readers.model_setup import find_limits
 from ledger.recommendations.readers.requests import Request, pages_to_read, request_extraction
-from ledger.text import counted
 from ledger.workspace.settings import Settings
 
-_limits: dict[str, dict[str, Limits]] = {}  # finding them takes seconds, and they hold while the program runs
+_limits: dict[str, dict[str, ModelLimits]] = {}  # finding them takes seconds, and they hold while the program runs
 
 
 def read_pages(context: Context, parent: QWidget, page_ids: Collection[int] | None = None) -> None:
@@ -49,7 +49,7 @@ def confirm_batch(
     dialog.main_button.setEnabled(False)
     key = repr((settings.models, settings.context_tokens))
 
-    def show_estimate(limits: dict[str, Limits]) -> None:
+    def show_estimate(limits: dict[str, ModelLimits]) -> None:
         _limits[key] = limits
         estimate.setText("\n\n".join(describe_batch(context.workspace, page_ids, settings, limits)))
         dialog.main_button.setEnabled(True)

@@ -6,6 +6,7 @@ from datetime import datetime
 from PySide6.QtCore import QMimeData
 from PySide6.QtWidgets import QApplication
 
+from core.text import counted
 from desktop.context import Context
 from desktop.pages.adding import Adding
 from desktop.pages.batch import read_pages
@@ -25,7 +26,6 @@ from ledger.recommendations.pages.lists import PageList
 from ledger.recommendations.pages.refresh import request_feeds, request_refresh
 from ledger.recommendations.review.moves import move_pages
 from ledger.recommendations.review.removing import count_rows_on, remove_pages
-from ledger.text import counted
 from ledger.workspace.store.tables import Feed, Page
 
 Listed = tuple[Page, int]  # with its undecided proposals

@@ -6,6 +6,7 @@ from datetime import UTC, datetime, timedelta
 from PySide6.QtCore import QModelIndex
 from PySide6.QtWidgets import QWidget
 
+from core.text import counted
 from desktop.context import Context
 from desktop.theme import em
 from desktop.widgets.controls import Choice, button, check_box, search_box, shortcut
@@ -17,8 +18,7 @@ from desktop.work import apart
 from ledger.errors import Refusal
 from ledger.recommendations.pages.feeds import follow_sitemap
 from ledger.recommendations.pages.lists import MAX_PAGES, PageList, Wanted
-from ledger.recommendations.pages.sitemaps import Found, Listed, Search, look_at_sitemap
-from ledger.text import counted
+from ledger.recommendations.pages.sitemaps import Found, Search, SitemapEntry, look_at_sitemap
 
 _AGES = {0: "Any date", 31: "The last month", 183: "The last 6 months", 365: "The last year", 730: "The last 2 years"}
 _MOST_PROBLEMS_SHOWN = 3
@@ -35,9 +35,9 @@ class SitemapDialog(Dialog):
         self.age.setMinimumWidth(em(12))
         self.advice_only = check_box("Only what looks like buying advice", True, self._filter)
         columns = (
-            Column[Listed]("Add", lambda page: "☑" if page.url in self._ticked else "☐", 3.5),
-            Column[Listed]("Page", lambda page: page.url.partition("://")[2]),
-            Column[Listed]("Changed", lambda page: page.date, 8),
+            Column[SitemapEntry]("Add", lambda page: "☑" if page.url in self._ticked else "☐", 3.5),
+            Column[SitemapEntry]("Page", lambda page: page.url.partition("://")[2]),
+            Column[SitemapEntry]("Changed", lambda page: page.date, 8),
         )
         self.table = Table("Pages in the sitemap", columns)
         self.table.setMinimumHeight(em(20))

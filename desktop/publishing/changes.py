@@ -19,7 +19,7 @@ _COLUMNS: list[Column[tuple[str, str]]] = [
 ]
 
 
-class Changes(QWidget):
+class ChangesView(QWidget):
     def __init__(self, choice_changed: Callable[[], object], edit_board: Callable[[str], object]) -> None:
         super().__init__()
         self._choice_changed = choice_changed

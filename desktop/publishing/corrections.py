@@ -5,6 +5,7 @@ from datetime import date
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from core.records.correction import OUTCOME_WORDS, Correction, Outcome
+from core.text import one_line
 from desktop.boards import looks
 from desktop.boards.day_field import day_field
 from desktop.context import Context
@@ -16,7 +17,6 @@ from desktop.widgets.layout import STRETCH, Card, column, form, row, scrolling, 
 from desktop.widgets.tables import ItemList, ListItem
 from desktop.widgets.text import Label, Line, Notice
 from ledger.publishing.corrections import decide_correction, read_corrections, record_correction
-from ledger.text import one_line
 
 _PUBLIC = "All of this appears on the public corrections page at the next publication."
 

@@ -8,13 +8,14 @@ from PySide6.QtGui import QDesktopServices, QHideEvent
 from PySide6.QtWidgets import QProgressBar
 
 from core.engine.instants import end_of
+from core.text import counted, shortened
 from desktop.boards import looks
 from desktop.boards.day_field import day_field
 from desktop.boards.editing import Editing
 from desktop.boards.tabs import Tabs
 from desktop.context import Context
 from desktop.publishing.blockers import Blockers
-from desktop.publishing.changes import Changes
+from desktop.publishing.changes import ChangesView
 from desktop.publishing.corrections import Corrections
 from desktop.publishing.differences import show_differences
 from desktop.publishing.publisher import ask_for_publisher
@@ -29,7 +30,6 @@ from ledger.boards.overview.survey import mark_seen
 from ledger.publishing.output import choose_folder, chosen_folder
 from ledger.publishing.publish import PublicationPreview, preview, publish
 from ledger.publishing.verify import Verification, verify
-from ledger.text import counted, shortened
 
 _TOPIC = "publication preview"
 
@@ -58,7 +58,7 @@ class PublishingScreen(Screen):
         who = row(Label("Published by", tone="muted"), (self.publisher, 1), self.publisher_button)
 
         self.outcome, self.warnings = Notice(tone="good"), Notice()
-        self.changes = Changes(self.refresh, lambda board_id: Editing(context, self).edit_board(board_id))
+        self.changes = ChangesView(self.refresh, lambda board_id: Editing(context, self).edit_board(board_id))
         self.blockers = Blockers(context, self.changes.include)
         self.corrections = Corrections(context)
         self.tabs = Tabs("Publishing")

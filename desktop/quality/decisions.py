@@ -3,14 +3,14 @@
 from PySide6.QtWidgets import QWidget
 
 from core.stats.proportions import Estimate
+from core.text import counted
 from desktop.context import Context
 from desktop.widgets.controls import button
 from desktop.widgets.empty import OrEmpty
 from desktop.widgets.layout import STRETCH, column, row
 from desktop.widgets.tables import Column, Table
 from desktop.widgets.text import Label
-from ledger.recommendations.review.quality import Agreement, Quality, ReaderQuality, measure_quality
-from ledger.text import counted
+from ledger.recommendations.review.quality import CheckersAgreement, Quality, ReaderQuality, measure_quality
 from ledger.workspace.settings import reader_name
 
 NOT_MEASURED = "Not measured"
@@ -34,10 +34,10 @@ def _n(estimate: Estimate | None) -> str:
 
 
 _AGREEMENT = (
-    Column[Agreement]("Checkers", lambda pair: " and ".join(pair.checkers) or "Everyone"),
-    Column[Agreement]("Checked twice", lambda pair: _n(pair.agreed), 10, numeric=True),
-    Column[Agreement]("Agreed", lambda pair: share(pair.agreed), 15, numeric=True),
-    Column[Agreement]("Beyond chance (kappa)", lambda pair: _kappa(pair.beyond_chance), 16, numeric=True),
+    Column[CheckersAgreement]("Checkers", lambda pair: " and ".join(pair.checkers) or "Everyone"),
+    Column[CheckersAgreement]("Checked twice", lambda pair: _n(pair.agreed), 10, numeric=True),
+    Column[CheckersAgreement]("Agreed", lambda pair: share(pair.agreed), 15, numeric=True),
+    Column[CheckersAgreement]("Beyond chance (kappa)", lambda pair: _kappa(pair.beyond_chance), 16, numeric=True),
 )
 _READERS = (
     Column[ReaderQuality]("Reader", _reader),

@@ -3,8 +3,8 @@
 from PySide6.QtWidgets import QTabWidget
 
 from desktop.context import Context
-from desktop.quality.comparison import ComparisonTab
 from desktop.quality.decisions import Decisions
+from desktop.quality.trials import TrialsTab
 from desktop.screen import Screen
 from desktop.theme import Tone
 from desktop.widgets.layout import column, panel
@@ -30,7 +30,7 @@ class QualityScreen(Screen):
     def __init__(self, context: Context) -> None:
         super().__init__(context, "Quality")
         self.summary.setText("From your team's own decisions, with 95% intervals.")
-        self.decisions, self.comparison = Decisions(context), ComparisonTab(context)
+        self.decisions, self.trials = Decisions(context), TrialsTab(context)
         self.gate = Table("The gate's record", _GATE)
         self.gate.placeholder = f"No model has worked here in the last {DAYS_SHOWN} days."
         about = (
@@ -39,14 +39,14 @@ class QualityScreen(Screen):
         self.tabs = QTabWidget()
         self.tabs.setAccessibleName("View")
         self.tabs.addTab(self.decisions, "Checkers and readers")
-        self.tabs.addTab(self.comparison, "Compare models")
+        self.tabs.addTab(self.trials, "Compare models")
         self.tabs.addTab(panel(column(Label(about, tone="muted", wrap=True), (self.gate, 1))), "The gate")
         self.lay_out((self.tabs, 1))
         self.setFocusProxy(self.tabs)
         self.tabs.currentChanged.connect(lambda: self.refresh())
 
     def refresh(self) -> None:
-        (self.decisions.refresh, self.comparison.refresh, self._refresh_gate)[self.tabs.currentIndex()]()
+        (self.decisions.refresh, self.trials.refresh, self._refresh_gate)[self.tabs.currentIndex()]()
 
     def _refresh_gate(self) -> None:
         self.context.work.query(lambda: recent_events(self.workspace), self.gate.show_records, topic="gate")

@@ -6,6 +6,7 @@ from typing import Protocol
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QWidget
 
+from core.text import shortened
 from desktop import theme
 from desktop.review.field_list import FieldList
 from desktop.review.looks import heading_for
@@ -15,7 +16,6 @@ from desktop.widgets.layout import STRETCH, column, panel, row, scrolling
 from desktop.widgets.text import Chip, Label, Line, Notice
 from ledger.recommendations.fields import FIELDS, REJECT_WORDS
 from ledger.recommendations.review.sheet import Item, Sheet
-from ledger.text import shortened
 from ledger.workspace.settings import BUILT_IN_READER, reader_name
 
 _LONGEST_QUOTE = 400

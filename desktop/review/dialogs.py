@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 from PySide6.QtWidgets import QGridLayout, QPlainTextEdit, QWidget
 
+from core.text import counted
 from desktop.context import Context
 from desktop.theme import MARGIN, em
 from desktop.widgets.controls import Choice, line_edit
@@ -12,7 +13,6 @@ from desktop.widgets.layout import form
 from desktop.widgets.text import Chip, Label
 from ledger.recommendations.fields import REJECT_WORDS
 from ledger.recommendations.review.notes import add_note
-from ledger.text import counted
 from ledger.workspace.guidelines import read_guidelines, save_guidelines
 from ledger.workspace.store.tables import Proposal, Row
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QWidget
 
+from core.text import counted
 from desktop.widgets.controls import button
 from desktop.widgets.layout import STRETCH, column, row, scrolling
 from desktop.widgets.text import Label, Notice
@@ -11,7 +12,6 @@ from ledger.recommendations.parsing.document import Document
 from ledger.recommendations.readers.rules.advice import looks_like_advice
 from ledger.recommendations.review.hints import Miss
 from ledger.recommendations.review.sheet import Sheet
-from ledger.text import counted
 
 _MOST_LISTED = 12
 _OVERLOOKED = "⚠  This page looks like buying advice, yet nothing was found on it. Its picks were probably missed."

@@ -6,6 +6,7 @@ from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QWidget
 
+from core.text import counted
 from desktop.review.looks import PUBLICATION_TONES, mark_for
 from desktop.review.page_text import PageText
 from desktop.review.page_view import Mark, PageView
@@ -16,7 +17,6 @@ from ledger.recommendations.pages.listing import read_document
 from ledger.recommendations.pages.rights import PUBLICATION_MEANINGS, PUBLICATION_WORDS
 from ledger.recommendations.parsing.document import Span
 from ledger.recommendations.review.sheet import Item, Sheet
-from ledger.text import counted
 from ledger.workspace.store.tables import Quote
 from ledger.workspace.workspace import Workspace
 

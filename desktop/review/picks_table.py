@@ -7,6 +7,7 @@ from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QFontMetrics, QPainter, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QStyle, QStyledItemDelegate
 
+from core.text import shortened
 from desktop import theme
 from desktop.review.field_list import in_lines
 from desktop.review.looks import STANCE_TONES, mark_for
@@ -14,7 +15,6 @@ from desktop.theme import GAP, Size, Tone
 from desktop.widgets.tables import Column, Index, Table
 from ledger.recommendations.parsing.document import Document
 from ledger.recommendations.review.sheet import Item, Sheet
-from ledger.text import shortened
 
 _COLUMNS = (("", 2.2), ("Pick", 16), ("Reasons and drawbacks", 16), ("The page says", None))
 _LONGEST_QUOTE = 170

@@ -8,6 +8,7 @@ from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QAbstractSlider, QStackedWidget
 
+from core.text import counted
 from desktop.context import Context
 from desktop.review import dialogs
 from desktop.review.actions import Actions
@@ -38,7 +39,6 @@ from ledger.recommendations.review.notices import PageNotices
 from ledger.recommendations.review.queue import VIEW_WORDS, Filter
 from ledger.recommendations.review.queue_reader import QueueReader
 from ledger.recommendations.review.side_notes import SideNotes, side_notes
-from ledger.text import counted
 from ledger.workspace.store.trouble import StoreTrouble
 
 _QUIET_MS = 30  # extras wait this long, so that they never delay the next proposal

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from PySide6.QtWidgets import QGridLayout, QWidget
 
+from core.text import counted
 from desktop.context import Context
 from desktop.sources.words import RIGHTS_WORDS
 from desktop.theme import em
@@ -12,7 +13,6 @@ from desktop.widgets.dialog import Dialog
 from desktop.widgets.layout import STRETCH, column, row, scrolling
 from desktop.widgets.text import Label
 from ledger.recommendations.pages.dropped import NewSite
-from ledger.text import counted
 from ledger.workspace.sites import Allowance, allow_all
 
 

@@ -2,6 +2,7 @@
 
 from allowlist.policy import Site
 from core.records.source import Source
+from core.text import counted
 from desktop.context import Context
 from desktop.screen import Screen
 from desktop.sources.source_form import SourceForm
@@ -12,7 +13,6 @@ from desktop.widgets.empty import OrEmpty
 from desktop.widgets.layout import STRETCH, Card, form, row, split
 from desktop.widgets.tables import Column, ItemList, ListItem, Table
 from desktop.widgets.text import Label
-from ledger.text import counted
 from ledger.workspace import sites
 
 _SITE_COLUMNS = (

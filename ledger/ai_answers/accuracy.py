@@ -8,10 +8,10 @@ from functools import lru_cache
 from sqlmodel import col, select
 
 from core.stats.proportions import Estimate, kappa, wilson
+from core.text import counted
 from ledger.ai_answers.labels import to_read
 from ledger.ai_answers.stances import Stances, recommended
 from ledger.models.gate.badges import FEWEST
-from ledger.text import counted
 from ledger.workspace.store.answer_tables import AnswerLabel
 from ledger.workspace.workspace import Workspace
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from sqlalchemy import ColumnElement, func
 from sqlmodel import Session, col, select
 
+from core.text import counted, one_line
 from ledger.ai_answers.stances import Stances
 from ledger.ai_answers.tally import reading_that_counts
 from ledger.ai_answers.urls import urls_in
@@ -14,7 +15,6 @@ from ledger.models.gate.badges import FEWEST
 from ledger.models.gate.canaries import quarantine_notice
 from ledger.models.gate.hygiene import LEFT_OUT_WORDS
 from ledger.models.replies import without_reasoning
-from ledger.text import counted, one_line
 from ledger.workspace.store.answer_tables import Answer, Measurement
 from ledger.workspace.store.tables import Run, Task, now
 from ledger.workspace.workspace import Workspace
@@ -22,7 +22,7 @@ from ledger.workspace.workspace import Workspace
 _LONGEST_TREND = 30
 
 
-class Shown(NamedTuple):
+class AnswerWithRuns(NamedTuple):
     answer: Answer
     run: Run
     judge_run: Run | None
@@ -52,7 +52,7 @@ class Activity(NamedTuple):
     disputed: int = 0  # answers
 
 
-class Listed(NamedTuple):
+class ListedMeasurement(NamedTuple):
     measurement: Measurement
     is_running: bool
 
@@ -68,11 +68,11 @@ class Listed(NamedTuple):
         return f"{measurement.disputed} to settle" if measurement.disputed else "Sealed"
 
 
-def latest_measurements(workspace: Workspace, board_id: str) -> list[Listed]:
+def latest_measurements(workspace: Workspace, board_id: str) -> list[ListedMeasurement]:
     """The latest for each question and model."""
     with workspace.database.read() as session:
         running = set(session.exec(select(Task.subject).where(Task.kind == "ask")))
-        return [Listed(each, each.id in running) for each in _latest(session, board_id)]
+        return [ListedMeasurement(each, each.id in running) for each in _latest(session, board_id)]
 
 
 def latest_with_rates(workspace: Workspace, board_id: str) -> list[Measurement]:
@@ -106,16 +106,16 @@ def activity_by_board(workspace: Workspace) -> dict[str, Activity]:
     return {board: Activity(count, running.get(board, 0), disputed.get(board, 0)) for board, count in made.items()}
 
 
-def answers_of(workspace: Workspace, measurement_id: int) -> list[Shown]:
+def answers_of(workspace: Workspace, measurement_id: int) -> list[AnswerWithRuns]:
     with workspace.database.read() as session:
         answers = select(Answer).where(Answer.measurement_id == measurement_id).order_by(col(Answer.number))
         return with_runs(session, session.exec(answers).all())
 
 
-def with_runs(session: Session, answers: Collection[Answer]) -> list[Shown]:
+def with_runs(session: Session, answers: Collection[Answer]) -> list[AnswerWithRuns]:
     ids = [run_id for answer in answers for run_id in (answer.run_id, answer.judge_run_id) if run_id]
     runs = {run.id: run for run in session.exec(select(Run).where(col(Run.id).in_(ids)))}
-    return [Shown(answer, runs[answer.run_id], runs.get(answer.judge_run_id or 0)) for answer in answers]
+    return [AnswerWithRuns(answer, runs[answer.run_id], runs.get(answer.judge_run_id or 0)) for answer in answers]
 
 
 def left_out_in_words(workspace: Workspace, measurement: Measurement) -> str:

@@ -6,6 +6,7 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
+from core.text import one_line, shortened
 from ledger.ai_answers.judge import JUDGE_VERSION, judge_answer
 from ledger.ai_answers.stances import recommended
 from ledger.models.exchange import BadAnswer
@@ -13,7 +14,6 @@ from ledger.models.gate.canaries import CanaryResult
 from ledger.models.replies import without_reasoning
 from ledger.models.runs import Asker
 from ledger.recommendations.catalogue.names import find_name
-from ledger.text import one_line, shortened
 
 ANSWERING, JUDGING = "answers", "judging"  # the tasks for which a model can be quarantined
 QUESTION_VERSION = "question/1"  # change it with the way in which a question is put, or with the canaries

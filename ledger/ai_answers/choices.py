@@ -6,10 +6,10 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_valida
 
 from core.files.faults import validation_faults
 from core.files.toml import read_toml
+from core.text import one_line
 from ledger.errors import Refusal
 from ledger.models.gate.replication import BATCH, MOST_RUNS
 from ledger.models.keys import provider_of
-from ledger.text import one_line
 from ledger.workspace.editing import update_toml
 from ledger.workspace.folders import find_private_folder, private_folder
 from ledger.workspace.manifest import LOCAL

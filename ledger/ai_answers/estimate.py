@@ -4,14 +4,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from core.text import counted
 from ledger.ai_answers.canaries import ANSWERING, JUDGING
 from ledger.ai_answers.judge import judge_messages
-from ledger.models.exchange import Limits, dollars_in_words, estimate_tokens
+from ledger.models.exchange import ModelLimits, dollars_in_words, estimate_tokens
 from ledger.models.gate.canaries import quarantined
 from ledger.models.gate.replication import fewest_runs
 from ledger.models.providers import destination
 from ledger.models.spend import spent_today
-from ledger.text import counted
 from ledger.workspace.settings import Settings
 from ledger.workspace.store.answer_tables import Measurement
 from ledger.workspace.workspace import Workspace
@@ -39,7 +39,7 @@ def models_of(planned: Sequence[Measurement]) -> list[Address]:
     return list(dict.fromkeys([*((plan.model, plan.api_base) for plan in planned), *judges]))
 
 
-def find_limits(models: Sequence[Address]) -> dict[Address, Limits]:
+def find_limits(models: Sequence[Address]) -> dict[Address, ModelLimits]:
     """It loads litellm, so a window calls it in a passing process."""
     return {model: client_for(*model, Settings(), "reader").limits for model in models}
 
@@ -62,7 +62,7 @@ class _Bill:
 
 
 def describe_asking(
-    workspace: Workspace, planned: Sequence[Measurement], limits: Mapping[Address, Limits]
+    workspace: Workspace, planned: Sequence[Measurement], limits: Mapping[Address, ModelLimits]
 ) -> list[str]:
     """A sentence or two for each model, and what else a person should know before it starts."""
     settings, spent = workspace.settings, spent_today(workspace.database)

@@ -8,15 +8,15 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, field_validator, model_validator
 
-from ledger.ai_answers.parser.mentions import Names, may_be_product
+from core.text import one_line
+from ledger.ai_answers.parser.mentions import SoughtNames, may_be_product
 from ledger.ai_answers.parser.reader import read_answer
 from ledger.ai_answers.parser.short_names import own_names, ruled_out_names
 from ledger.ai_answers.stances import AGAINST, MENTIONS, RECOMMENDS
 from ledger.models.data import as_data
-from ledger.models.exchange import Message, Reply
+from ledger.models.exchange import Message, ModelReply
 from ledger.models.replies import understand
 from ledger.recommendations.catalogue.names import find_name
-from ledger.text import one_line
 from ledger.workspace.store.tables import Run
 
 if TYPE_CHECKING:
@@ -67,12 +67,12 @@ def judge_answer(asker: "Asker", answer: str, products: Mapping[str, Sequence[st
 
 def stored_judgement(run: Run, answer: str, products: Mapping[str, Sequence[str]]) -> Judgement | None:
     """A judge lists every product that an answer names, so its reply can be matched to new names without a call."""
-    found = understand(Reply(**run.reply), JudgedProducts)[1] if run.outcome == "ok" else None
+    found = understand(ModelReply(**run.reply), JudgedProducts)[1] if run.outcome == "ok" else None
     return _judgement(found, run.id, answer, products) if found else None
 
 
 def _judgement(found: JudgedProducts, run_id: int, answer: str, products: Mapping[str, Sequence[str]]) -> Judgement:
-    names, stances, others = Names(products, answer), dict[str, str](), []
+    names, stances, others = SoughtNames(products, answer), dict[str, str](), []
     overruled = _named_only_as_ruled_out(answer, products)
     for judged in found.products:
         name, stance = one_line(judged.product), _STANCES[judged.stance]

@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, exists
 from sqlalchemy.orm import Mapped
 from sqlmodel import Session, col, select
 
-from ledger.ai_answers.browse import Shown, with_runs
+from ledger.ai_answers.browse import AnswerWithRuns, with_runs
 from ledger.ai_answers.stances import STANCE_WORDS, Stances, disagreements
 from ledger.ai_answers.tally import recount
 from ledger.errors import Refusal
@@ -18,7 +18,7 @@ from ledger.workspace.workspace import Workspace
 
 
 class ToRead(NamedTuple):
-    shown: Shown
+    shown: AnswerWithRuns
     measurement: Measurement
 
 

@@ -10,7 +10,7 @@ from dataclasses import replace
 
 from sqlmodel import Session, col, select
 
-from ledger.ai_answers.browse import Shown
+from ledger.ai_answers.browse import AnswerWithRuns
 from ledger.ai_answers.canaries import ANSWERING, JUDGING, QUESTION_VERSION, assistant_canaries, judge_canaries
 from ledger.ai_answers.estimate import client_for
 from ledger.ai_answers.judge import judge_answer
@@ -18,7 +18,7 @@ from ledger.ai_answers.parser.reader import read_answer
 from ledger.ai_answers.seals import seal_measurement
 from ledger.ai_answers.tally import count_of, note_judgement, recount
 from ledger.errors import Cancelled, explain
-from ledger.models.exchange import ModelTrouble, Reply
+from ledger.models.exchange import ModelReply, ModelTrouble
 from ledger.models.gate.canaries import CanaryResult, failures_today, quarantine_notice
 from ledger.models.gate.drift import change_today, present_period
 from ledger.models.gate.hygiene import Duplicates, reads_as_refusal
@@ -56,7 +56,7 @@ class _Measuring:
         with self._database.read() as session:
             self._measurement = measurement = session.get_one(Measurement, measurement_id)
             for number, reply in session.exec(earlier.order_by(col(Answer.number))):
-                self._duplicates(number, Reply(**reply))
+                self._duplicates(number, ModelReply(**reply))
         self._assistant = self._asker(measurement.model, measurement.api_base, "reader", "answer")
         self._judge: Asker | None = None
 
@@ -136,11 +136,11 @@ class _Measuring:
             measurement_id=self._measurement.id, number=number, run_id=run.id, state="parsed", lot=secrets.randbits(31)
         )
         if run.outcome == "ok":
-            text = Shown(answer, run, None).text
+            text = AnswerWithRuns(answer, run, None).text
             parsed = read_answer(text, self._measurement.products)
             if not (parsed.stances or parsed.others) and reads_as_refusal(text):
                 run.outcome, run.problem = "refused", REFUSED_TO_ANSWER
-            elif repeat := self._duplicates(number, Reply(**run.reply)):
+            elif repeat := self._duplicates(number, ModelReply(**run.reply)):
                 run.outcome, run.problem = "duplicate", f"The model's reply is a duplicate. {repeat.reason}"
             else:
                 answer.parsed, answer.others = parsed.stances, parsed.others
@@ -153,7 +153,7 @@ class _Measuring:
             return
         asker = replace(self._judge, occasion=self._occasion(answer.number))
         try:
-            judgement = judge_answer(asker, Shown(answer, run, None).text, self._measurement.products)
+            judgement = judge_answer(asker, AnswerWithRuns(answer, run, None).text, self._measurement.products)
         except ModelTrouble as trouble:
             if trouble.general:
                 raise

@@ -17,7 +17,7 @@ from ledger.workspace.workspace import Workspace
 _MOST_OFFERED = 200
 
 
-class Offer(NamedTuple):
+class OfferedName(NamedTuple):
     name: str
     answers: int  # in how many it is recommended
     found_in: Measurement  # the one that recommends it most
@@ -27,7 +27,7 @@ class Offer(NamedTuple):
     is_passed_over: bool
 
 
-def offers(workspace: Workspace, board_id: str, candidates: Sequence[str]) -> list[Offer]:
+def offers(workspace: Workspace, board_id: str, candidates: Sequence[str]) -> list[OfferedName]:
     """From the board's latest measurements: the undecided first, and of those the most recommended."""
     counts: Counter[str] = Counter()
     most: dict[str, tuple[int, str, Measurement]] = {}
@@ -50,7 +50,7 @@ def offers(workspace: Workspace, board_id: str, candidates: Sequence[str]) -> li
             entry = main_name(session, known) if (known := look_up(session, "product", name)) else None
             is_tied = entry is not None and entry.board == board_id
             is_tracked = is_tied or key in map(name_key, candidates) or (entry is not None and entry.id in on_board)
-            found.append(Offer(name, count, measurement, entry is not None, is_tied, is_tracked, key in passed))
+            found.append(OfferedName(name, count, measurement, entry is not None, is_tied, is_tracked, key in passed))
     return sorted(found, key=lambda offer: offer.is_tracked or offer.is_passed_over)
 
 

@@ -9,11 +9,11 @@ from sqlalchemy import delete
 from sqlmodel import Session, col, select
 
 from core.records.board import Board
+from core.text import one_line
 from ledger.ai_answers.choices import Choices
 from ledger.ai_answers.naming import candidates_of, tracked_products
 from ledger.errors import Refusal
 from ledger.models.keys import provider_of
-from ledger.text import one_line
 from ledger.workspace import tasks
 from ledger.workspace.store.answer_tables import Measurement
 from ledger.workspace.store.tables import Task

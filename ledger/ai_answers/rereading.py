@@ -9,7 +9,7 @@ from sqlalchemy import update
 from sqlmodel import Session, col, select
 
 from core.files.sealing import seal_holds
-from ledger.ai_answers.browse import Shown, answers_of
+from ledger.ai_answers.browse import AnswerWithRuns, answers_of
 from ledger.ai_answers.judge import stored_judgement
 from ledger.ai_answers.labels import in_dispute
 from ledger.ai_answers.naming import candidates_of, tracked_products
@@ -110,7 +110,7 @@ def _read_again(workspace: Workspace, measurement_id: int, products: Products) -
         recount(session, measurement)
 
 
-def _readings(shown: Shown, products: Products) -> tuple[dict[str, str], dict[str, str] | None, list[str]]:
+def _readings(shown: AnswerWithRuns, products: Products) -> tuple[dict[str, str], dict[str, str] | None, list[str]]:
     parsed = read_answer(shown.text, products)
     judgement = shown.judge_run and stored_judgement(shown.judge_run, shown.text, products)
     return (parsed.stances, judgement.stances, judgement.others) if judgement else (parsed.stances, None, parsed.others)

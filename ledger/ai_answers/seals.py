@@ -9,7 +9,7 @@ from typing import Any
 from core.files.held import patiently
 from core.files.sealing import as_bytes
 from core.files.text import write_atomically
-from ledger.ai_answers.browse import Shown, answers_of
+from ledger.ai_answers.browse import AnswerWithRuns, answers_of
 from ledger.ai_answers.parser.reader import PARSER_VERSION, read_answer
 from ledger.ai_answers.sealed import FOLDER, FORMAT, edition_of, read_sealed, with_seal, withheld_mark
 from ledger.recommendations.catalogue.names import name_key
@@ -64,7 +64,7 @@ def set_withheld(workspace: Workspace, sealed_as: str, *, withheld: bool) -> str
     return f"This measurement {'stays off' if withheld else 'goes on'} the site from the next publication"
 
 
-def _content(measurement: Measurement, answers: list[Shown], sample: bool) -> dict[str, Any]:
+def _content(measurement: Measurement, answers: list[AnswerWithRuns], sample: bool) -> dict[str, Any]:
     """A seal is published whole, so it holds no server's address and no checker's name."""
     copied = ("versions", "drift", "canary_failures", "judge_failures")
     commit, modified = code_commit()
@@ -81,7 +81,7 @@ def _content(measurement: Measurement, answers: list[Shown], sample: bool) -> di
     }
 
 
-def _names_needed(measurement: Measurement, answers: list[Shown]) -> dict[str, list[str]]:
+def _names_needed(measurement: Measurement, answers: list[AnswerWithRuns]) -> dict[str, list[str]]:
     """An alias may have come from a private page, so only those on which a reading depends are sealed."""
     texts, names = [name_key(shown.text) for shown in answers], measurement.products
     used = {product: [a for a in names[product] if any(name_key(a) in text for text in texts)] for product in names}
@@ -89,7 +89,7 @@ def _names_needed(measurement: Measurement, answers: list[Shown]) -> dict[str, l
     return used if suffices else names
 
 
-def _run(shown: Shown) -> dict[str, Any]:
+def _run(shown: AnswerWithRuns) -> dict[str, Any]:
     answer, run, judge_run = shown
     return {
         "number": answer.number,

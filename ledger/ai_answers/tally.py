@@ -6,10 +6,10 @@ from typing import Any, Protocol
 
 from sqlmodel import Session, select
 
+from core.text import counted
 from ledger.ai_answers.stances import Stances, disagreements, recommended
 from ledger.models.gate.badges import Count, Rate, rate_with
 from ledger.recommendations.catalogue.names import name_key
-from ledger.text import counted
 from ledger.workspace.store.answer_tables import Answer, Measurement
 
 COUNTING = ("parsed", "agreed", "settled")  # the states of a valid answer

@@ -9,7 +9,7 @@ from core.stats.proportions import Estimate
 from ledger.ai_answers.tally import Tallied, rate_in_words, rate_of
 
 
-class Dated(Tallied, Protocol):
+class DatedRate(Tallied, Protocol):
     @property
     def started_at(self) -> datetime: ...
     @property
@@ -18,11 +18,11 @@ class Dated(Tallied, Protocol):
     def versions(self) -> Sequence[str]: ...
 
 
-M = TypeVar("M", bound=Dated)
+M = TypeVar("M", bound=DatedRate)
 
 
 @dataclass(frozen=True)
-class Point(Generic[M]):
+class TrendPoint(Generic[M]):
     measurement: M
     product: str
     estimate: Estimate
@@ -36,16 +36,16 @@ class Point(Generic[M]):
         )
 
 
-def trend_of(series: Iterable[M], product: str) -> list[Point[M]]:
+def trend_of(series: Iterable[M], product: str) -> list[TrendPoint[M]]:
     """Oldest first, as the series is. A measurement that may show no percentage gives no point."""
-    points: list[Point[M]] = []
+    points: list[TrendPoint[M]] = []
     for each in series:
         if product in each.recommended and (estimate := rate_of(each, product).estimate):
             points.append(
-                Point(each, product, estimate, bool(points) and has_model_changed(points[-1].measurement, each))
+                TrendPoint(each, product, estimate, bool(points) and has_model_changed(points[-1].measurement, each))
             )
     return points
 
 
-def has_model_changed(earlier: Dated, later: Dated) -> bool:
+def has_model_changed(earlier: DatedRate, later: DatedRate) -> bool:
     return earlier.era_id != later.era_id or len({*earlier.versions, *later.versions}) > 1

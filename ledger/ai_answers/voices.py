@@ -6,12 +6,12 @@ from typing import NamedTuple, Protocol
 
 from core.engine.results import BoardResult
 from core.engine.words import listed, points
+from core.text import counted
 from ledger.ai_answers.tally import Tallied, count_of, rate_in_words, rate_of
 from ledger.models.gate.badges import BADGE_WORDS, FEWEST, Rate
 from ledger.recommendations.catalogue.entries import spellings
 from ledger.recommendations.catalogue.names import name_key
 from ledger.recommendations.review.recommenders import recommendations
-from ledger.text import counted
 from ledger.workspace.workspace import Workspace
 
 OUTSIDE_THE_SCORE = "Only the board's evidence makes the score. What people and assistants say never moves it."
@@ -20,7 +20,7 @@ _MANY_REVIEWERS = 2
 
 
 @dataclass(frozen=True)
-class Standing:
+class BoardStanding:
     """What the measurements say of one candidate."""
 
     product: str
@@ -62,7 +62,7 @@ class Voices:
     """On one product."""
 
     product: str
-    standing: Standing | None = None  # None if it is not on the board
+    standing: BoardStanding | None = None  # None if it is not on the board
     for_it: set[str] = field(default_factory=set)  # reviewers, each counted once
     against_it: set[str] = field(default_factory=set)
     asked: list[Asked] = field(default_factory=list)  # the measurements that tracked it
@@ -119,7 +119,7 @@ class ThreeVoices:
 
 
 def three_voices(
-    standings: Sequence[Standing],
+    standings: Sequence[BoardStanding],
     picks: Iterable[Pick],
     measurements: Sequence[Measured],
     untracked: Iterable[str] = (),
@@ -140,10 +140,11 @@ def three_voices(
     return ThreeVoices(products, [*_partings(products), *_other_favourites(products, rated)])
 
 
-def standings_of(result: BoardResult) -> list[Standing]:
+def standings_of(result: BoardResult) -> list[BoardStanding]:
     best = result.verdict.best
     return [
-        Standing(each.product, each.q, each.rank, each.eligibility, each.product == best) for each in result.products
+        BoardStanding(each.product, each.q, each.rank, each.eligibility, each.product == best)
+        for each in result.products
     ]
 
 

@@ -22,7 +22,7 @@ from core.files.board_files import BoardFiles, in_file_order
 from core.files.faults import Fault
 from core.files.intervals import Ends, ObservationFiles, bootstrapped
 from core.files.observations import BadCells
-from core.files.rows import Line
+from core.files.rows import RowLine
 from core.files.vanished import SealedRows
 from core.records.board import Board
 from core.records.evidence import Evidence
@@ -216,7 +216,9 @@ class Scorer:
                 return bootstrapped(sample, row, seed)
             line = files.evidence.lines.get(row.id)
             try:
-                return files.observations.interval(line if line and line.row is row else Line(row, row.id, 0, ""), seed)
+                return files.observations.interval(
+                    line if line and line.row is row else RowLine(row, row.id, 0, ""), seed
+                )
             except BadCells as error:
                 faults.extend(error.faults)  # and go on, so that all are reported at once
                 return None

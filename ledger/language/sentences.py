@@ -35,12 +35,12 @@ class Statement(NamedTuple):
 def stance_on(product: str, text: str) -> Stance:
     """What the text's last word on a product comes to. It must spell the name so, in any case."""
     found = [Mention(*each.span(), product) for each in re.finditer(rf"(?<!\w){re.escape(product)}(?!\w)", text, re.I)]
-    said = [each for each in Passage(text, found).statements() if not each.is_implied]
+    said = [each for each in Utterance(text, found).statements() if not each.is_implied]
     firm = [each for each in said if not (each.stance.is_against and each.has_condition)]
     return firm[-1].stance if firm else Stance.MENTIONS
 
 
-class Passage:
+class Utterance:
     """A line or a paragraph. `mentions` are in order, and their places count from `offset`."""
 
     def __init__(self, text: str, mentions: Sequence[Mention], offset: int = 0) -> None:

@@ -14,11 +14,11 @@ from urllib.parse import urlsplit
 from urllib.request import getproxies
 
 from core.files.text import write_atomically
+from core.text import counted
 from ledger.boards.scoring import BoardWorkspace
 from ledger.errors import Refusal, explain
 from ledger.maintenance.cautions import storage_cautions
 from ledger.recommendations.readers.model_setup import try_model
-from ledger.text import counted
 from ledger.version import application_version
 from ledger.workspace.backups import list_backups, opened_backup
 from ledger.workspace.folders import private_folder
@@ -43,13 +43,13 @@ class _Caution(Exception):
 
 
 @dataclass(frozen=True)
-class Check:
+class Diagnosis:
     name: str
     outcome: Outcome
     text: str
 
 
-def examine(root: Path | None, report: Path | None = None) -> tuple[list[Check], Path]:
+def examine(root: Path | None, report: Path | None = None) -> tuple[list[Diagnosis], Path]:
     """Run every check and write the report. A model is asked to read three short test pages."""
     checks = [_run(name, check) for name, check in _checks(root)]
     report = report or home() / "doctor.txt"
@@ -57,7 +57,7 @@ def examine(root: Path | None, report: Path | None = None) -> tuple[list[Check],
     return checks, report
 
 
-def in_words(checks: list[Check]) -> str:
+def in_words(checks: list[Diagnosis]) -> str:
     lines = [f"recledger {application_version()}, checked {now():%Y-%m-%d %H:%M} UTC"]
     lines += [f"{platform.platform()}, Python {platform.python_version()}", ""]
     lines += [f"{OUTCOME_WORDS[c.outcome]:<10}{c.name}: {c.text}".replace("\n", "\n" + " " * 12) for c in checks]
@@ -78,7 +78,7 @@ def _checks(root: Path | None) -> Iterator[tuple[str, Callable[[], str]]]:
         yield "Model" if role == "reader" else "Judge", partial(try_model, root, settings, role)
 
 
-def _run(name: str, check: Callable[[], str]) -> Check:
+def _run(name: str, check: Callable[[], str]) -> Diagnosis:
     outcome: Outcome
     try:
         outcome, text = "ok", check()
@@ -89,7 +89,7 @@ def _run(name: str, check: Callable[[], str]) -> Check:
     for variable, secret in os.environ.items():
         if _SECRET_VARIABLE.search(variable) and len(secret) > 5:
             text = text.replace(secret, "[hidden]")
-    return Check(name, outcome, text)
+    return Diagnosis(name, outcome, text)
 
 
 def _defaults() -> str:

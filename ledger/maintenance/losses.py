@@ -7,7 +7,7 @@ from pathlib import Path
 from sqlalchemy import func
 from sqlmodel import col, select
 
-from ledger.text import counted
+from core.text import counted
 from ledger.workspace.folders import DATABASE, private_folder
 from ledger.workspace.store.database import Database
 from ledger.workspace.store.files import salvage_decisions

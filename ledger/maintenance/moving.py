@@ -10,10 +10,10 @@ from pathlib import Path
 from sqlalchemy import Connection
 
 from core.files.held import patiently
+from core.text import counted
 from ledger.errors import Refusal
 from ledger.maintenance.location import shared_folder
 from ledger.maintenance.restoring import put_in_place
-from ledger.text import counted
 from ledger.workspace.backups import make_backup, scratch_folder
 from ledger.workspace.editing import update_toml
 from ledger.workspace.folders import DATABASE, folder_apart, private_folder
@@ -22,7 +22,7 @@ from ledger.workspace.secrets import keep_secret
 from ledger.workspace.server import PASSWORD_VARIABLE, Server, save_server
 from ledger.workspace.settings import CAPS
 from ledger.workspace.store import roles
-from ledger.workspace.store.copying import Tally, copy_contents, is_empty, tally
+from ledger.workspace.store.copying import TableDigest, copy_contents, is_empty, tally
 from ledger.workspace.store.database import Database, mark_moved, moved_to
 from ledger.workspace.store.files import check_file, copy_to_file
 from ledger.workspace.workspace import Workspace
@@ -126,6 +126,6 @@ def _check_keeper(connection: Connection) -> None:
         raise Refusal("Only a keeper's login can move a database. A checker joins it once it has been moved.")
 
 
-def _proof(tallies: dict[str, Tally]) -> str:
+def _proof(tallies: dict[str, TableDigest]) -> str:
     what = f"{counted(tallies['page'].rows, 'page')} and {counted(tallies['decision'].rows, 'decision')}"
     return f"{what} arrived; every table matches by count and hash."

@@ -6,11 +6,11 @@ from pathlib import Path
 
 from core.files.held import patiently
 from core.files.text import write_atomically
+from core.text import counted
 from ledger.errors import Refusal
 from ledger.maintenance.losses import Holdings, holdings_of, losses_in_words, present_holdings, share_a_past
 from ledger.recommendations.review.mirror import MIRROR
 from ledger.recommendations.review.syncing import keys_known, mirrored_decision, sync, sync_while_locked
-from ledger.text import counted
 from ledger.workspace.backups import PLAIN_FILES, About, list_backups, make_backup, opened_backup, was_made_here
 from ledger.workspace.folders import DATABASE, private_folder
 from ledger.workspace.lock import files_locked

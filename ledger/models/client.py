@@ -23,18 +23,18 @@ from pydantic import BaseModel
 
 from allowlist.errors import FetchError, Refused
 from allowlist.services import Unanswered, Unreached
+from core.text import one_line, shortened
 from ledger.models import dialects
 from ledger.models.complaints import Complaint, complaint_in, trouble_of
 from ledger.models.dialects import Dialect
-from ledger.models.exchange import Limits, Message, ModelTrouble, Question, Reply
+from ledger.models.exchange import Message, ModelLimits, ModelReply, ModelRequest, ModelTrouble
 from ledger.models.keys import find_key, key_variable
 from ledger.models.listing import OllamaModel, ollama_model
 from ledger.models.names import name_of, service_of, unknown_service
 from ledger.models.prices import charge, facts_of, is_unbounded, search_fee, token_prices
 from ledger.models.providers import address_of, barred_by_machine, bounds_of
 from ledger.models.replies import json_object
-from ledger.models.wire import Line, http_client, on_line, others_key
-from ledger.text import one_line, shortened
+from ledger.models.wire import Wire, http_client, on_line, others_key
 from ledger.workspace.settings import Settings
 
 litellm.suppress_debug_info = True  # it would print to standard output, which belongs to --json
@@ -95,20 +95,22 @@ class ModelClient:
         )
 
     @cached_property
-    def limits(self) -> Limits:
+    def limits(self) -> ModelLimits:
         """`output_tokens` is for the answer. A model that is found to reason gets more on top."""
         context = self._facts.get("max_input_tokens") or _ASSUMED_CONTEXT
         if self._is_ollama:
             context = min(self._ollama.context_tokens or _OLLAMAS_CONTEXT, _OLLAMAS_CONTEXT)
         context = self._context_tokens or context
         prices = (0.0, 0.0) if self._is_ollama else token_prices(self._facts)
-        return Limits(context, min(context // 4, self._most_output), *prices, search_fee(self._name, self._facts))
+        return ModelLimits(context, min(context // 4, self._most_output), *prices, search_fee(self._name, self._facts))
 
     @cached_property
     def _ollama(self) -> OllamaModel:
         return ollama_model(self.model, self._name, self.api_base, self._key) if self._is_ollama else OllamaModel()
 
-    def question(self, messages: list[Message], schema: type[BaseModel] | None, *, sampled: bool = False) -> Question:
+    def question(
+        self, messages: list[Message], schema: type[BaseModel] | None, *, sampled: bool = False
+    ) -> ModelRequest:
         """A `sampled` reply is drawn as the provider draws it for anyone; any other is as repeatable as can be."""
         dialect, (first, *rest) = self._dialect, messages
         if schema and dialect.form != "schema":
@@ -116,9 +118,9 @@ class ModelClient:
             first = first | {"content": f"{first['content']}\n\n{form}"}
         if rest and first["role"] == "system" and not dialect.takes_system_message:
             first, rest = rest[0] | {"content": f"{first['content']}\n\n{rest[0]['content']}"}, rest[1:]
-        return Question([first, *rest], schema, sampled, self._output_tokens(dialect), dialect)
+        return ModelRequest([first, *rest], schema, sampled, self._output_tokens(dialect), dialect)
 
-    def make_room_to_reason(self, question: Question) -> bool:
+    def make_room_to_reason(self, question: ModelRequest) -> bool:
         """Whether the same question would now be given more tokens."""
         steps = [step for step in _REASONING_STEPS if question.dialect.reasoning_tokens < step <= self._most_reasoning]
         if steps and steps[0] > self._dialect.reasoning_tokens:
@@ -130,7 +132,7 @@ class ModelClient:
         most = None if self._is_ollama else self._facts.get("max_output_tokens")
         return min(wanted, dialect.most_output or wanted, most or wanted)
 
-    def complete(self, question: Question) -> tuple[Reply, int | None]:
+    def complete(self, question: ModelRequest) -> tuple[ModelReply, int | None]:
         """The reply, and its cost in microdollars."""
         if self._service not in litellm.provider_list:
             raise ModelTrouble(unknown_service(self.model), general=True)
@@ -139,7 +141,7 @@ class ModelClient:
         if is_unbounded(self._name) and not self._is_ollama:
             problem = "it researches for as long as it sees fit, so one call could pass the spend cap"
             raise ModelTrouble(f"{self.model} was not called: {problem}. Choose another model.", general=True)
-        line = Line(
+        line = Wire(
             bounds_of(self.model, self.api_base), None if self._key or self.api_base else others_key(self._service)
         )
         if line.bounds and self._ollama.is_relayed:
@@ -152,7 +154,7 @@ class ModelClient:
                 return self._complete(question, line)
         return self._complete(question, line)
 
-    def _complete(self, question: Question, line: Line) -> tuple[Reply, int | None]:
+    def _complete(self, question: ModelRequest, line: Wire) -> tuple[ModelReply, int | None]:
         options = self._options(question)
         try:
             with on_line(line):
@@ -182,7 +184,7 @@ class ModelClient:
         tokens = question.tokens_of(reply)
         return reply, charge(self.limits, self._name, self._facts, sent.get("usage"), tokens)
 
-    def _options(self, question: Question) -> dict[str, Any]:
+    def _options(self, question: ModelRequest) -> dict[str, Any]:
         dialect = question.dialect
         options: dict[str, Any] = {dialect.length_field: question.output_tokens}
         if question.schema and dialect.form != "words":
@@ -198,7 +200,7 @@ class ModelClient:
                 options["reasoning_effort"] = "low" if self._name.startswith("gpt-oss") else "none"
         return options
 
-    def _trouble(self, error: Exception, line: Line, question: Question) -> ModelTrouble:
+    def _trouble(self, error: Exception, line: Wire, question: ModelRequest) -> ModelTrouble:
         if line.response and (complaint := complaint_in(line.response, self._key)):
             return self._answer_to(complaint, question)
         if line.failure:
@@ -223,7 +225,7 @@ class ModelClient:
                 return ModelTrouble(f"{self.model} did not answer in time.", transient=True, maybe_billed=True)
         return ModelTrouble(str(failure), transient=failure.transient, maybe_billed=True)
 
-    def _answer_to(self, complaint: Complaint, question: Question) -> ModelTrouble:
+    def _answer_to(self, complaint: Complaint, question: ModelRequest) -> ModelTrouble:
         trouble, used = trouble_of(complaint, self.model, self._where, self._key_advice), question.dialect
         lesson = dialects.lesson_of(complaint, used, question.output_tokens, had_schema=bool(question.schema))
         if trouble.too_long and used.reasoning_tokens and not lesson:
@@ -244,11 +246,11 @@ class ModelClient:
         return f"{problem} {self._where}. Enter the right one in Settings, or set {self._key_variable}."
 
 
-def _reply(response: Any, sent: dict[str, Any]) -> Reply:
+def _reply(response: Any, sent: dict[str, Any]) -> ModelReply:
     choice, usage = response.choices[0], getattr(response, "usage", None)
     extras = getattr(choice.message, "provider_specific_fields", None) or {}
     response_id = sent.get("id") or sent.get("responseId")  # litellm invents one for some providers
-    return Reply(
+    return ModelReply(
         text=choice.message.content or "",
         reasoning=getattr(choice.message, "reasoning_content", None),
         finish_reason=choice.finish_reason,

@@ -9,9 +9,9 @@ from email.utils import parsedate_to_datetime
 from http.client import responses
 
 from allowlist.services import Response
+from core.text import one_line, shortened
 from ledger.models.exchange import ModelTrouble
 from ledger.models.replies import json_object
-from ledger.text import one_line, shortened
 
 _LONGEST_BODY = 20_000
 _TOO_LONG = re.compile(

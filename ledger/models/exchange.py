@@ -18,7 +18,7 @@ Outcome = Literal["pending", "ok", "truncated", "empty", "refused", "malformed",
 
 
 @dataclass(frozen=True)
-class Reply:
+class ModelReply:
     text: str
     reasoning: str | None
     finish_reason: str
@@ -31,7 +31,7 @@ class Reply:
 
 
 @dataclass(frozen=True)
-class Question:
+class ModelRequest:
     """One request, as it is put to one model."""
 
     messages: list[Message]
@@ -45,18 +45,18 @@ class Question:
         """No tokenizer makes more than one token of a byte."""
         return sum(len(message["content"].encode()) for message in self.messages) + _FRAMING_TOKENS
 
-    def was_cut_short(self, reply: Reply) -> bool:
+    def was_cut_short(self, reply: ModelReply) -> bool:
         """Ollama drops what overflows without a word. Its count then stops at a power of two, too low for the text."""
         read, characters = reply.input_tokens or 0, sum(len(message["content"]) for message in self.messages)
         return read < characters / 5 and any(abs(read - 2**power) <= 4 for power in range(11, 16))
 
-    def tokens_of(self, reply: Reply) -> tuple[int, int]:
+    def tokens_of(self, reply: ModelReply) -> tuple[int, int]:
         """In and out. The worst case stands where the provider does not say."""
         return reply.input_tokens or self.most_input_tokens, reply.output_tokens or self.output_tokens
 
 
 @dataclass(frozen=True)
-class Limits:
+class ModelLimits:
     context_tokens: int
     output_tokens: int
     # US dollars a token, or None where the price is unknown.

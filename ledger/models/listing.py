@@ -9,13 +9,13 @@ from typing import Any
 
 from allowlist.errors import FetchError
 from allowlist.services import send
+from core.text import one_line
 from ledger.errors import Refusal
 from ledger.models.complaints import complaint_in
 from ledger.models.keys import find_key
 from ledger.models.prices import facts_of, is_unbounded, search_fee, token_prices
 from ledger.models.providers import PROVIDERS, address_of, barred_by_machine, bounds_of
 from ledger.models.replies import json_object
-from ledger.text import one_line
 
 _NOT_FOR_TEXT = re.compile(r"embed|tts|whisper|dall-e|image|audio|realtime|transcribe|moderation|sora|lyria|rerank")
 

@@ -7,7 +7,7 @@ from functools import cache
 from typing import Any
 
 from ledger.models.bundled import litellms_folder
-from ledger.models.exchange import Limits
+from ledger.models.exchange import ModelLimits
 
 Facts = Mapping[str, Any]
 
@@ -42,7 +42,7 @@ def search_fee(name: str, facts: Facts, depth: object = None) -> float:
     return fees.get(f"search_context_size_{depth}", most)
 
 
-def charge(limits: Limits, name: str, facts: Facts, usage: object, tokens: tuple[int, int]) -> int | None:
+def charge(limits: ModelLimits, name: str, facts: Facts, usage: object, tokens: tuple[int, int]) -> int | None:
     """Microdollars. `usage` is as the provider sent it: Perplexity and OpenRouter state the cost there."""
     usage = usage if isinstance(usage, dict) else {}
     for_tokens = limits.microdollars(*tokens, calls=0)

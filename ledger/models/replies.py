@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from ledger.models.exchange import Outcome, Reply, estimate_tokens
+from ledger.models.exchange import ModelReply, Outcome, estimate_tokens
 
 _REASONING_END = re.compile(r"</(?:think|thinking|reasoning)>", re.I)
 _REASONING_START = re.compile(r"<(?:think|thinking|reasoning)>", re.I)
@@ -28,7 +28,7 @@ SPENT_ON_REASONING = "The model spent its tokens on reasoning, and its reply was
 A = TypeVar("A", bound=BaseModel)
 
 
-def outcome_of(reply: Reply) -> Outcome:
+def outcome_of(reply: ModelReply) -> Outcome:
     """Of a reply that is held to no form."""
     if reply.finish_reason == "length":
         return "truncated"
@@ -37,7 +37,7 @@ def outcome_of(reply: Reply) -> Outcome:
     return "ok" if without_reasoning(reply.text) else "empty"
 
 
-def was_spent_on_reasoning(reply: Reply) -> bool:
+def was_spent_on_reasoning(reply: ModelReply) -> bool:
     """Cut off with most of its tokens gone elsewhere than into the answer. Some providers hide the reasoning."""
     if reply.finish_reason != "length":
         return False
@@ -47,7 +47,7 @@ def was_spent_on_reasoning(reply: Reply) -> bool:
     return not answer or thought > len(answer) or is_hidden
 
 
-def understand(reply: Reply, schema: type[A]) -> tuple[Outcome, A | None]:
+def understand(reply: ModelReply, schema: type[A]) -> tuple[Outcome, A | None]:
     if (outcome := outcome_of(reply)) != "ok":
         return outcome, None
     answer = None

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Generic, TypeVar
 from pydantic import BaseModel
 from sqlmodel import col, select
 
-from ledger.models.exchange import BadAnswer, Message, ModelTrouble, Question, Repeat, Reply
+from ledger.models.exchange import BadAnswer, Message, ModelReply, ModelRequest, ModelTrouble, Repeat
 from ledger.models.replies import (
     PROBLEMS,
     REFUSED_TO_ANSWER,
@@ -45,7 +45,7 @@ class TooMuch(BadAnswer):
 
 
 @dataclass(frozen=True)
-class Answer(Generic[A]):
+class ParsedReply(Generic[A]):
     value: A
     run_id: int
 
@@ -58,7 +58,7 @@ class Asker:
     client: "ModelClient"
     settings: Settings
     purpose: str = "reader"
-    find_repeat: Callable[[int, Reply], Repeat | None] = field(default=lambda _run, _reply: None)
+    find_repeat: Callable[[int, ModelReply], Repeat | None] = field(default=lambda _run, _reply: None)
     capture_id: int | None = None
     trial_id: int | None = None
     reuse_after: datetime | None = None
@@ -67,7 +67,7 @@ class Asker:
     version: str | None = None  # as the model last reported itself
     occasion: str | None = None  # tells apart requests that are the same on purpose, and must each be made
 
-    def ask(self, messages: list[Message], schema: type[A], prompt_version: str, *, divisible: bool) -> Answer[A]:
+    def ask(self, messages: list[Message], schema: type[A], prompt_version: str, *, divisible: bool) -> ParsedReply[A]:
         """Raises TooMuch, ModelTrouble once retries are spent, or Cancelled.
 
         A `divisible` question that was too much before is not asked whole again.
@@ -98,7 +98,11 @@ class Asker:
         return _digest(json.dumps([*request, self.occasion] if self.occasion else request))
 
     def _with_retries(
-        self, put: Callable[[], Question], prompt_version: str, request_hash: str, call: Callable[[Run, Question], T]
+        self,
+        put: Callable[[], ModelRequest],
+        prompt_version: str,
+        request_hash: str,
+        call: Callable[[Run, ModelRequest], T],
     ) -> T:
         attempts = Attempts(_throttle, self.client.server)
         while True:
@@ -125,16 +129,16 @@ class Asker:
         # Not in the query: SQLite would walk the index of all the runs that have no capture.
         return [run for run in runs if (run.capture_id, run.trial_id) == (self.capture_id, self.trial_id)]
 
-    def _stored(self, request_hash: str, schema: type[A], divisible: bool) -> Answer[A] | None:
+    def _stored(self, request_hash: str, schema: type[A], divisible: bool) -> ParsedReply[A] | None:
         for run in self._earlier(request_hash):
-            if run.outcome == "ok" and (value := understand(Reply(**run.reply), schema)[1]) is not None:
-                return Answer(value, run.id)
+            if run.outcome == "ok" and (value := understand(ModelReply(**run.reply), schema)[1]) is not None:
+                return ParsedReply(value, run.id)
             is_cut_off = run.outcome == "truncated" and not (run.problem or "").startswith(SPENT_ON_REASONING)
             if divisible and (is_cut_off or run.outcome == "too_long"):
                 raise TooMuch(run.problem or "")
         return None
 
-    def _new_run(self, question: Question, prompt_version: str, request_hash: str) -> Run:
+    def _new_run(self, question: ModelRequest, prompt_version: str, request_hash: str) -> Run:
         return Run(
             purpose=self.purpose,
             capture_id=self.capture_id,
@@ -152,7 +156,7 @@ class Asker:
     def _reserved(self, run: Run) -> AbstractContextManager[None]:
         return reserved(self.database, run, self.settings, searches=self.client.limits.search_fee > 0)
 
-    def _call(self, schema: type[A], run: Run, question: Question) -> Answer[A]:
+    def _call(self, schema: type[A], run: Run, question: ModelRequest) -> ParsedReply[A]:
         with self._reserved(run):
             reply = self._send(run, question)
             # Half the text takes as much reasoning. It helps only where the server's context ended the reply.
@@ -164,20 +168,20 @@ class Asker:
             if value is not None and (repeat := self.find_repeat(run.id, reply)):
                 run.outcome, run.problem = "duplicate", f"The model's reply is a duplicate. {repeat.reason}"
                 if repeat.same_text_as:  # leaving it out loses nothing
-                    return Answer(value, repeat.same_text_as)
+                    return ParsedReply(value, repeat.same_text_as)
         if value is not None and run.outcome == "ok":
-            return Answer(value, run.id)
+            return ParsedReply(value, run.id)
         if run.outcome == "truncated":
             raise TooMuch(run.problem or "")
         raise BadAnswer(run.problem or "", transient=True, retry_after=0)
 
-    def _hear(self, run: Run, question: Question) -> Run:
+    def _hear(self, run: Run, question: ModelRequest) -> Run:
         with self._reserved(run):
             run.outcome = outcome_of(self._send(run, question))
             run.problem = REFUSED_TO_ANSWER if run.outcome == "refused" else PROBLEMS.get(run.outcome)
         return run
 
-    def _send(self, run: Run, question: Question) -> Reply:
+    def _send(self, run: Run, question: ModelRequest) -> ModelReply:
         started = time.monotonic()
         try:
             reply, run.microdollars = self.client.complete(question)

@@ -21,7 +21,7 @@ _USUAL_SECONDS = 600
 
 
 @dataclass
-class Line:
+class Wire:
     """One call: where it may go, and what came back before litellm had its say."""
 
     bounds: Bounds | None
@@ -30,11 +30,11 @@ class Line:
     failure: FetchError | None = None
 
 
-_line: ContextVar[Line | None] = ContextVar("line", default=None)
+_line: ContextVar[Wire | None] = ContextVar("line", default=None)
 
 
 @contextmanager
-def on_line(line: Line | None) -> Iterator[None]:
+def on_line(line: Wire | None) -> Iterator[None]:
     if line and line.bounds:
         _watch_sockets()
     token = _line.set(line)
@@ -55,7 +55,7 @@ def others_key(service: str | None) -> str | None:
 
 class _Transport(httpx.BaseTransport):
     def handle_request(self, request: httpx.Request) -> httpx.Response:
-        line = _line.get() or Line(machine_bounds())
+        line = _line.get() or Wire(machine_bounds())
         seconds = request.extensions.get("timeout", {}).get("read") or _USUAL_SECONDS
         fields = {name: value for name, value in request.headers.items() if value.split(" ")[-1] != line.withheld_key}
         try:

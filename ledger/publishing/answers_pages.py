@@ -12,14 +12,14 @@ from ledger.ai_answers.sealed import read_sealed
 from ledger.ai_answers.stances import STANCE_WORDS
 from ledger.ai_answers.tally import STATE_WORDS, faults_of, rate_in_words, rates_of
 from ledger.ai_answers.trends import has_model_changed
-from ledger.ai_answers.voices import OUTSIDE_THE_SCORE, Pick, Standing, three_voices
+from ledger.ai_answers.voices import OUTSIDE_THE_SCORE, BoardStanding, Pick, three_voices
 from ledger.errors import Refusal
 from ledger.models.gate.badges import BADGE_WORDS, FEWEST
 from ledger.models.gate.replication import WHAT_VERIFIED_TAKES
 from ledger.publishing.answers import Answers, Published
 from ledger.publishing.directory import Directory
 from ledger.publishing.pages import Pages
-from ledger.publishing.recommendations import Ledger, Recommendation
+from ledger.publishing.recommendations import Ledger, PublicRow
 from ledger.recommendations.fields import STANCE_WORDS as ROW_STANCES
 
 _WORDING = {
@@ -48,7 +48,7 @@ class Series(NamedTuple):
 class AnswerPages:
     def __init__(self, pages: Pages, answers: Answers, ledger: Ledger, directory: Directory) -> None:
         self._pages, self._answers, self._directory = pages, answers, directory
-        self._by_board: dict[str | None, list[Recommendation]] = {}
+        self._by_board: dict[str | None, list[PublicRow]] = {}
         for row in ledger.rows:
             self._by_board.setdefault(row.board, []).append(row)
 
@@ -74,7 +74,7 @@ class AnswerPages:
         }
         return {"answers_voices.html": values | _WORDING}
 
-    def _rows(self, board_id: str, candidates: list[str]) -> list[tuple[str, Recommendation]]:
+    def _rows(self, board_id: str, candidates: list[str]) -> list[tuple[str, PublicRow]]:
         """The public rows for its candidates, under any of their names, then those for its jobs."""
         rows = [(each, row) for each in candidates for row in self._directory[each].rows]
         known = {row.product for _, row in rows}
@@ -108,8 +108,8 @@ def _series(published: list[Published]) -> Iterator[Series]:
         )
 
 
-def _standings(result: Json) -> list[Standing]:
+def _standings(result: Json) -> list[BoardStanding]:
     return [
-        Standing(each["product"], each["q"], each["rank"], each["eligibility"], each["product"] == result["best"])
+        BoardStanding(each["product"], each["q"], each["rank"], each["eligibility"], each["product"] == result["best"])
         for each in result["products"]
     ]

@@ -10,9 +10,9 @@ from core.records.board import Board
 from core.records.evidence import Evidence
 from core.records.price import Price
 from core.shadow.compare import Difference
+from core.text import counted
 from ledger.errors import Refusal
 from ledger.publishing.material import may_publish
-from ledger.text import counted
 
 Cure = Literal["edit_source", "correct_price", "edit_board", "open_board", "publish_too"]
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from core.records.board import Board
 from ledger.publishing.pages import slug
-from ledger.publishing.recommendations import Recommendation
+from ledger.publishing.recommendations import PublicRow
 from ledger.recommendations.catalogue.names import name_key
 
 
@@ -14,7 +14,7 @@ class Product:
     name: str
     address: str
     names: set[str] = field(default_factory=set)  # only those that a public row or a published board spells
-    rows: list[Recommendation] = field(default_factory=list)
+    rows: list[PublicRow] = field(default_factory=list)
 
     @property
     def other_names(self) -> list[str]:
@@ -23,7 +23,7 @@ class Product:
 
 class Directory:
     def __init__(
-        self, boards: Iterable[Board], rows: Iterable[Recommendation], aliases: Mapping[str, Sequence[str]]
+        self, boards: Iterable[Board], rows: Iterable[PublicRow], aliases: Mapping[str, Sequence[str]]
     ) -> None:
         """`aliases` is the catalogue's, by a name's key. They join entries and are never shown: some are private."""
         self._aliases, self._by_key, self._by_name = aliases, dict[str, Product](), dict[str, Product]()
@@ -33,7 +33,7 @@ class Directory:
             if candidate.name and product not in named:
                 product.name = candidate.name
                 named.add(product)
-        by_product: dict[str, list[Recommendation]] = {}
+        by_product: dict[str, list[PublicRow]] = {}
         for row in rows:
             by_product.setdefault(row.product, []).append(row)
         for name, own in sorted(by_product.items()):

@@ -10,7 +10,7 @@ from core.charts.map import map_chart
 from core.charts.products import SealedBoard, SealedProduct
 from core.charts.shapes import SHAPES, Box, Chart, Font
 from core.engine.names import Names
-from core.engine.results import Decision
+from core.engine.results import BareVerdict
 from core.records.snapshot import Snapshot
 
 _FONT_SIZE = 13  # as site.css has it
@@ -28,7 +28,9 @@ def sealed_board(snapshot: Snapshot) -> SealedBoard:
         )
         for each in result["products"]
     ]
-    return SealedBoard(snapshot.definition, Decision(result["status"], result["best"], result["shortlist"]), products)
+    return SealedBoard(
+        snapshot.definition, BareVerdict(result["status"], result["best"], result["shortlist"]), products
+    )
 
 
 class Maps(NamedTuple):

@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from core.engine.published import Json
 from core.engine.words import SETTINGS, listed
-from core.files.rows import Line, Row
+from core.files.rows import Row, RowLine
 from core.files.sealing import declared
 from core.records.board import Board
 from core.records.rules import RULE_CHANGES
@@ -140,7 +140,7 @@ class EventFinder:
         return then is not None and _grading(then) != _grading(now)
 
 
-def first_of(row_id: str, lines: Mapping[str, Line[Row]], sealed: Collection[str]) -> str:
+def first_of(row_id: str, lines: Mapping[str, RowLine[Row]], sealed: Collection[str]) -> str:
     """Follows corrections back to a row that was sealed before, or else to the first."""
     while row_id not in sealed and row_id in lines and (older := lines[row_id].row.supersedes):
         row_id = older

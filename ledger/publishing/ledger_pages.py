@@ -9,9 +9,9 @@ from core.engine.names import capitalised
 from ledger.publishing.directory import Directory
 from ledger.publishing.pages import Pages, slug, web_address
 from ledger.publishing.plan import PublicationPlan
-from ledger.publishing.recommendations import Recommendation
+from ledger.publishing.recommendations import PublicRow
 from ledger.recommendations.consensus.changes import CHANGE_WORDS
-from ledger.recommendations.consensus.counting import VERDICT_WORDS, Standing
+from ledger.recommendations.consensus.counting import VERDICT_WORDS, ProductCount
 
 NO_JOB = "No job stated"
 _ROWS_A_PAGE = 100
@@ -25,7 +25,7 @@ _INTERESTS = {
 }
 
 
-class Listed(NamedTuple):
+class IndexEntry(NamedTuple):
     name: str
     address: str
     about: str
@@ -33,7 +33,7 @@ class Listed(NamedTuple):
 
 
 class RenderedRow(NamedTuple):
-    row: Recommendation
+    row: PublicRow
     body: str  # rendered once, for its product's page and its job's
     source: str
     credit: str
@@ -58,7 +58,7 @@ class LedgerPages:
             for row in plan.ledger.rows
         }
 
-    def paged(self, address: str, rows: Sequence[Recommendation]) -> Iterator[tuple[str, dict[str, object]]]:
+    def paged(self, address: str, rows: Sequence[PublicRow]) -> Iterator[tuple[str, dict[str, object]]]:
         """Each page's address, and what ledger_rows.html needs of it. There is always a first."""
         parts = parts_of(address, len(rows))
         for number, part in enumerate(parts):
@@ -66,26 +66,28 @@ class LedgerPages:
             entries = [self._entries[id(row)] for row in shown]
             yield part, {"entries": entries, "parts": parts, "number": number + 1, "no_job": NO_JOB}
 
-    def write(self) -> tuple[list[Listed], list[Listed]]:
+    def write(self) -> tuple[list[IndexEntry], list[IndexEntry]]:
         """Returns the categories, and the jobs that are in none."""
-        jobs = defaultdict[str, list[Recommendation]](list)
+        jobs = defaultdict[str, list[PublicRow]](list)
         for row in self._ledger.rows:
             jobs[row.job or NO_JOB].append(row)
-        within = defaultdict[str | None, list[Listed]](list)
+        within = defaultdict[str | None, list[IndexEntry]](list)
         for name in sorted(jobs, key=lambda name: (name.casefold(), name)):
             for category in {row.category for row in jobs[name]}:
-                within[category].append(Listed(capitalised(name), _job_address(name), tally(jobs[name])))
+                within[category].append(IndexEntry(capitalised(name), _job_address(name), tally(jobs[name])))
             self._write_job(name, jobs[name])
         for name, rows in jobs.items():
             for spelling in sorted({row.spelt[2] for row in rows if row.spelt[2] and row.spelt[2] not in jobs}):
                 forward_parts(self._pages, _job_address(spelling), _job_address(name), name, len(rows))
         categories = list(self._write_categories(within))
-        products = [Listed(each.name, each.address, tally(each.rows)) for each in self._directory.products if each.rows]
+        products = [
+            IndexEntry(each.name, each.address, tally(each.rows)) for each in self._directory.products if each.rows
+        ]
         lists = {"categories": categories, "jobs": within[None], "products": products}
         self._pages.render("ledger/index.html", "ledger.html", **lists, rows=len(self._ledger.rows))
         return categories, within[None]
 
-    def _write_job(self, name: str, rows: list[Recommendation]) -> None:
+    def _write_job(self, name: str, rows: list[PublicRow]) -> None:
         about = {
             "name": name,
             "tally": tally(rows),
@@ -95,7 +97,7 @@ class LedgerPages:
         for part, values in self.paged(_job_address(name), rows):
             self._pages.render(part, "ledger_job.html", **about, **values)
 
-    def _write_categories(self, jobs: Mapping[str | None, list[Listed]]) -> Iterator[Listed]:
+    def _write_categories(self, jobs: Mapping[str | None, list[IndexEntry]]) -> Iterator[IndexEntry]:
         changes, names = defaultdict(list), {each.category for each in self._ledger.categories}
         for change in self._ledger.changes:
             changes[change.of.category].append(change)
@@ -119,7 +121,7 @@ class LedgerPages:
                 directory=self._directory,
                 kinds=CHANGE_WORDS,
             )
-            yield Listed(capitalised(name), category_address(name), headline)
+            yield IndexEntry(capitalised(name), category_address(name), headline)
         for spelling, main in sorted({(row.spelt[1] or "", row.category or "") for row in self._ledger.rows}):
             if spelling and spelling not in names and main in names:
                 self._pages.forward(category_address(spelling), category_address(main), main)
@@ -128,7 +130,7 @@ class LedgerPages:
         return next(((each, self._titles[each]) for each in tied if each and each in self._titles), None)
 
 
-def _voices(standing: Standing, owners: Mapping[str, str]) -> Iterator[tuple[str, str | None, str, str]]:
+def _voices(standing: ProductCount, owners: Mapping[str, str]) -> Iterator[tuple[str, str | None, str, str]]:
     """What stands before each publisher's name, its link, that name, and what stands after it."""
     for verdict, word in VERDICT_WORDS.items():
         said = [each for each in standing.voices.items() if each[1].verdict == verdict and not each[1].is_own_product]
@@ -155,7 +157,7 @@ def forward_parts(pages: Pages, address: str, to: str, title: str, rows: int) ->
         pages.forward(old, new, title)
 
 
-def tally(rows: Sequence[Recommendation]) -> str:
+def tally(rows: Sequence[PublicRow]) -> str:
     stances = Counter(row.stance for row in rows)
     said = {"Pick": "pick" if stances["Pick"] == 1 else "picks", "Conditional": "conditional", "Against": "against"}
     return ", ".join(f"{stances[stance]:,} {word}" for stance, word in said.items() if stances[stance])

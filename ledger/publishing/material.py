@@ -17,7 +17,7 @@ from core.engine.robustness import fragility, reliability, variations
 from core.files.board_files import BoardFiles
 from core.files.intervals import ObservationFiles
 from core.files.observations import RETEST_COLUMNS, BadCells, ObservationTable
-from core.files.rows import Line
+from core.files.rows import RowLine
 from core.files.sealing import digest, row_hash
 from core.records.board import Board
 from core.records.evidence import Evidence, by_subject
@@ -73,7 +73,7 @@ class Observed:
             self._by_rules[rules] = Observed(self._root, ObservationFiles(self._root, rules))
         return self._by_rules[rules]
 
-    def lines(self, line: Line[Evidence]) -> Lines:
+    def lines(self, line: RowLine[Evidence]) -> Lines:
         """Raises BadCells if they are missing, altered or faulty."""
         wanted = line.row.observations
         assert wanted
@@ -102,8 +102,8 @@ def lines_hash(lines: Lines) -> str:
 class Material:
     board: Board
     sources: Mapping[str, Source]
-    evidence: dict[str, Line[Evidence]]
-    prices: dict[str, Line[Price]]
+    evidence: dict[str, RowLine[Evidence]]
+    prices: dict[str, RowLine[Price]]
     observed: Observed
     rankings: Sequence[Rankings] = ()
     scored: tuple[BoardResult, Inputs] | None = None  # by the last `compute`

@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from core.engine.names import Names, spaced
-from core.files.rows import Line
+from core.files.rows import RowLine
 from core.files.sealing import row_hash
 from core.records.evidence import Evidence
 from core.records.snapshot import Snapshot
@@ -28,7 +28,7 @@ class Amendment(NamedTuple):
     text: str  # the old value, the new, and the reason
 
 
-class Withdrawal(NamedTuple):
+class WithdrawnBest(NamedTuple):
     name: str
     named_on: str
     folder: str  # of the publication that withdrew it
@@ -40,7 +40,7 @@ class OwnCorrections(NamedTuple):
     board_id: str
     title: str
     names: Names
-    withdrawals: list[Withdrawal]
+    withdrawals: list[WithdrawnBest]
     amendments: list[Amendment]
 
 
@@ -60,7 +60,7 @@ def of_published_rows(amendments: Sequence[Amendment], history: Sequence[Publica
     return [each for each in amendments if not told.isdisjoint((each.row_id, each.old_id))]
 
 
-def withdrawals_in(history: Sequence[Publication], register: Mapping[str, Source]) -> list[Withdrawal]:
+def withdrawals_in(history: Sequence[Publication], register: Mapping[str, Source]) -> list[WithdrawnBest]:
     """Newest first."""
     found, named_on = [], history[0].folder
     for before, after in pairwise(history):
@@ -71,13 +71,15 @@ def withdrawals_in(history: Sequence[Publication], register: Mapping[str, Source
             moves = zip(after.changes.moves if after.changes else (), after.story(register).moves, strict=True)
             causes = next((told.causes for move, told in moves if move.product is None), ())
             name = Names(before.definition).product(best)
-            found.append(Withdrawal(name, named_on[:10], after.folder, after.result["sentence"], causes))
+            found.append(WithdrawnBest(name, named_on[:10], after.folder, after.result["sentence"], causes))
         named_on = after.folder
     return found[::-1]
 
 
-def _amended(sealed: Mapping[str, str], lines: Mapping[str, Line[Any]], plan: PublicationPlan) -> Iterator[Amendment]:
-    def as_sealed(line: Line[Any]) -> bool:
+def _amended(
+    sealed: Mapping[str, str], lines: Mapping[str, RowLine[Any]], plan: PublicationPlan
+) -> Iterator[Amendment]:
+    def as_sealed(line: RowLine[Any]) -> bool:
         source = plan.register.get(line.row.source_id)
         is_linked = not isinstance(line.row, Evidence) and bool(line.row.source_url or line.row.retracted)
         return sealed.get(line.row.id) == row_hash(line.text) and may_publish(source, linked_fact=is_linked)

@@ -15,6 +15,7 @@ from jinja2 import Environment, FunctionLoader, StrictUndefined
 
 from core.engine import words
 from core.engine.names import capitalised, source_name, spaced
+from core.text import counted
 from ledger.workspace.manifest import Manifest, site_address
 
 RESOURCES = files("resources") / "site"
@@ -136,7 +137,7 @@ def _environment() -> Environment:
         "along": lambda score, axis: f"{axis.position(score, 0, 100):.2f}%",
         "coordinates": lambda points: "".join([f"{x:.1f},{y:.1f} " for x, y in points]),
         "money": lambda amount: f"{Decimal(amount):,.2f}",
-        **{each.__name__: each for each in (words.points, words.figure, words.quantity, words.share, words.counted)},
+        **{each.__name__: each for each in (words.points, words.figure, words.quantity, words.share, counted)},
     }
     environment.filters.update(filters)
     environment.globals["words"] = words

@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from core.engine.words import counted
+from core.text import counted
 from ledger.publishing.directory import Directory, Product
-from ledger.publishing.ledger_pages import LedgerPages, Listed, category_address, forward_parts, tally
+from ledger.publishing.ledger_pages import IndexEntry, LedgerPages, category_address, forward_parts, tally
 from ledger.publishing.pages import Pages, slug
 from ledger.publishing.recommendations import Ledger
 from ledger.publishing.showings import Showing
@@ -13,7 +13,7 @@ from ledger.publishing.showings import Showing
 
 def write_products(
     pages: Pages, directory: Directory, showings: Iterable[Showing], ledger: Ledger, ledger_pages: LedgerPages
-) -> Iterator[Listed]:
+) -> Iterator[IndexEntry]:
     boards, counts = defaultdict[Product, list[Showing]](list), defaultdict[Product, list[object]](list)
     for showing in showings:
         boards[directory[showing.product]].append(showing)
@@ -33,4 +33,4 @@ def write_products(
             forward_parts(pages, f"products/{slug(name)}.html", product.address, product.name, len(rows))
         for name in sorted({row.spelt[0] for row in rows} | {row.product for row in rows}):
             forward_parts(pages, f"ledger/products/{slug(name)}.html", product.address, product.name, len(rows))
-        yield Listed(product.name, product.address, about, product.other_names)
+        yield IndexEntry(product.name, product.address, about, product.other_names)

@@ -13,13 +13,13 @@ from filelock import FileLock, Timeout
 from core.engine.names import Names
 from core.files.held import patiently
 from core.files.text import write_atomically
+from core.text import counted
 from ledger.boards.scoring import BoardWorkspace, Steps, finished
 from ledger.errors import Refusal
 from ledger.publishing.blockers import Blocked, Blocker
 from ledger.publishing.history import Story
 from ledger.publishing.output import Output
 from ledger.publishing.plan import PublicationPlan, make_plan
-from ledger.text import counted
 from ledger.workspace.manifest import make_local_folder, read_manifest
 
 

@@ -18,9 +18,9 @@ from core.files.faults import Fault
 from core.records.board import Board
 from core.records.source import Source
 from ledger.recommendations.catalogue.names import name_key
-from ledger.recommendations.consensus.changes import Change, changes_since
+from ledger.recommendations.consensus.changes import PickChange, changes_since
 from ledger.recommendations.consensus.counting import Consensus, count_all
-from ledger.recommendations.consensus.reading import read_histories, read_opinions
+from ledger.recommendations.consensus.queries import read_histories, read_opinions
 from ledger.recommendations.fields import Fields
 from ledger.recommendations.pages.rights import publication_of, strictest
 from ledger.recommendations.parsing.document import SIGNAL_WORDS
@@ -35,7 +35,7 @@ _OF_A_SELLER = ("vendor_author", "sells_it")
 
 
 @dataclass(frozen=True, slots=True)
-class Recommendation:
+class PublicRow:
     """It has no id: ids are counted over all rows, and would tell how many are private."""
 
     product: str
@@ -67,9 +67,9 @@ class Recommendation:
 
 @dataclass(frozen=True)
 class Ledger:
-    rows: list[Recommendation] = field(default_factory=list)  # newest first
+    rows: list[PublicRow] = field(default_factory=list)  # newest first
     categories: list[Consensus] = field(default_factory=list)
-    changes: list[Change] = field(default_factory=list)  # by category, then newest first
+    changes: list[PickChange] = field(default_factory=list)  # by category, then newest first
     faults: tuple[Fault, ...] = ()  # with these, nobody can tell which rows may be published
     product_names: Mapping[str, str] = field(default_factory=dict)  # by the key of any spelling, the public one
 
@@ -116,7 +116,7 @@ def _product_names(session: Session, public: Mapping[int | None, str]) -> dict[s
 
 def _public_rows(
     session: Session, register: Mapping[str, Source], names: Mapping[int | None, str], may_be_named: Collection[str]
-) -> Iterator[Recommendation]:
+) -> Iterator[PublicRow]:
     pages = dict(_public_pages(session, register))
     entries = session.exec(select(Name.id, Name.alias_of, Name.board)).all()
     tied = {name_id: board for name_id, _, board in entries if board}
@@ -138,7 +138,7 @@ def _public_rows(
         passage = " … ".join(quote["text"] for quote in row.evidence if quote["field"] == "stance")
         product = names.get(row.product_id, fields.product)
         is_quoted = is_quotation("disclosed_interest", fields.disclosure, row.evidence)
-        yield Recommendation(
+        yield PublicRow(
             product=product,
             category=names.get(row.category_id, fields.category),
             job=names.get(row.job_id, fields.job),

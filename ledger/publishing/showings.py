@@ -11,6 +11,7 @@ from core.engine.names import Names, capitalised
 from core.engine.published import Json
 from core.records.board import Board
 from core.records.snapshot import Snapshot
+from core.text import counted
 from ledger.publishing.pages import anchor
 
 
@@ -63,7 +64,7 @@ class Showing(NamedTuple):
 
 def showings_of(snapshot: Snapshot, charted: SealedBoard, names: Names, sentence: str) -> dict[str, Showing]:
     board, result = snapshot.definition, snapshot.result
-    period = f"over {words.counted(board.horizon_months, 'month')}"
+    period = f"over {counted(board.horizon_months, 'month')}"
     period += f", at {words.use(board.workload.base, names.workload_unit)} a month" if board.workload else ""
     brief = BoardInBrief(snapshot.board, board.title, sentence, result["as_of"][:10], result["valid_until"], period)
     values, showings = counted_values(result), {}

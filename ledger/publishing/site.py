@@ -12,7 +12,7 @@ from ledger.publishing.board_pages import BoardPages
 from ledger.publishing.credits import Credits
 from ledger.publishing.directory import Directory
 from ledger.publishing.history import KIND_WORDS
-from ledger.publishing.ledger_pages import LedgerPages, Listed
+from ledger.publishing.ledger_pages import IndexEntry, LedgerPages
 from ledger.publishing.pages import RESOURCES, Pages
 from ledger.publishing.plan import PublicationPlan
 from ledger.publishing.product_pages import write_products
@@ -46,7 +46,7 @@ def write_site(plan: PublicationPlan, folder: Path, progress: Callable[[str, int
     with collector_paused():
         ledger = LedgerPages(pages, plan, directory, titles)
         categories, jobs = ledger.write()
-        products: list[Listed] = []
+        products: list[IndexEntry] = []
         for listed in write_products(pages, directory, boards.showings, plan.ledger, ledger):
             if len(products) % 250 == 0:
                 progress("Writing the products", 0, 0)
@@ -55,7 +55,7 @@ def write_site(plan: PublicationPlan, folder: Path, progress: Callable[[str, int
 
     editions = sorted(plan.editions.values(), key=lambda edition: edition.shown.definition.title.casefold())
     verdicts = [
-        Listed(
+        IndexEntry(
             titles[each.board_id],
             f"boards/{quote(each.board_id)}/index.html",
             each.shown.result["sentence"],

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from core.files.earlier_rows import EarlierRows
 from core.files.observations import BadCells
-from core.files.rows import Line, Row
+from core.files.rows import Row, RowLine
 from core.files.sealing import Json, read_document, read_sealed_file, row_hash
 from core.files.snapshots import MAX_SNAPSHOT_BYTES, all_snapshots, day_of, parse_snapshot
 from core.records.snapshot import Snapshot
@@ -144,8 +144,8 @@ class _Verifier:
 
 
 def _sealed_rows(
-    sealed: Mapping[str, str], lines: Mapping[str, Line[Row]], earlier: Mapping[str, Line[Row]], faults: list[str]
-) -> dict[str, Line[Row]]:
+    sealed: Mapping[str, str], lines: Mapping[str, RowLine[Row]], earlier: Mapping[str, RowLine[Row]], faults: list[str]
+) -> dict[str, RowLine[Row]]:
     found = {}
     for row_id, wanted in sealed.items():
         if (line := earlier.get(wanted) or lines.get(row_id)) is None:

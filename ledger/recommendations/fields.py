@@ -6,10 +6,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field, fields, replace
 from typing import Any, Literal, Self
 
+from core.text import one_line
 from ledger.errors import Refusal
 from ledger.recommendations.catalogue.names import LONGEST_NAME, LONGEST_PHRASE, name_key
 from ledger.recommendations.parsing.document import SIGNAL_WORDS, Signal
-from ledger.text import one_line
 
 STANCE_WORDS = {"pick": "Pick", "conditional": "Conditional", "against": "Against"}
 INTEREST_WORDS = {"none_found": "None found", "disclosed": "Disclosed", "declares_none": "Declares none"}

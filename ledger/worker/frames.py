@@ -17,7 +17,7 @@ class Call(NamedTuple):
     topic: str | None  # a later call on the same topic makes this one needless
 
 
-class Answer(NamedTuple):
+class Returned(NamedTuple):
     number: int
     value: object
 

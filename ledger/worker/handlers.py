@@ -11,7 +11,7 @@ from ledger.recommendations.readers.requests import Request, queue_reading
 from ledger.recommendations.review.interest_changes import ask_about_interest
 from ledger.workspace import tasks
 from ledger.workspace.store.answer_tables import Measurement
-from ledger.workspace.store.tables import ComparedPage, Page, Task
+from ledger.workspace.store.tables import Page, Task, TrialPage
 from ledger.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -55,7 +55,7 @@ class Handlers:
             return
         with self._workspace.database.write() as session:
             if task.kind == "replay":
-                session.get_one(ComparedPage, task.subject).sqlmodel_update({"problem": problem, "seconds": 0})
+                session.get_one(TrialPage, task.subject).sqlmodel_update({"problem": problem, "seconds": 0})
             elif task.kind == "ask":
                 session.get_one(Measurement, task.subject).problem = problem
             elif task.kind == "extract":

@@ -16,7 +16,7 @@ from core.engine.results import BoardResult
 from ledger.boards.overview.view import in_brief
 from ledger.boards.scoring import BoardWorkspace, Steps, UnknownBoard
 from ledger.errors import Refusal, explain
-from ledger.worker.frames import AllScored, Answer, Call, Failure, Progress, Rescored, frame, take_messages
+from ledger.worker.frames import AllScored, Call, Failure, Progress, Rescored, Returned, frame, take_messages
 
 _SHORTEST_POLL_SECONDS = 0.015
 _REST_PER_LOOK = 30  # so that watching a workspace of any size takes a few per cent of one core
@@ -107,7 +107,7 @@ class _Server:
             if isinstance(value, Generator):
                 self._stepping[call.topic or call.number] = call, value
                 return
-            reply = frame(Answer(call.number, value))
+            reply = frame(Returned(call.number, value))
         except Exception as error:
             reply = _failure(call, error)
         self._send(reply)
@@ -123,7 +123,7 @@ class _Server:
                 next(steps)
             self._stepping[key] = call, steps
         except StopIteration as done:
-            self._send(frame(Answer(call.number, done.value)))
+            self._send(frame(Returned(call.number, done.value)))
         except Exception as error:
             self._send(_failure(call, error))
 

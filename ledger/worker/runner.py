@@ -9,8 +9,8 @@ from contextlib import suppress
 
 from filelock import FileLock, Timeout
 
+from core.text import one_line, shortened
 from ledger.errors import Cancelled, Refusal
-from ledger.text import one_line, shortened
 from ledger.worker.handlers import Handlers
 from ledger.workspace import tasks
 from ledger.workspace.store.tables import Task

@@ -8,8 +8,8 @@ from pydantic import BaseModel, Field
 from core.files.faults import Fault
 from core.files.text import write_atomically
 from core.files.toml import read_toml
+from core.text import one_line
 from ledger.errors import Refusal
-from ledger.text import one_line
 from ledger.workspace.editing import update_toml
 
 MANIFEST = "workspace.toml"

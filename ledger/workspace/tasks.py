@@ -9,10 +9,10 @@ from sqlalchemy.orm import Mapped
 from sqlmodel import Session, col, select
 from sqlmodel.sql.expression import SelectOfScalar
 
-from ledger.text import counted
+from core.text import counted
 from ledger.workspace.store.database import Database
 from ledger.workspace.store.sessions import common_time, is_shared, station_of
-from ledger.workspace.store.tables import ComparedPage, Page, RestingLane, Task
+from ledger.workspace.store.tables import Page, RestingLane, Task, TrialPage
 
 TaskKind = Literal["fetch", "read", "feed", "extract", "replay", "ask"]
 
@@ -115,8 +115,8 @@ def cancel(database: Database, kinds: Collection[str] = KINDS) -> None:
         stranded = update(Page).where(col(Page.status) == "queued", col(Page.id).not_in(capturing))
         session.exec(stranded.values(status="failed", problem="Cancelled before it was fetched."))
         if "replay" in kinds:
-            dropped = col(ComparedPage.id).not_in(select(Task.subject).where(Task.kind == "replay"))
-            unread = update(ComparedPage).where(col(ComparedPage.seconds).is_(None), dropped)
+            dropped = col(TrialPage.id).not_in(select(Task.subject).where(Task.kind == "replay"))
+            unread = update(TrialPage).where(col(TrialPage.seconds).is_(None), dropped)
             session.exec(unread.values(seconds=0, problem="Cancelled."))
 
 

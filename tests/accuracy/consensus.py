@@ -13,7 +13,7 @@ from urllib.parse import urlsplit
 
 from ledger.recommendations.catalogue.duplicates import likely_duplicates
 from ledger.recommendations.catalogue.names import find_name, name_key
-from ledger.recommendations.consensus.reading import consensus_of
+from ledger.recommendations.consensus.queries import consensus_of
 from ledger.recommendations.fields import Fields
 from ledger.recommendations.pages.add import add_pages
 from ledger.recommendations.pages.listing import read_document

@@ -11,8 +11,8 @@ from sqlmodel import select
 
 from ledger.recommendations.catalogue.duplicates import likely_duplicates
 from ledger.recommendations.consensus.columns import COLUMNS, USUAL_COLUMNS
-from ledger.recommendations.consensus.reading import changes_of, consensus_of
-from ledger.recommendations.consensus.shown import Shown
+from ledger.recommendations.consensus.queries import changes_of, consensus_of
+from ledger.recommendations.consensus.row_filter import RowFilter
 from ledger.recommendations.consensus.table import row_ids
 from ledger.recommendations.review.decide import accept
 from ledger.workspace.sites import Allowance, allow_all
@@ -51,7 +51,7 @@ def _timed(database, workspace):
         return "{:.0f} ms, {:.0f} of them this process's CPU".format(*times[name]) + f" ({each})" * (len(times) > 1)
 
     def shown(key, values):
-        return {value: partial(row_ids, workspace, Shown(**{key: value})) for value in values}
+        return {value: partial(row_ids, workspace, RowFilter(**{key: value})) for value in values}
 
     def consensus():
         return [each.as_json() for each in consensus_of(workspace, "kind 107")]

@@ -12,7 +12,7 @@ def products(ledger):
     return [line.cells["product"] for line in ledger.rows.table.records]
 
 
-def test_an_editors_questions_and_the_upkeep_behind_them(person, workspace):
+def test_an_editors_questions_and_the_tidying_behind_them(person, workspace):
     enter(workspace, "one", {"product": "Aster K2", "top_pick": True, "reasons": ("quiet",)}, "Birch 7")
     enter(workspace, "two", "Aster K2 Kettle", "Birch 7", signals=(Signal("affiliate_link", "3 links carry a tag"),))
     enter(workspace, "three", "Aster K2", {"product": "Birch 7", "stance": "against"})

@@ -12,7 +12,7 @@ def said(dialog):
     return " ".join(label.text() for label in dialog.findChildren(QLabel))
 
 
-def test_from_a_key_to_a_proposals_runs_and_a_comparison(person, workspace, web, request):
+def test_from_a_key_to_a_proposals_runs_and_a_trial(person, workspace, web, request):
     model = ScriptedModel(web, naming(*KETTLES, "Offpage Ultra 9"))
     correct = model.canary_script
     model.canary_script = lambda call: correct(call) if "sk-right" in str(call.headers) else Fail(401)
@@ -46,19 +46,17 @@ def test_from_a_key_to_a_proposals_runs_and_a_comparison(person, workspace, web,
     model.script = naming("Aster Boil 2", "Dunmoor D5")
     quality = person.goes_to("Quality")
     person.presses("Right")
-    quality.comparison.new.click()
+    quality.trials.new.click()
     person.presses("Ctrl+Return", "Return")
-    person.waits_until(
-        lambda: quality.comparison.comparisons.records and quality.comparison.comparisons.records[0].finished
-    )
-    [(replay, _)] = quality.comparison.pages.records
+    person.waits_until(lambda: quality.trials.trials.records and quality.trials.trials.records[0].finished)
+    [(replay, _)] = quality.trials.pages.records
     assert (replay.right, replay.wrong, replay.missed, queue(workspace)) == (
         ["Aster Boil 2"],
         ["Dunmoor D5"],
         ["Birchline K7"],
         {},
     )
-    assert "Precision: Insufficient data" in quality.comparison.badges.text()
+    assert "Precision: Insufficient data" in quality.trials.badges.text()
 
 
 def test_ollamas_models_are_listed_and_a_quarantine_can_be_overridden(person, workspace, web, monkeypatch):

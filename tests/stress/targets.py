@@ -15,7 +15,7 @@ from ledger.boards.importing.plan import make_plan
 from ledger.boards.importing.recipe import Recipe
 from ledger.boards.scoring import BoardWorkspace
 from ledger.errors import Refusal
-from ledger.models.exchange import Reply
+from ledger.models.exchange import ModelReply
 from ledger.models.replies import understand
 from ledger.recommendations.pages.lists import parse_list
 from ledger.recommendations.pages.sitemaps import parse_sitemap
@@ -34,7 +34,7 @@ from tests.support.pdfs import pdf, text_at
 
 _POLICY = Policy([Site("https://example.org/reviews/", "example")])
 _DOCUMENT = read_capture(round_up().encode(), "text/html", SITE)
-_REPLY = Reply("", *[None] * 7)
+_REPLY = ModelReply("", *[None] * 7)
 _ENDINGS = ("csv", "tsv", "json", "jsonl", "yaml")
 _FIELDS = "product,version,metric,unit,value,tested_at,retrieved_at,source_id,origin_group,claim_type,conflict"
 _ROW = '{"product": "aster", "metric": "noise", "value": "1,5 dB", "tested_at": "1 June 2026", "conditions": {"a": 1}}'

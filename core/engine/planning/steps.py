@@ -10,7 +10,7 @@ from core.engine import verdict
 from core.engine.planning.beliefs import MOST_NEW_ORIGINS, MOST_PRODUCTS, Beliefs, FutureRows, is_sampled
 from core.engine.planning.futures import FutureCell, share_settled
 from core.engine.planning.wording import LIKELY, plan_text, step_text
-from core.engine.results import BoardResult, CountedRow, Plan, ProductResult, Step
+from core.engine.results import BoardResult, CountedRow, Plan, PlanStep, ProductResult
 from core.engine.words import Obstacle, StepKind, Unit
 from core.records.board import BY_BOUNDS, HEAD_TO_HEAD
 from core.records.evidence import Evidence
@@ -61,7 +61,7 @@ class Planner:
 
     def _ladder(
         self, kind: StepKind, places: tuple[int, ...], sizes: Sequence[float], method: int
-    ) -> Generator[None, None, list[Step]]:
+    ) -> Generator[None, None, list[PlanStep]]:
         """The least that is likely to do and the least that is nearly sure to or, failing both, the most hopeful."""
         chance = cache(partial(self._chance, kind, places, method))
         yield
@@ -79,7 +79,8 @@ class Planner:
             offered = [next(size for size in sizes if chance(size) >= 0.8 * most)]
         metrics = tuple(self._board.metrics[place].id for place in places)
         steps = [
-            Step(kind, metrics, size, method, self._amounts(kind, places, size), chance(size), "") for size in offered
+            PlanStep(kind, metrics, size, method, self._amounts(kind, places, size), chance(size), "")
+            for size in offered
         ]
         return [step._replace(text=step_text(step, self._names, self._shortlist, self._board)) for step in steps]
 

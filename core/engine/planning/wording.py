@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
 
-from core.engine.results import Plan, Step
+from core.engine.results import Plan, PlanStep
 from core.engine.verdict import MARGIN
 from core.engine.words import Obstacle, Unit, listed
 from core.records.board import Board
@@ -31,7 +31,7 @@ def chance_in_words(chance: float) -> str:
     return f"{5 * round(20 * chance)}%"
 
 
-def step_text(step: Step, products: Sequence[str], shortlist: Sequence[str], board: Board) -> str:
+def step_text(step: PlanStep, products: Sequence[str], shortlist: Sequence[str], board: Board) -> str:
     is_the_shortlist = len(products) > 2 and set(products) == set(shortlist)
     names = "the shortlist" if is_the_shortlist else listed(products, at_most=len(products))
     metrics = f" on {listed(step.metrics)}" if len(step.metrics) < len(board.metrics) else ""
@@ -57,13 +57,13 @@ def plan_text(products: Sequence[str], tie: float, obstacle: Obstacle | None) ->
     )
 
 
-def cost_of(step: Step, rates: Mapping[Unit, Decimal]) -> Decimal | None:
+def cost_of(step: PlanStep, rates: Mapping[Unit, Decimal]) -> Decimal | None:
     if not step.amounts or any(count and unit not in rates for unit, count in step.amounts):
         return None
     return sum((count * rates[unit] for unit, count in step.amounts if count), Decimal(0))
 
 
-def cheapest_first(plan: Plan, rates: Mapping[Unit, Decimal]) -> list[tuple[Step, Decimal | None]]:
+def cheapest_first(plan: Plan, rates: Mapping[Unit, Decimal]) -> list[tuple[PlanStep, Decimal | None]]:
     """Steps without a cost come last."""
     costed = [(step, cost_of(step, rates)) for step in plan.steps]
     return sorted(costed, key=lambda each: (each[1] is None, each[1] or 0))

@@ -12,7 +12,7 @@ from desktop.ai_answers.rating_panel import RatingPanel
 from desktop.context import Context
 from desktop.editing.board import lists
 from desktop.editing.board.lists import GrowingList
-from desktop.editing.parts import Input, Pick, captioned, set_text, text_box, text_of
+from desktop.editing.parts import Input, OpenChoice, captioned, set_text, text_box, text_of
 from desktop.editing.working import BoardFilesDialog
 from desktop.theme import em
 from desktop.widgets.controls import button, check_box
@@ -68,7 +68,7 @@ class BoardEditor(BoardFilesDialog):
         self.boxes: dict[str, Input] = {
             name: text_box(box.label, _HINTS.get(name, "")) for name, box in SETTINGS.items()
         }
-        category, questions = Pick(TEMPLATES, "Category"), QPlainTextEdit(tabChangesFocus=True)
+        category, questions = OpenChoice(TEMPLATES, "Category"), QPlainTextEdit(tabChangesFocus=True)
         questions.setAccessibleName("Buying questions")
         questions.setFixedHeight(em(5))
         summary = QPlainTextEdit(tabChangesFocus=True)
@@ -76,7 +76,7 @@ class BoardEditor(BoardFilesDialog):
         summary.setFixedHeight(em(5))
         draft = check_box("Draft: scored, but never published")
         self.boxes |= {"category": category, "questions": questions, "summary": summary, "draft": draft}
-        self.boxes["method"] = Pick(METHODS, "Method")
+        self.boxes["method"] = OpenChoice(METHODS, "Method")
         self.weights, self.revision, self.frozen = Chip(), Chip(), Notice(tone="accent")
         self.revise_button = button("Start a new revision", self._revise)
         self.metrics = GrowingList("metric", lists.metric_card, changed=self._metrics_changed)

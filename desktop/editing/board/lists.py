@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from PySide6.QtWidgets import QLayout, QPushButton, QWidget
 
-from desktop.editing.parts import Input, Pick, captioned, order_tabs, reveal, set_text, text_box, text_of
+from desktop.editing.parts import Input, OpenChoice, captioned, order_tabs, reveal, set_text, text_box, text_of
 from desktop.theme import em
 from desktop.widgets.controls import button, check_box
 from desktop.widgets.layout import STRETCH, Card, column, panel, row
@@ -145,7 +145,7 @@ def candidate_row(remove: QPushButton) -> tuple[Boxes, QLayout]:
 def requirement_row(remove: QPushButton) -> tuple[Boxes, QLayout]:
     boxes: Boxes = {
         "name": text_box("Feature", "Such as battery hours"),
-        "comparison": Pick(COMPARISONS, "Comparison"),
+        "comparison": OpenChoice(COMPARISONS, "Comparison"),
         "value": text_box("Value", "A number, yes, no or a word"),
     }
     return _in_a_row(boxes, REQUIREMENT_HEADINGS, remove)

@@ -11,8 +11,9 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 from core.files.tables.grid import GridRow
 from core.files.text import OLDER_ENCODINGS
 from core.records.board import Board
+from core.text import counted, shortened
 from desktop.context import Context
-from desktop.editing.parts import UNCHOSEN, Pick, captioned, clear, order_tabs, set_text, text_box
+from desktop.editing.parts import UNCHOSEN, OpenChoice, captioned, clear, order_tabs, set_text, text_box
 from desktop.editing.sources import SourcePicker
 from desktop.theme import em
 from desktop.widgets.controls import button
@@ -26,7 +27,6 @@ from ledger.boards.importing.first_look import FirstLook
 from ledger.boards.importing.recipe import Recipe, proposed, use_named
 from ledger.boards.importing.spreads import OF_ONE_METRIC
 from ledger.boards.importing.uses import CLUSTER, DENOMINATOR, FACT, IGNORED, KEPT, RAKED, SCORES, VOTE, WEIGHT, Use
-from ledger.text import counted, shortened
 
 _HOLDS = {
     "evidence": "Measurements",
@@ -52,7 +52,7 @@ class ColumnRow(QWidget):
         self._groups = "; ".join(f"{group} = " for group in examples)
         self._units: dict[str, str] = {}
         self._is_wide = bool(use.name)  # with several metrics, an interval must say whose it is
-        self.role = Pick({}, f"Use of the column {heading}")
+        self.role = OpenChoice({}, f"Use of the column {heading}")
         self.name, self.unit = text_box(f"Name for {heading}", "Name"), text_box(f"Unit of {heading}", "Unit")
         self._title = Line(heading, "strong")
         parts = (
@@ -143,8 +143,8 @@ class ColumnsStep(QWidget):
         self._proposed: set[str] = set()  # the columns whose use follows from the others', until a person sets it
         self._set_by_hand: set[str] = set()
         self._advice = Label(_ADVICE, tone="muted", wrap=True)
-        self.holds, self.board = Pick(_HOLDS, "The file holds"), Pick({"": "No particular board"}, "Board")
-        self.sheet, self.encoding = Pick({"": ""}, "Sheet"), Pick(UNCHOSEN, "Encoding")
+        self.holds, self.board = OpenChoice(_HOLDS, "The file holds"), OpenChoice({"": "No particular board"}, "Board")
+        self.sheet, self.encoding = OpenChoice({"": ""}, "Sheet"), OpenChoice(UNCHOSEN, "Encoding")
         self.heading_row = text_box("Headings in row")
         self.heading_row.setValidator(QIntValidator(1, 1_000_000, self))
         self.source = SourcePicker(context, "Choose, unless a column names it")

@@ -9,7 +9,7 @@ from core.records.board import Board
 from desktop.context import Context
 from desktop.editing.fields_form import FieldBoxes
 from desktop.editing.importing.names import NameMatches
-from desktop.editing.parts import UNCHOSEN, Pick, captioned, clear, order_tabs
+from desktop.editing.parts import UNCHOSEN, OpenChoice, captioned, clear, order_tabs
 from desktop.editing.working import now
 from desktop.widgets.controls import check_box
 from desktop.widgets.layout import STRETCH, Card, column, panel, row, scrolling
@@ -45,14 +45,14 @@ class DetailsStep(QWidget):
         self.facts: dict[str, str] = {}  # all that was typed or remembered, also for boxes that are not shown now
         self.answers: dict[str, str] = {}
         self.fields = FieldBoxes(context, "evidence")
-        self.picks: dict[str, Pick] = {}
+        self.picks: dict[str, OpenChoice] = {}
         self._asked: list[Question] = []
         self._form, self._questions = column(), column()
         self.listed_versions = check_box("Candidates were tested in the version that the board lists")
         self.names = NameMatches()
         self.names.answered.connect(self.answered)
-        self.reference = Pick(UNCHOSEN, "Reference")
-        self.baseline = Pick(_NO_BASELINE, "Baseline")
+        self.reference = OpenChoice(UNCHOSEN, "Reference")
+        self.baseline = OpenChoice(_NO_BASELINE, "Baseline")
         self._reference = captioned("Reference: each product gets its chance of beating this one", self.reference)
         self._baseline = captioned("Baseline, whose value is fixed by definition", self.baseline)
         self.problems = Table("What cannot be read", _PROBLEMS)
@@ -149,8 +149,8 @@ class DetailsStep(QWidget):
         chosen = self.problems.current()
         self._problem.setText(chosen.text if chosen else "")
 
-    def _pick(self, question: Question) -> Pick:
-        pick = self.picks[question.key] = Pick(UNCHOSEN | question.options, question.text)
+    def _pick(self, question: Question) -> OpenChoice:
+        pick = self.picks[question.key] = OpenChoice(UNCHOSEN | question.options, question.text)
         pick.choose(question.answer or "")
 
         def answer() -> None:

@@ -12,6 +12,7 @@ from core.engine.words import listed
 from core.files.dates import read_date
 from core.files.tables.formats import SUFFIXES
 from core.records.board import Board
+from core.text import counted
 from desktop.context import Context
 from desktop.editing.board.editor import BoardEditor
 from desktop.editing.importing.columns import ColumnsStep
@@ -28,7 +29,6 @@ from ledger.boards.editing.fields import label_of
 from ledger.boards.importing.actions import Inquiry, Preview, import_rows, inquire, preview_import
 from ledger.boards.importing.first_look import FirstLook, look_at_file
 from ledger.boards.importing.recipe import Recipe
-from ledger.text import counted
 
 COLUMNS, DETAILS, OUTCOME = range(3)
 

@@ -5,12 +5,12 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from desktop.editing.parts import Pick, clear
+from core.text import counted
+from desktop.editing.parts import OpenChoice, clear
 from desktop.widgets.controls import button
 from desktop.widgets.layout import column, row
 from desktop.widgets.text import Label, Line
 from ledger.boards.importing.suggestions import NameChoice, suggested_names
-from ledger.text import counted
 
 _MOST_SHOWN = 60
 _ADVICE = "The board lacks these names. If one is a product that you know, say which. The answer is remembered."
@@ -22,7 +22,7 @@ class NameMatches(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.answers: dict[str, str] = {}
-        self.picks: dict[str, Pick] = {}
+        self.picks: dict[str, OpenChoice] = {}
         self._shown: object = None
         self._suggested: dict[str, str] = {}
         self._list = column(gap=4)
@@ -41,7 +41,7 @@ class NameMatches(QWidget):
                     name: f"{name} (suggested)" for name in each.suggestions
                 }
                 options |= {name: name for name in targets if name not in options}
-                pick = self.picks[each.name] = Pick(options, f"What {each.name} stands for")
+                pick = self.picks[each.name] = OpenChoice(options, f"What {each.name} stands for")
                 pick.activated.connect(partial(self._answer, each.name))
                 self._list.addLayout(row((Line(each.name), 1), (pick, 1)))
         for each in choices:

@@ -6,7 +6,8 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QSizePolicy, QWidget
 
-from desktop.editing.parts import Pick, captioned, clear, order_tabs, text_box
+from core.text import counted, shortened
+from desktop.editing.parts import OpenChoice, captioned, clear, order_tabs, text_box
 from desktop.theme import Tone, em
 from desktop.widgets.controls import button, check_box
 from desktop.widgets.layout import STRETCH, Card, column, panel, row, scrolling
@@ -15,7 +16,6 @@ from desktop.widgets.text import Chip, Label, Notice, set_tooltip
 from ledger.boards.importing.actions import Fate, Outcome, Preview
 from ledger.boards.importing.effects import VerdictChange
 from ledger.boards.importing.recipe import Recipe
-from ledger.text import counted, shortened
 
 _FATES: dict[Fate, tuple[str, Tone]] = {
     "counts": ("will count", "good"),
@@ -68,7 +68,7 @@ class OutcomeStep(QWidget):
         set_tooltip(self.as_of, "Type a past day, year-month-day, to see the boards as they would have been then.")
         self.as_of.setFixedWidth(em(8))
         self.as_of.editingFinished.connect(self._date_typed)
-        self.filter = Pick({"": "All rows"}, "Show")
+        self.filter = OpenChoice({"": "All rows"}, "Show")
         self.filter.setFixedWidth(em(15))
         self.filter.activated.connect(self._show_rows)
         self.table = Table("What becomes of each row", _COLUMNS)

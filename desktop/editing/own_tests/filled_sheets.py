@@ -4,6 +4,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
+from core.text import counted
 from desktop.boards.tables import Sentences
 from desktop.context import Context
 from desktop.editing.importing.outcome import verdict_card
@@ -16,7 +17,6 @@ from desktop.widgets.tables import Column
 from desktop.widgets.text import Label, Notice
 from ledger.boards.importing.actions import Outcome
 from ledger.boards.own_tests.unblinding import Unblinded, import_sheets, preview_sheets
-from ledger.text import counted
 
 _COLUMNS: list[Column[Outcome]] = [
     Column("Product", lambda each: each.product, 13),

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QFormLayout, QLayout, QLineEdit, QWidget
 
 from core.records.board import Board
 from desktop.context import Context
-from desktop.editing.parts import UNCHOSEN, Pick, clear, set_text, text_box, text_of
+from desktop.editing.parts import UNCHOSEN, OpenChoice, clear, set_text, text_box, text_of
 from desktop.editing.working import BoardFilesDialog, now
 from desktop.sources.words import safeguards_in_words
 from desktop.widgets.controls import button
@@ -54,8 +54,8 @@ class NewTest(BoardFilesDialog):
         options = _OPTIONS | {"metric": {each.id: f"{each.id} ({each.unit})" for each in board.metrics}}
         options |= {"design": DESIGNS, "reference": {each.product: each.product for each in board.candidates}}
         self._rows: dict[str, tuple[QFormLayout, QWidget]] = {}
-        self.boxes: dict[str, QLineEdit | Pick] = {
-            name: Pick((UNCHOSEN if name != "design" else {}) | options[name], label)
+        self.boxes: dict[str, QLineEdit | OpenChoice] = {
+            name: OpenChoice((UNCHOSEN if name != "design" else {}) | options[name], label)
             if name in options
             else text_box(label, _HINTS.get(name, ""))
             for name, label in LABELS.items()
@@ -68,7 +68,7 @@ class NewTest(BoardFilesDialog):
         sections = row(*((self._section(title, names), 1) for title, names in _SECTIONS.items()), gap=28)
         self.arrange(sections, (scrolling(column(self._outlook, STRETCH)), 1), verb="Check")
         for box in self.boxes.values():
-            (box.activated if isinstance(box, Pick) else box.textChanged).connect(self._outdate)
+            (box.activated if isinstance(box, OpenChoice) else box.textChanged).connect(self._outdate)
         self._outdate()
         self.boxes["outputs"].setFocus()
 

@@ -41,7 +41,7 @@ _BRACKET_CLOSES = re.compile(r"[^()]{0,40}\)")
 _CONTRACTION = re.compile(r"['’](?:d|m|ve|ll|re|t)\b", re.I)
 
 
-class Names:
+class SoughtNames:
     """The names to look for in one answer."""
 
     def __init__(self, products: Mapping[str, Sequence[str]], answer: str) -> None:

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
-from ledger.ai_answers.parser.mentions import Names
+from ledger.ai_answers.parser.mentions import SoughtNames
 from ledger.ai_answers.stances import AGAINST, MENTIONS, RECOMMENDS
 from ledger.language.english import spelled_out, stance_of_list
-from ledger.language.sentences import Mention, Passage, Statement
+from ledger.language.sentences import Mention, Statement, Utterance
 from ledger.language.vocabulary import MARK, english
 
 _OPENING = re.compile(
@@ -46,8 +46,8 @@ class Opening(NamedTuple):
     remark: str  # the rest of the line
 
 
-class Prose(Passage):
-    def __init__(self, text: str, names: Names, offset: int) -> None:
+class Prose(Utterance):
+    def __init__(self, text: str, names: SoughtNames, offset: int) -> None:
         """`offset` is where the text stands in the answer."""
         found = [each._replace(start=each.start + offset, end=each.end + offset) for each in names.in_text(text)]
         super().__init__(text, found, offset)

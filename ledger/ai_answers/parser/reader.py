@@ -5,7 +5,8 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, groupby
 
-from ledger.ai_answers.parser.mentions import Names
+from core.text import one_line
+from ledger.ai_answers.parser.mentions import SoughtNames
 from ledger.ai_answers.parser.prose import Prose, Said, Weight, listed
 from ledger.ai_answers.parser.tables import read_table
 from ledger.ai_answers.stances import MENTIONS, RECOMMENDS
@@ -14,7 +15,6 @@ from ledger.language.english import is_kind, is_unkind, stance_of_list
 from ledger.language.sentences import Mention
 from ledger.language.vocabulary import english
 from ledger.recommendations.catalogue.names import name_key
-from ledger.text import one_line
 
 PARSER_VERSION = "answers-parser/2"  # change it with anything, here or in the language room, that can alter a reading
 
@@ -49,7 +49,7 @@ class _Scope:
 
 @dataclass
 class _Reader:
-    names: Names
+    names: SoughtNames
     headings: list[_Scope] = field(default_factory=list)
     paragraph: _Scope = field(default_factory=_Scope)  # the latest, which introduces whatever list comes next
     _under_heading: _Scope | None = None  # stands for the paragraph until one follows the latest heading
@@ -152,7 +152,7 @@ def read_answer(text: str, products: Mapping[str, Sequence[str]]) -> ParsedAnswe
     text = _LINK_TARGET.sub(lambda link: " " * len(link[0]), _CODE.sub(lambda code: " " * len(code[0]), text))
     weightiest: dict[tuple[bool, str], Said] = {}
     places = set()
-    everything = list(_Reader(Names(products, text)).read(text))
+    everything = list(_Reader(SoughtNames(products, text)).read(text))
     has_a_pick = any(said.stance == RECOMMENDS and said.weight == Weight.STATED for said in everything)
     for said in everything:
         if has_a_pick and said.weight == Weight.DESCRIBED:

@@ -7,14 +7,15 @@ from datetime import datetime
 
 from core.engine.inputs import Changes
 from core.engine.results import BoardResult, CountedRow, StoppedBoard
-from core.engine.words import counted, fact
+from core.engine.words import fact
 from core.files.board_files import BoardFiles
-from core.files.rows import Line, Row
+from core.files.rows import Row, RowLine
 from core.files.snapshots import published_definition
 from core.records.board import Board
 from core.records.evidence import Evidence
 from core.records.price import Price
 from core.records.source import Source
+from core.text import counted
 from ledger.boards.editing.entries import is_typed
 from ledger.boards.scoring import BoardWorkspace, UnknownBoard
 from ledger.errors import Refusal
@@ -108,10 +109,10 @@ def _records(workspace: BoardWorkspace, sources: list[Source], as_of: datetime) 
     )
 
 
-def _not_ours(lines: list[Line[Row]]) -> list[Row]:
+def _not_ours(lines: list[RowLine[Row]]) -> list[Row]:
     """Without the corrections of our own errors, or a correction that was itself one."""
 
-    def is_ours(line: Line[Row]) -> bool:
+    def is_ours(line: RowLine[Row]) -> bool:
         # One that was typed in the window and does not say is not known to be the source's.
         return line.content().get("own_error", is_typed(line)) is True
 

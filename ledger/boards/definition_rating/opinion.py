@@ -10,6 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from sqlmodel import col, select
 
 from core.files.sealing import digest
+from core.text import one_line, shortened
 from ledger.boards.definition_rating.dossier import Dossier
 from ledger.boards.definition_rating.rating import BY_MODEL, CRITERIA, Criterion
 from ledger.errors import Refusal
@@ -17,14 +18,13 @@ from ledger.models.data import as_data
 from ledger.models.exchange import BadAnswer, ModelTrouble
 from ledger.models.gate.canaries import CanaryResult, failures_today, quarantine_notice
 from ledger.models.gate.drift import change_today, present_period
-from ledger.text import one_line, shortened
 from ledger.workspace.settings import BUILT_IN_READER
 from ledger.workspace.store.answer_tables import Opinion
 from ledger.workspace.store.tables import now
 from ledger.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
-    from ledger.models.runs import Answer, Asker
+    from ledger.models.runs import Asker, ParsedReply
 
 PROMPT_VERSION = "rating/1"  # change it with the instructions, the schema or the canaries
 
@@ -95,7 +95,7 @@ def criteria_by_model(opinion: Opinion | None, why_not: str) -> list[Criterion]:
     ]
 
 
-def _judge(asker: "Asker", description: str) -> "Answer[JudgedCriteria]":
+def _judge(asker: "Asker", description: str) -> "ParsedReply[JudgedCriteria]":
     messages = [
         {"role": "system", "content": _resource("prompts/rating.txt")},
         {"role": "user", "content": as_data("definition", description)},

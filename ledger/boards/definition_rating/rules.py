@@ -6,9 +6,9 @@ from statistics import fmean
 from typing import NamedTuple
 
 from core.engine.words import listed, points
+from core.text import counted
 from ledger.boards.definition_rating.dossier import Dossier, SourceRecord
 from ledger.boards.definition_rating.rating import Criterion, RatingGate
-from ledger.text import counted
 
 ENOUGH_ORIGINS = 5
 

@@ -11,9 +11,9 @@ from typing import Any, NamedTuple
 from core.files.dates import read_date
 from core.files.faults import quoted
 from core.files.numbers import spelled
+from core.text import one_line
 from ledger.boards.editing.cells import typed, typed_number
 from ledger.boards.editing.facts import as_number, fact_text, facts_text, read_facts
-from ledger.text import one_line
 
 Texts = dict[str, str]
 

@@ -10,9 +10,9 @@ from core.files.dates import DateOrder, read_date
 from core.files.numbers import DecimalMark, Quantity, UnclearNumber, read_number, spelled
 from core.files.tables.grid import Exact, WithUnit
 from core.records.fields import as_typed
+from core.text import one_line
 from ledger.boards.editing.facts import FLAGS, mark_when_typed, read_fact, read_facts
 from ledger.boards.editing.fields import FACTS, FIELDS, NUMERIC, Field, Kind, field_of, squashed
-from ledger.text import one_line
 
 # NA is also North America, and "none" is a conflict of interest, so text has fewer marks than numbers have.
 _NO_TEXT = frozenset(("", "-", "--", "–", "—", "n/a", "#n/a", "null", "\\n"))

@@ -9,9 +9,10 @@ from typing import Any
 from core.engine.instants import iso
 from core.files.appending import append_lines
 from core.files.faults import quoted
-from core.files.rows import Line
+from core.files.rows import RowLine
 from core.records.board import Board
 from core.records.price import Price
+from core.text import one_line
 from ledger.boards.editing.cells import read_typed
 from ledger.boards.editing.facts import fact_text, facts_text
 from ledger.boards.editing.fields import FIELDS, NOUN, STANDARD_DEVIATION, STANDARD_ERROR, SUCCESSES, Kind, label_of
@@ -35,7 +36,6 @@ from ledger.boards.editing.rows import (
 from ledger.boards.editing.sameness import content_of
 from ledger.boards.scoring import BoardWorkspace
 from ledger.errors import Refusal
-from ledger.text import one_line
 from ledger.workspace.lock import files_locked
 from ledger.workspace.manifest import read_manifest
 
@@ -141,7 +141,7 @@ def known_origins(workspace: BoardWorkspace) -> list[str]:
     return sorted({line.row.origin_group for line in workspace.files.evidence.lines.values()})
 
 
-def is_typed(line: Line[Any]) -> bool:
+def is_typed(line: RowLine[Any]) -> bool:
     return PurePath(line.file).name.startswith("entries-")
 
 
@@ -165,7 +165,7 @@ def append_rows(workspace: BoardWorkspace, kind: Kind, rows: Sequence[Fields], p
         raise Refusal(f"{kind}/{path.name} cannot be added to: {error}.") from None
 
 
-def _in_force(workspace: BoardWorkspace, kind: Kind, row_id: str) -> Line[Any]:
+def _in_force(workspace: BoardWorkspace, kind: Kind, row_id: str) -> RowLine[Any]:
     rows = rows_of(workspace.files, kind)
     if row_id not in rows.lines:
         raise Refusal(f"There is no {NOUN[kind]} with the id {quoted(row_id)}.")

@@ -7,10 +7,10 @@ from core.files.conflicts import MARKER, copied_from, marker_fault
 from core.files.held import patiently
 from core.files.rows import MAX_FILE_BYTES
 from core.files.text import decode, read_bytes, write_atomically
+from core.text import counted
 from ledger.boards.editing.fields import FIELDS
 from ledger.boards.scoring import BoardWorkspace
 from ledger.errors import Refusal
-from ledger.text import counted
 from ledger.workspace.lock import files_locked
 
 

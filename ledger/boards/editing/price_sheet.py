@@ -9,13 +9,13 @@ from core.engine.instants import SECOND, iso
 from core.files.faults import quoted
 from core.records.board import Board
 from core.records.price import Price
+from core.text import counted
 from ledger.boards.editing.cells import read_typed
 from ledger.boards.editing.entries import append_rows, board_to_enter, entries_file
 from ledger.boards.editing.fields import METERS, label_of
 from ledger.boards.editing.rows import BadRow, Fields, assembled, checked, retraction, stored
 from ledger.boards.scoring import BoardWorkspace
 from ledger.errors import Refusal
-from ledger.text import counted
 from ledger.workspace.lock import files_locked
 
 

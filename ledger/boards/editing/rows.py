@@ -17,7 +17,7 @@ from core.files.appending import as_line
 from core.files.board_files import BoardFiles
 from core.files.faults import validation_faults
 from core.files.numbers import spelled
-from core.files.rows import IMPORTED_FROM, MAX_LINE_LENGTH, Line
+from core.files.rows import IMPORTED_FROM, MAX_LINE_LENGTH, RowLine
 from core.files.rowset import RowSet
 from core.records.evidence import Evidence
 from core.records.price import Price
@@ -71,7 +71,7 @@ def assembled(kind: Kind, values: Mapping[str, Any]) -> Fields:
     return fields
 
 
-def checked(kind: Kind, fields: Fields, file: str = "", number: int = 0) -> Line[Any]:
+def checked(kind: Kind, fields: Fields, file: str = "", number: int = 0) -> RowLine[Any]:
     """The row as the workspace will read it back. Raises BadRow."""
     try:
         row = _adapter(kind).validate_python(fields)
@@ -81,7 +81,7 @@ def checked(kind: Kind, fields: Fields, file: str = "", number: int = 0) -> Line
     text = as_line({"id": fields["id"]} | fields)
     if len(text) > MAX_LINE_LENGTH:
         raise BadRow((None, f"it has more than {MAX_LINE_LENGTH:,} characters, which is the limit"))
-    return Line(row, file, number, text)
+    return RowLine(row, file, number, text)
 
 
 def new_id(fields: Mapping[str, Any], taken: Container[str]) -> str:
@@ -100,7 +100,7 @@ def slug(text: str, longest: int = 48) -> str:
     return "-".join(re.findall("[a-z0-9]+", plain))[:longest].strip("-")
 
 
-def stored(line: Line[Any]) -> Fields:
+def stored(line: RowLine[Any]) -> Fields:
     """Every field of a row, unknown ones too, ready to be written again."""
     fields: Fields = json.loads(line.text, parse_constant=str)
     if isinstance(line.row, Price):
@@ -109,7 +109,7 @@ def stored(line: Line[Any]) -> Fields:
     return {name: value for name, value in fields.items() if value is not None and name != IMPORTED_FROM}
 
 
-def retraction(kind: Kind, line: Line[Any], now: datetime) -> Fields:
+def retraction(kind: Kind, line: RowLine[Any], now: datetime) -> Fields:
     """Dated now, so that earlier days still replay as they were. It has no id yet."""
     kept = [name for name, field in FIELDS[kind].items() if field.required or name == "region"]
     fields = {name: value for name, value in stored(line).items() if name in kept}
@@ -127,7 +127,7 @@ def marked(fields: Fields, sample: bool) -> Fields:
     return fields | {SAMPLE_MARK: True} if sample else fields
 
 
-def latest(rows: RowSet[Any], line: Line[Any]) -> Line[Any]:
+def latest(rows: RowSet[Any], line: RowLine[Any]) -> RowLine[Any]:
     """The end of a row's chain of corrections."""
     seen = set()
     while line.row.id in rows.successors and line.row.id not in seen:

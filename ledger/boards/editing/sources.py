@@ -5,11 +5,11 @@ from pathlib import Path
 
 from core.files.sources import read_sources, save_source
 from core.records.source import Source
+from core.text import counted, one_line
 from ledger.boards.editing.cells import typed_number
 from ledger.boards.editing.facts import as_number
 from ledger.boards.editing.rows import slug, unused
 from ledger.errors import Refusal
-from ledger.text import counted, one_line
 from ledger.workspace.lock import files_locked
 
 SAFEGUARD_WORDS = {

@@ -12,6 +12,7 @@ from core.engine.words import listed
 from core.files.appending import append_lines, undone_on_failure
 from core.files.text import write_atomically
 from core.records.evidence import Evidence
+from core.text import counted
 from ledger.boards.editing.boards import add_candidates, board_file, name_candidates
 from ledger.boards.editing.entries import board_to_enter
 from ledger.boards.editing.fields import NOUN
@@ -28,7 +29,6 @@ from ledger.boards.importing.suggestions import NameChoice
 from ledger.boards.importing.values import Problem
 from ledger.boards.scoring import BoardWorkspace
 from ledger.errors import Refusal
-from ledger.text import counted
 from ledger.workspace.lock import files_locked
 
 Fate = Literal["counts", "left_out", "not_imported"]

@@ -9,6 +9,7 @@ from core.files.cache import stamp
 from core.files.faults import quoted
 from core.files.tables.table import HeadedTable
 from core.records.board import Board
+from core.text import counted
 from ledger.boards.editing.fields import FIELDS, STANDARD_DEVIATION, STANDARD_ERROR, SUCCESSES
 from ledger.boards.editing.rows import Fields, has_no_width
 from ledger.boards.importing import votes
@@ -24,7 +25,6 @@ from ledger.boards.importing.uses import CLUSTER, IGNORED, KEPT, Use
 from ledger.boards.importing.values import Problem, TableValues, read_table, unfit_columns
 from ledger.boards.scoring import BoardWorkspace
 from ledger.errors import Refusal
-from ledger.text import counted
 from ledger.workspace.manifest import read_manifest
 
 # The last drafts and what they were made from: a preview is asked for again after every tick of a box.

@@ -13,11 +13,11 @@ from core.engine.words import REASON, listed
 from core.records.board import Board, Candidate
 from core.records.evidence import Evidence
 from core.records.price import Price
+from core.text import counted
 from ledger.boards.editing.entries import sound_boards
 from ledger.boards.editing.rows import AnyRow
 from ledger.boards.importing.plan import ImportPlan
 from ledger.boards.scoring import BoardWorkspace
-from ledger.text import counted
 
 
 class Objection(NamedTuple):

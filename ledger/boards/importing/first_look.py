@@ -6,6 +6,7 @@ from pathlib import Path
 
 from core.files.tables.grid import GridRow
 from core.files.tables.table import HeadedTable
+from core.text import one_line, shortened
 from ledger.boards.editing.fields import FIELDS, Kind, field_named
 from ledger.boards.importing.drafts import board_of
 from ledger.boards.importing.opening import open_table
@@ -13,7 +14,6 @@ from ledger.boards.importing.recipe import Recipe, columns_of, holds_votes, name
 from ledger.boards.importing.remembered import recall
 from ledger.boards.importing.uses import IGNORED, SCORES, Use
 from ledger.boards.scoring import BoardWorkspace
-from ledger.text import one_line, shortened
 
 _ROWS_SHOWN = 200
 _EXAMPLES = 20  # also the most metrics that a new board takes from a column

@@ -8,14 +8,14 @@ from datetime import UTC, datetime
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from core.files.rows import IMPORTED_FROM, Line
+from core.files.rows import IMPORTED_FROM, RowLine
 from core.files.rowset import RowSet
+from core.text import counted
 from ledger.boards.editing.entries import append_rows
 from ledger.boards.editing.fields import FIELDS, NOUN, Kind
 from ledger.boards.editing.rows import Fields, dated_after, retraction, rows_of, slug, stored, unused
 from ledger.boards.scoring import BoardWorkspace
 from ledger.errors import Refusal
-from ledger.text import counted
 from ledger.workspace.lock import files_locked
 
 _IMPORT = re.compile(r"(?:evidence|prices)/import-(\d{8}T\d{6}Z)[^.]*\.jsonl")
@@ -83,7 +83,7 @@ def take_back(workspace: BoardWorkspace, past: PastImport, now: datetime) -> str
 
 
 def _imports(workspace: BoardWorkspace, kind: Kind) -> Iterator[PastImport]:
-    by_file: dict[str, list[Line[Any]]] = {}
+    by_file: dict[str, list[RowLine[Any]]] = {}
     for line in rows_of(workspace.files, kind).lines.values():
         by_file.setdefault(line.file, []).append(line)
     void = void_files(workspace.root, kind)
@@ -101,15 +101,15 @@ def _imports(workspace: BoardWorkspace, kind: Kind) -> Iterator[PastImport]:
         )
 
 
-def _followers(rows: RowSet[Any], line: Line[Any]) -> Iterator[Line[Any]]:
+def _followers(rows: RowSet[Any], line: RowLine[Any]) -> Iterator[RowLine[Any]]:
     seen = {line.row.id}
     while (later := rows.successors.get(line.row.id)) and later.row.id not in seen:
         seen.add(later.row.id)
         yield (line := later)
 
 
-def _undoing(kind: Kind, rows: RowSet[Any], newest: Line[Any], void: set[str], now: datetime) -> Fields | None:
-    earlier: Line[Any] | None = newest
+def _undoing(kind: Kind, rows: RowSet[Any], newest: RowLine[Any], void: set[str], now: datetime) -> Fields | None:
+    earlier: RowLine[Any] | None = newest
     while earlier and earlier.file in void:
         earlier = rows.lines.get(earlier.row.supersedes or "")
     if earlier is None or earlier.row.retracted:

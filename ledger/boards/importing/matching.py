@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import Any, Literal
 
 from core.files.faults import quoted
-from core.files.rows import IMPORTED_FROM, Line
+from core.files.rows import IMPORTED_FROM, RowLine
 from core.files.rowset import RowSet
 from core.records.evidence import Evidence
 from ledger.boards.editing.rows import AnyRow, Fields, dated_after, latest, new_id
@@ -79,15 +79,15 @@ class Matcher:
                 match.fields["supersedes"] = self._renamed[match.fields["supersedes"]]
         return matches
 
-    def _is_the_sources_word(self, line: Line[Any]) -> bool:
+    def _is_the_sources_word(self, line: RowLine[Any]) -> bool:
         """A source may go back to an earlier value, which undoes its own change but never an editor's."""
-        earlier: Line[Any] | None = line
+        earlier: RowLine[Any] | None = line
         while earlier and earlier.file in self._void:
             earlier = self._rows.lines.get(earlier.row.supersedes or "")
         return earlier is not None and not line.row.retracted and IMPORTED_FROM in json.loads(earlier.text)
 
-    def _by_identity(self, lines: Iterable[Line[Any]]) -> dict[str, list[Line[Any]]]:
-        standing: dict[str, list[Line[Any]]] = {}
+    def _by_identity(self, lines: Iterable[RowLine[Any]]) -> dict[str, list[RowLine[Any]]]:
+        standing: dict[str, list[RowLine[Any]]] = {}
         for line in lines:
             if not line.row.retracted and line.row.id not in self._rows.successors:
                 standing.setdefault(identity_of(line.row), []).append(line)
@@ -108,7 +108,7 @@ class Matcher:
     def _new(self, draft: Draft) -> Match:
         return Match(draft, "new", self._with_id(draft.fields))
 
-    def _correction(self, draft: Draft, old: Line[Any]) -> Match:
+    def _correction(self, draft: Draft, old: RowLine[Any]) -> Match:
         written = draft.fields | {"supersedes": old.row.id}
         if isinstance(draft.row, Evidence) and draft.row.retrieved_at <= old.row.retrieved_at:
             written |= dated_after(old.row, self._now)  # or it would rewrite days that have been published

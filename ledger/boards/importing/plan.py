@@ -8,7 +8,7 @@ from typing import Any
 
 from core.files.faults import Fault
 from core.files.observations import BadCells, ObservationTable
-from core.files.rows import IMPORTED_FROM, Line, RowFile
+from core.files.rows import IMPORTED_FROM, RowFile, RowLine
 from core.files.rowset import RowSet
 from core.records.evidence import Evidence
 from core.stats.sample import Sample
@@ -34,7 +34,7 @@ class ImportPlan:
     drafts: Drafts
     questions: list[Question]
     matches: list[Match] = field(default_factory=list)
-    lines: dict[str, Line[Any]] = field(default_factory=dict)  # to be written, by id
+    lines: dict[str, RowLine[Any]] = field(default_factory=dict)  # to be written, by id
     problems: list[Problem] = field(default_factory=list)
     samples: dict[str, Sample] = field(default_factory=dict)  # by id, observations that are not in the workspace yet
 

@@ -11,6 +11,7 @@ from core.files.faults import quoted
 from core.files.rows import IMPORTED_FROM
 from core.files.tables.grid import GridRow
 from core.files.tables.table import HeadedTable
+from core.text import one_line
 from ledger.boards.editing.cells import Spelling, read_cell, read_typed
 from ledger.boards.editing.fields import (
     AMOUNTS,
@@ -34,7 +35,6 @@ from ledger.boards.importing.spreads import OF_ONE_METRIC
 from ledger.boards.importing.stated_units import StatedUnits
 from ledger.boards.importing.uses import CLUSTER, DENOMINATOR, FACT, IGNORED, KEPT, RAKED, SCORES, VOTE, WEIGHT, Use
 from ledger.errors import Refusal
-from ledger.text import one_line
 
 MAX_VALUES = 250_000
 

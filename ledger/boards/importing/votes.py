@@ -11,13 +11,13 @@ from core.files.inert import inert
 from core.files.observations import SIDES
 from core.records.evidence import Evidence
 from core.stats.votes import Poll
+from core.text import counted
 from ledger.boards.editing.fields import squashed
 from ledger.boards.editing.rows import SAMPLE_MARK, Fields
 from ledger.boards.importing.observations import column_names, observations_file
 from ledger.boards.importing.uses import CLUSTER, IGNORED, KEPT, SCORES, VOTE, Use
 from ledger.boards.importing.values import Problem, RowValues
 from ledger.errors import Refusal
-from ledger.text import counted
 
 REFERENCE = "reference"  # the condition that names it
 

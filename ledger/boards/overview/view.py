@@ -42,7 +42,7 @@ class View:
     what_if: WhatIf = field(default_factory=WhatIf)
 
 
-class Shown(NamedTuple):
+class ShownBoard(NamedTuple):
     view: View
     result: BoardResult  # without the rows of its metrics
     written: Board  # as its file has it, whatever the what-if tries
@@ -86,7 +86,7 @@ class UnusedPrice(NamedTuple):
     is_history: bool  # superseded or a retraction, and so past correcting
 
 
-def show(workspace: BoardWorkspace, view: View) -> Shown | StoppedBoard:
+def show(workspace: BoardWorkspace, view: View) -> ShownBoard | StoppedBoard:
     untried, result, _ = _score(workspace, view)
     if isinstance(result, StoppedBoard):
         return result
@@ -97,7 +97,7 @@ def show(workspace: BoardWorkspace, view: View) -> Shown | StoppedBoard:
             tallies[product.product, scored.metric.id] = len(scored.counted), len(scored.left_out)
         products.append(replace(product, metrics=tuple(replace(m, counted=(), left_out=()) for m in product.metrics)))
     light = replace(result, products=tuple(products))
-    return Shown(view, light, untried.board, untried.verdict, tallies, value_ratios(result))
+    return ShownBoard(view, light, untried.board, untried.verdict, tallies, value_ratios(result))
 
 
 def follow_up(workspace: BoardWorkspace, view: View) -> Steps[FollowUp]:

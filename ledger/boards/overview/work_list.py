@@ -9,9 +9,9 @@ from core.engine.words import TASK
 from core.files.inert import inert_csv, inert_xlsx
 from core.files.system_errors import cause_of
 from core.files.text import write_atomically
+from core.text import counted
 from ledger.boards.scoring import BoardWorkspace
 from ledger.errors import Refusal
-from ledger.text import counted
 from ledger.workspace.manifest import read_manifest
 
 

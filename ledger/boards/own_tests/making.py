@@ -16,6 +16,7 @@ from core.files.sources import REGISTER, save_source
 from core.files.system_errors import naming
 from core.records.board import Board, Metric
 from core.records.source import Safeguard, Source
+from core.text import counted, one_line
 from ledger.boards.editing.cells import read_typed, typed_number
 from ledger.boards.editing.entries import board_to_enter
 from ledger.boards.editing.facts import facts_text
@@ -30,7 +31,6 @@ from ledger.boards.own_tests.pairs import MOST_PAIRS, pairs_for_a_rater
 from ledger.boards.own_tests.sheets import blank_sheet
 from ledger.boards.scoring import BoardWorkspace
 from ledger.errors import Refusal
-from ledger.text import counted, one_line
 from ledger.workspace.lock import files_locked
 from ledger.workspace.manifest import read_manifest
 

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from core.engine.words import listed
 from core.records.board import Board
+from core.text import one_line
 from ledger.boards.editing.fields import squashed
 from ledger.errors import Refusal
-from ledger.text import one_line
 
 MAX_FILES = 5000
 

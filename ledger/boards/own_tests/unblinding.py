@@ -10,6 +10,7 @@ from core.engine.words import listed
 from core.files.appending import as_line, undone_on_failure
 from core.files.text import write_atomically
 from core.records.source import Source
+from core.text import counted
 from ledger.boards.editing.cells import typed_number
 from ledger.boards.editing.facts import facts_text, read_facts
 from ledger.boards.importing.actions import Preview, import_rows, preview_of
@@ -35,7 +36,6 @@ from ledger.boards.own_tests.pairs import CHOICES, is_a_pair, pairs_in, unblinde
 from ledger.boards.own_tests.sheets import FAILED, SheetLine, read_sheet
 from ledger.boards.scoring import BoardWorkspace
 from ledger.errors import Refusal
-from ledger.text import counted
 
 # Whatever sources they are filed under, our own tests are not independent of each other.
 ORIGIN = "own-test"

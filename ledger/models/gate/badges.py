@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from core.shadow import rates as shadow
 from core.stats.proportions import Estimate, wilson
-from ledger.text import counted
+from core.text import counted
 
 Badge = Literal["verified", "provisional", "insufficient_data"]
 

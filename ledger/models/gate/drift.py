@@ -2,7 +2,7 @@
 
 from sqlmodel import Session, col, select
 
-from ledger.text import one_line
+from core.text import one_line
 from ledger.workspace.store.tables import ModelPeriod, now
 
 

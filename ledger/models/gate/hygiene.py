@@ -2,7 +2,7 @@
 
 import re
 
-from ledger.models.exchange import Repeat, Reply
+from ledger.models.exchange import ModelReply, Repeat
 
 LEFT_OUT_WORDS = {
     "pending": "No answer yet",
@@ -38,7 +38,7 @@ class Duplicates:
         self._by_id: dict[str | None, int] = {}
         self._by_text: dict[str, int] = {}
 
-    def __call__(self, run_id: int, reply: Reply) -> Repeat | None:
+    def __call__(self, run_id: int, reply: ModelReply) -> Repeat | None:
         same_text, same_id = self._by_text.get(reply.text), self._by_id.get(reply.response_id)
         if same_id and reply.response_id:
             return Repeat(f"It repeats the response id of run {same_id}.", same_text)

@@ -7,8 +7,8 @@ from typing import Literal
 from sqlalchemy import func
 from sqlmodel import col, select
 
+from core.text import counted
 from ledger.models.gate.hygiene import LEFT_OUT_WORDS
-from ledger.text import counted
 from ledger.workspace.store.tables import CanaryDay, ModelPeriod, Run, now
 from ledger.workspace.workspace import Workspace
 

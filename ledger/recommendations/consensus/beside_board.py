@@ -7,7 +7,7 @@ from core.engine import words
 from core.engine.names import Names
 from ledger.recommendations.catalogue.entries import spellings
 from ledger.recommendations.catalogue.names import name_key
-from ledger.recommendations.consensus.counting import Consensus, Standing
+from ledger.recommendations.consensus.counting import Consensus, ProductCount
 from ledger.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -20,7 +20,7 @@ MUCH_PICKED = 2  # owners
 class Beside:
     sentence: str
     places: dict[str, str]  # by the ledger's name for each product that is on the board
-    lacking: list[Standing]  # much picked, and not on the board
+    lacking: list[ProductCount]  # much picked, and not on the board
 
 
 def beside_board(workspace: Workspace, consensus: Consensus, result: "BoardResult") -> Beside:

@@ -45,7 +45,7 @@ class History(NamedTuple):
     in_thread: bool = False
 
 
-class Change(NamedTuple):
+class PickChange(NamedTuple):
     kind: str
     of: History
     before: Version | None
@@ -70,7 +70,7 @@ class Change(NamedTuple):
         }
 
 
-def changes_since(histories: Iterable[History], day: date) -> list[Change]:
+def changes_since(histories: Iterable[History], day: date) -> list[PickChange]:
     """By category, then newest first. A change is dated when it entered the ledger."""
     alike = defaultdict(list)
     for history in histories:
@@ -81,14 +81,14 @@ def changes_since(histories: Iterable[History], day: date) -> list[Change]:
     return sorted(found, key=lambda change: (not change.of.category, (change.of.category or "").casefold()))
 
 
-def _changes(history: History, alike: list[History], day: date) -> Iterator[Change]:
+def _changes(history: History, alike: list[History], day: date) -> Iterator[PickChange]:
     for before, after in zip([None, *history.versions], history.versions, strict=False):
         if after.at.date() < day:
             continue
         if before is None and (earlier := _on_an_earlier_page(history, alike)) and (kind := _kind(earlier, after)):
-            yield Change(kind, history, earlier, after)
+            yield PickChange(kind, history, earlier, after)
         elif kind := _kind(before, after):
-            yield Change(kind, history, before, after)
+            yield PickChange(kind, history, before, after)
 
 
 def _on_an_earlier_page(history: History, alike: list[History]) -> Version | None:

@@ -5,15 +5,15 @@ from dataclasses import replace
 from datetime import date
 
 from core.engine.names import source_name
+from core.text import counted
 from ledger.errors import Refusal
 from ledger.recommendations.consensus.changes import CHANGE_WORDS, changes_since
 from ledger.recommendations.consensus.columns import COLUMNS, lines_by_id
-from ledger.recommendations.consensus.counting import Filters, Opinion, count
-from ledger.recommendations.consensus.reading import read_histories, read_opinions
+from ledger.recommendations.consensus.counting import Filters, RowInForce, count
+from ledger.recommendations.consensus.queries import read_histories, read_opinions
 from ledger.recommendations.consensus.reasons import commonest
 from ledger.recommendations.consensus.table_formats import Cell, Citation, CitedTable, Phrase
 from ledger.recommendations.review.interests import interest_in_words
-from ledger.text import counted
 from ledger.workspace.workspace import Workspace
 
 MOST_ROWS = 1000
@@ -31,7 +31,7 @@ class _Citations:
         citation = Citation(name, url, [fact for fact in facts if fact and fact != name])
         return Phrase(text, self._by_url.setdefault(url, (len(self._by_url) + 1, citation))[0])
 
-    def voice(self, text: str, opinion: Opinion) -> Phrase:
+    def voice(self, text: str, opinion: RowInForce) -> Phrase:
         return self.cite(text, opinion.url, opinion.source, opinion.date, interest_in_words(opinion.interests))
 
     def table(self, caption: str, headers: Sequence[str], rows: list[list[Cell]], left_out: int) -> CitedTable:

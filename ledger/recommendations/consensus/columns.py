@@ -39,7 +39,7 @@ _EXPORTED: dict[str, tuple[str, ...]] = {
 
 
 @dataclass(frozen=True)
-class Line:
+class TableLine:
     row: Row
     cells: dict[str, str]
     source: str | None
@@ -51,7 +51,7 @@ def export_keys(columns: Sequence[str]) -> list[str]:
     return [*dict.fromkeys([*(key for name in columns for key in _EXPORTED.get(name, (name,))), "url", "rights"])]
 
 
-def lines_by_id(workspace: Workspace, ids: Sequence[int], *, publishable: bool = False) -> dict[int, Line]:
+def lines_by_id(workspace: Workspace, ids: Sequence[int], *, publishable: bool = False) -> dict[int, TableLine]:
     """With `publishable`, only such rows, and only what may be published of each."""
     register, named = workspace.permissions.sources, workspace.manifest.named_checkers
     query = select(Row, Page.url, Page.sources).join(Page, col(Page.id) == Row.page_id)
@@ -77,7 +77,7 @@ def lines_by_id(workspace: Workspace, ids: Sequence[int], *, publishable: bool =
             cells["checked_by"] *= row.checked_by in named
             cells["disclosure"] *= is_quotation("disclosed_interest", cells["disclosure"], row.evidence)
             cells["award"] *= is_quotation("award", cells["award"], row.evidence)
-        lines[row.id] = Line(row, cells, source, interests)
+        lines[row.id] = TableLine(row, cells, source, interests)
     return lines
 
 

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from core.engine.words import listed
+from core.text import counted
 from ledger.recommendations.catalogue.names import name_key
-from ledger.text import counted
 
 FEWEST_OWNERS = 3
 _STRENGTH = {"against": 0, "conditional": 1, "pick": 2}
 
 
-class Opinion(NamedTuple):
+class RowInForce(NamedTuple):
     """A row in force, under its catalogue names."""
 
     row: int  # never published: ids would tell how many rows are private
@@ -56,7 +56,7 @@ class Filters:
     without_interest: bool = False
     hands_on: bool = False
 
-    def lets_through(self, opinion: Opinion) -> bool:
+    def lets_through(self, opinion: RowInForce) -> bool:
         if self.since and not (opinion.date and opinion.date >= self.since[: len(opinion.date)]):
             return False  # a page of "2026" may be of any day in it; an undated one is not known to be recent
         has_interest = bool(opinion.interests) or opinion.is_own_product
@@ -64,15 +64,15 @@ class Filters:
 
 
 @dataclass(frozen=True)
-class Standing:
+class ProductCount:
     """One product in one category."""
 
     product: str
-    voices: dict[str, Opinion]  # by owner, the row that decides; a maker's word on its own product is among them
-    posts: list[Opinion]  # on forums, each poster's latest
-    rows: list[Opinion]
+    voices: dict[str, RowInForce]  # by owner, the row that decides; a maker's word on its own product is among them
+    posts: list[RowInForce]  # on forums, each poster's latest
+    rows: list[RowInForce]
 
-    def saying(self, *verdicts: str) -> list[Opinion]:
+    def saying(self, *verdicts: str) -> list[RowInForce]:
         """The voices that count."""
         return [each for each in self.voices.values() if not each.is_own_product and each.verdict in verdicts]
 
@@ -101,7 +101,7 @@ class Consensus:
     category: str
     owners: list[str]  # that cover it, the most talkative first
     makers: list[str]  # that speak only of their own products, and so are not among the owners
-    products: list[Standing]  # most picked first
+    products: list[ProductCount]  # most picked first
     board: str | None = None
 
     @property
@@ -121,7 +121,7 @@ class Consensus:
         return None
 
     @property
-    def leader(self) -> Standing | None:
+    def leader(self) -> ProductCount | None:
         return None if self.lacking else self.products[0]
 
     @property
@@ -148,7 +148,7 @@ class Consensus:
         }
         return " ".join(f"{how}: {listed(who)}." for how, who in parts.items() if who)
 
-    def share(self, standing: Standing) -> str:
+    def share(self, standing: ProductCount) -> str:
         return f"{standing.picked_by} of the {counted(len(self.owners), 'owner')}"
 
     def as_json(self) -> list[dict[str, Any]]:
@@ -174,7 +174,7 @@ class Consensus:
         ]
 
 
-def count_all(opinions: Iterable[Opinion], filters: Filters | None = None) -> list[Consensus]:
+def count_all(opinions: Iterable[RowInForce], filters: Filters | None = None) -> list[Consensus]:
     """One for each category, in order of name."""
     by_category = defaultdict(list)
     for opinion in opinions:
@@ -182,7 +182,7 @@ def count_all(opinions: Iterable[Opinion], filters: Filters | None = None) -> li
     return [count(category, by_category[category], filters) for category in sorted(by_category, key=_alphabet)]
 
 
-def count(category: str, opinions: Sequence[Opinion], filters: Filters | None = None) -> Consensus:
+def count(category: str, opinions: Sequence[RowInForce], filters: Filters | None = None) -> Consensus:
     filters, by_product = filters or Filters(), defaultdict(list)
     for opinion in opinions:
         if not filters.use or name_key(opinion.use or "") == name_key(filters.use):
@@ -203,7 +203,7 @@ def count(category: str, opinions: Sequence[Opinion], filters: Filters | None = 
     return Consensus(category, owners, makers, products, opinions[0].board if opinions else None)
 
 
-def _standing(product: str, opinions: list[Opinion], filters: Filters) -> Standing:
+def _standing(product: str, opinions: list[RowInForce], filters: Filters) -> ProductCount:
     opinions = sorted(opinions, key=_precedence)
     latest = {_speaker(each): each for each in opinions}
     passing = [each for each in opinions if filters.lets_through(each)]
@@ -216,14 +216,14 @@ def _standing(product: str, opinions: list[Opinion], filters: Filters) -> Standi
         for each in sorted(standing, key=lambda each: _alphabet(each.owner))
         if not each.in_thread
     }
-    return Standing(product, voices, [each for each in standing if each.in_thread], passing)
+    return ProductCount(product, voices, [each for each in standing if each.in_thread], passing)
 
 
-def _speaker(opinion: Opinion) -> tuple[str, str | None]:
+def _speaker(opinion: RowInForce) -> tuple[str, str | None]:
     return opinion.owner, (opinion.reviewer or opinion.url) if opinion.in_thread else None
 
 
-def _precedence(opinion: Opinion) -> tuple[object, ...]:
+def _precedence(opinion: RowInForce) -> tuple[object, ...]:
     """The latest page decides, and an undated one is the oldest. Of one date, the warmest word does."""
     return opinion.date or "", _STRENGTH[opinion.stance], opinion.top_pick, opinion.url, opinion.use or ""
 

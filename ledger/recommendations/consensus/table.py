@@ -16,7 +16,7 @@ from sqlmodel import Session, col, or_, select
 from core.engine.names import source_name
 from core.records.source import Source
 from ledger.recommendations.catalogue.entries import KINDS, row_column
-from ledger.recommendations.consensus.shown import IN_FORCE, NOT_GIVEN, Shown
+from ledger.recommendations.consensus.row_filter import IN_FORCE, NOT_GIVEN, RowFilter
 from ledger.recommendations.review.interests import ANY_INTEREST, MARKS
 from ledger.recommendations.review.naming import main_names
 from ledger.recommendations.review.publishers import owners_of
@@ -45,9 +45,9 @@ _BY_ID: dict[str, Any] = {  # their texts are kept elsewhere, once for many rows
 }
 
 
-def row_ids(workspace: Workspace, shown: Shown | None = None) -> list[int]:
+def row_ids(workspace: Workspace, shown: RowFilter | None = None) -> list[int]:
     """Empty cells sort last, either way."""
-    shown, register = shown or Shown(), workspace.permissions.sources
+    shown, register = shown or RowFilter(), workspace.permissions.sources
     with workspace.database.read() as session:
         ids, keys = _ids_and_keys(session, shown, register)
         wanted = np.ones(len(ids), dtype=bool)
@@ -61,7 +61,7 @@ def row_ids(workspace: Workspace, shown: Shown | None = None) -> list[int]:
     return ordered
 
 
-def _ids_and_keys(session: Session, shown: Shown, register: Mapping[str, Source]) -> tuple[Ids, Ids]:
+def _ids_and_keys(session: Session, shown: RowFilter, register: Mapping[str, Source]) -> tuple[Ids, Ids]:
     def read(key: Any) -> tuple[Ids, str]:
         ids, keys = session.exec(select(joined(Row.id), key).where(IN_FORCE, *_conditions(shown))).one()
         return _numbers(ids), keys or ""
@@ -86,7 +86,7 @@ def _ids_and_keys(session: Session, shown: Shown, register: Mapping[str, Source]
     return ids, np.fromiter(map(_places(set(cells)).__getitem__, cells), np.int64, len(cells))
 
 
-def _conditions(shown: Shown) -> list[ColumnElement[bool]]:
+def _conditions(shown: RowFilter) -> list[ColumnElement[bool]]:
     conditions: list[ColumnElement[bool]] = []
     for column, entry in ((row_column("category"), shown.category), (row_column("use"), shown.use)):
         if entry is not None:

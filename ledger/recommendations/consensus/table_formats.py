@@ -8,7 +8,7 @@ from typing import NamedTuple
 from urllib.parse import quote
 
 from core.files.inert import inert
-from ledger.text import counted, one_line
+from core.text import counted, one_line
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>|~&!$@]|(?<=\w):(?=//)|(?<=www)\.")  # the last would become links
 

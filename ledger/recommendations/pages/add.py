@@ -9,9 +9,9 @@ from allowlist.errors import NotAllowed, Refused
 from allowlist.limits import Limits
 from allowlist.urls import host_of, normalise
 from core.files.text import read_bytes
+from core.text import counted, one_line
 from ledger.recommendations.pages import bodies
 from ledger.recommendations.pages.lists import Wanted
-from ledger.text import counted, one_line
 from ledger.workspace import tasks
 from ledger.workspace.store.tables import Body, Capture, Page
 from ledger.workspace.workspace import Workspace

@@ -8,7 +8,7 @@ from allowlist.fetcher import Fetcher
 from ledger.recommendations.pages import bodies
 from ledger.recommendations.pages.fetching import fetch_politely
 from ledger.recommendations.pages.formats import Reading
-from ledger.recommendations.pages.parts import Article, Piece, fetch_rest, read_saved, stored_article
+from ledger.recommendations.pages.parts import CapturedArticle, Piece, fetch_rest, read_saved, stored_article
 from ledger.recommendations.pages.rights import note_sources
 from ledger.recommendations.parsing.document import SIGNAL_WORDS, Document, Unreadable
 from ledger.recommendations.parsing.stored import from_json, to_json
@@ -20,7 +20,7 @@ from ledger.workspace.workspace import Workspace
 class _Earlier:
     """The page's current capture."""
 
-    article: Article
+    article: CapturedArticle
     document: Document
     has_rows: bool
 
@@ -38,7 +38,7 @@ def fetch_page(workspace: Workspace, fetcher: Fetcher, page_id: int) -> None:
             page = session.get_one(Page, page_id)
             _note_unchanged(page, page.missing)
         return
-    article, earlier = Article([Piece.of(fetched)]), _earlier(workspace, page_id)
+    article, earlier = CapturedArticle([Piece.of(fetched)]), _earlier(workspace, page_id)
     reading: Reading | Unreadable
     try:
         reading = fetch_rest(workspace, fetcher, article, earlier.article if earlier else None)
@@ -105,7 +105,9 @@ def _earlier(workspace: Workspace, page_id: int) -> _Earlier | None:
         return _Earlier(stored_article(session, current), from_json(current.document or ""), has_rows)
 
 
-def _compare(earlier: _Earlier | None, article: Article, reading: Reading | Unreadable) -> tuple[Document | None, bool]:
+def _compare(
+    earlier: _Earlier | None, article: CapturedArticle, reading: Reading | Unreadable
+) -> tuple[Document | None, bool]:
     """What the page said before, and whether it still does.
 
     Another release may have read the earlier capture, so its bytes are read anew: only the page's own changes count.

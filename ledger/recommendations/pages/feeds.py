@@ -11,6 +11,7 @@ from sqlmodel import Session, col, delete, select
 
 from allowlist.errors import FetchError, Refused
 from allowlist.urls import host_of, normalise
+from core.text import counted, one_line, shortened
 from ledger.errors import Refusal
 from ledger.recommendations.pages.add import add_pages
 from ledger.recommendations.pages.fetching import fetch_politely
@@ -18,7 +19,6 @@ from ledger.recommendations.pages.listing import known_addresses
 from ledger.recommendations.pages.lists import Wanted
 from ledger.recommendations.pages.refresh import queue_feed
 from ledger.recommendations.pages.sitemaps import Search, read_sitemap
-from ledger.text import counted, one_line, shortened
 from ledger.workspace.store.tables import Feed, Task, now
 from ledger.workspace.workspace import Workspace
 

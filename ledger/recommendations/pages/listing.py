@@ -10,10 +10,10 @@ from sqlmodel import Session, col, select
 
 from allowlist.errors import Refused
 from allowlist.urls import normalise
+from core.text import one_line
 from ledger.errors import Refusal
 from ledger.recommendations.parsing.document import Document, SignalKind
 from ledger.recommendations.parsing.stored import from_json
-from ledger.text import one_line
 from ledger.workspace.store.tables import UNDECIDED, Capture, Page, Proposal
 from ledger.workspace.workspace import Workspace
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from core.files.text import MEGABYTE, decode, read_bytes
+from core.text import shortened
 from ledger.errors import Refusal
-from ledger.text import shortened
 
 MAX_LIST_BYTES = 5 * MEGABYTE
 MAX_PAGES = 10_000

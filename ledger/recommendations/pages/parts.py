@@ -55,7 +55,7 @@ class Piece:
 
 
 @dataclass
-class Article:
+class CapturedArticle:
     """All the bytes of one capture."""
 
     parts: list[Piece]
@@ -75,16 +75,18 @@ class Article:
         return linked_stylesheets(part.content, part.content_type, part.final_url, texts)
 
 
-def stored_article(session: Session, capture: Capture) -> Article:
+def stored_article(session: Session, capture: Capture) -> CapturedArticle:
     def piece(each: Attached) -> Piece:
         return Piece(each["url"], bodies.content_of(session, each["sha256"]), each["content_type"], each["redirects"])
 
     content_type = None if capture.saved else next((v for name, v in capture.headers if name == "content-type"), "")
     first = Piece(capture.final_url, bodies.content_of(session, capture.sha256), content_type)
-    return Article([first, *map(piece, capture.parts)], {each["url"]: piece(each) for each in capture.stylesheets})
+    return CapturedArticle(
+        [first, *map(piece, capture.parts)], {each["url"]: piece(each) for each in capture.stylesheets}
+    )
 
 
-def read_saved(article: Article) -> Reading:
+def read_saved(article: CapturedArticle) -> Reading:
     """Requests nothing."""
     copy = article.parts[0]
     reading, around = article.read_part(copy), neighbours(copy.content, None, copy.url)
@@ -93,7 +95,9 @@ def read_saved(article: Article) -> Reading:
     return Reading(reading.document, f"This saved copy is {_which(around)}. The other pages have not been read.")
 
 
-def fetch_rest(workspace: Workspace, fetcher: Fetcher, article: Article, earlier: Article | None) -> Reading:
+def fetch_rest(
+    workspace: Workspace, fetcher: Fetcher, article: CapturedArticle, earlier: CapturedArticle | None
+) -> Reading:
     """Completes an article that has its first part. Raises Unreadable for that one.
 
     Raises FetchError if a part that was had before cannot be had now: its rows must not seem to have left the page.
@@ -141,7 +145,7 @@ def _which(around: Neighbours) -> str:
 
 
 def _fetch_stylesheets(
-    workspace: Workspace, fetcher: Fetcher, part: Piece, article: Article, earlier: Article | None
+    workspace: Workspace, fetcher: Fetcher, part: Piece, article: CapturedArticle, earlier: CapturedArticle | None
 ) -> None:
     """One that fails is taken from the last capture, so that a passing fault does not change what the page says."""
     tried = set(article.stylesheets)

@@ -13,10 +13,10 @@ from urllib.parse import unquote, urljoin, urlsplit
 
 from allowlist.errors import FetchError, Refused
 from allowlist.urls import normalise
+from core.text import counted
 from ledger.errors import Refusal
 from ledger.recommendations.pages.fetching import fetch_politely, new_fetcher
 from ledger.recommendations.pages.listing import known_addresses
-from ledger.text import counted
 from ledger.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -40,7 +40,7 @@ _DAY = re.compile(r"\d{4}(?:-\d\d){0,2}", re.ASCII)
 _DAY_IN_PATH = re.compile(r"/((?:19|20)\d\d)/(0[1-9]|1[0-2])/")
 
 
-class Listed(NamedTuple):
+class SitemapEntry(NamedTuple):
     url: str
     date: str  # of its last change, as far as that is given; or empty
     words: str  # those of its path, between spaces
@@ -55,7 +55,7 @@ class Search:
     since: str = ""
     advice_only: bool = True
 
-    def among(self, pages: list[Listed]) -> list[Listed]:
+    def among(self, pages: list[SitemapEntry]) -> list[SitemapEntry]:
         words = [f" {word}" for word in _words(self.words).split()]
         return [
             page
@@ -68,7 +68,7 @@ class Search:
 
 @dataclass
 class Found:
-    pages: list[Listed] = field(default_factory=list)  # on the allowlist and not yet here, newest first
+    pages: list[SitemapEntry] = field(default_factory=list)  # on the allowlist and not yet here, newest first
     known: int = 0
     not_allowed: int = 0
     problems: list[str] = field(default_factory=list)
@@ -175,11 +175,11 @@ def _entries(body: bytes) -> Iterator[tuple[str, str, str]]:
         raise FetchError(f"The sitemap is damaged or cut short, at line {error.lineno}.") from None
 
 
-def _listed(url: str, date: str) -> Listed:
+def _listed(url: str, date: str) -> SitemapEntry:
     parts = urlsplit(url)
     words, dated = _words(unquote(f"{parts.path} {parts.query}")), _DAY_IN_PATH.search(parts.path)
     is_advice = bool(_ADVICE.search(words)) and len(words.split()) > 1 and not _NO_ARTICLE.search(parts.path)
-    return Listed(url, date or ("-".join(dated.groups()) if dated else ""), words, is_advice)
+    return SitemapEntry(url, date or ("-".join(dated.groups()) if dated else ""), words, is_advice)
 
 
 def _words(text: str) -> str:

@@ -18,7 +18,7 @@ from ledger.recommendations.parsing.byline import is_a_credit
 from ledger.recommendations.parsing.dates import dates_in
 from ledger.recommendations.parsing.layout import Layout, Passage, Region
 from ledger.recommendations.parsing.markup import Element
-from ledger.recommendations.parsing.text import one_line, phrases, squashed
+from ledger.recommendations.parsing.text import as_seen, phrases, squashed
 from ledger.recommendations.parsing.zones import Zone
 
 with warnings.catch_warnings():
@@ -215,7 +215,7 @@ def _content_only(root: Element, layout: Layout) -> str:
 
 
 def _key(text: str) -> str:
-    return squashed(one_line(text[: _KEY_LENGTH * 3]))[:_KEY_LENGTH]
+    return squashed(as_seen(text[: _KEY_LENGTH * 3]))[:_KEY_LENGTH]
 
 
 def _length(layout: Layout, indices: list[int]) -> int:

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from ledger.recommendations.parsing.dates import without_dates
-from ledger.recommendations.parsing.layout import Layout, Quote
+from ledger.recommendations.parsing.layout import Layout, PassageSpan
 from ledger.recommendations.parsing.markup import text_of
 from ledger.recommendations.parsing.metadata import Metadata
-from ledger.recommendations.parsing.text import any_of, one_line, phrases, squashed
+from ledger.recommendations.parsing.text import any_of, as_seen, phrases, squashed
 from ledger.recommendations.parsing.zones import Zone
 
 _BY = any_of(
@@ -79,7 +79,7 @@ _MOST_WORDS_IN_A_NAME = 4
 @dataclass(frozen=True, slots=True)
 class Byline:
     name: str
-    quote: Quote | None = None
+    quote: PassageSpan | None = None
 
 
 def find_byline(layout: Layout, metadata: Metadata, opening: list[int], closing: list[int]) -> Byline | None:
@@ -204,7 +204,7 @@ def _in_author_elements(layout: Layout, indices: list[int]) -> Iterator[list[str
             continue
         if _AUTHOR_ELEMENT.search(region.names) or _AUTHOR_PAGE.search(region.element.get("href", "")):
             shown = layout.passages[region.start].text[:_LONGEST_BYLINE]
-            own = one_line(text_of(region.element, _LONGEST_BYLINE))
+            own = as_seen(text_of(region.element, _LONGEST_BYLINE))
             if own and (own in shown or shown in own):
                 text = min(own, shown, key=len)
                 credit = _CREDIT.match(text)
@@ -272,9 +272,9 @@ def _names_in(credit: str) -> list[str]:
     return names
 
 
-def _spanning(quotes: Sequence[Quote]) -> Quote | None:
+def _spanning(quotes: Sequence[PassageSpan]) -> PassageSpan | None:
     """One quote over the names that share the first one's passage."""
     if not quotes:
         return None
     together = [quote for quote in quotes if quote.passage == quotes[0].passage]
-    return Quote(quotes[0].passage, min(quote.start for quote in together), max(quote.end for quote in together))
+    return PassageSpan(quotes[0].passage, min(quote.start for quote in together), max(quote.end for quote in together))

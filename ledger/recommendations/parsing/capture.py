@@ -9,19 +9,19 @@ from typing import cast
 from ledger.recommendations.parsing import markup, plain
 from ledger.recommendations.parsing.article import find_article, repeats_title
 from ledger.recommendations.parsing.byline import find_byline
-from ledger.recommendations.parsing.dates import Dated, find_date
+from ledger.recommendations.parsing.dates import PageDate, find_date
 from ledger.recommendations.parsing.decoding import decode
 from ledger.recommendations.parsing.document import Block, Document, SetAside, Signal, Span, Unreadable
 from ledger.recommendations.parsing.hands_on import find_hands_on
 from ledger.recommendations.parsing.hidden_text import find_hidden_text
 from ledger.recommendations.parsing.interest import (
-    Statement,
+    InterestStatement,
     find_folded_disclosure,
     find_sponsored_label,
     find_statement,
 )
 from ledger.recommendations.parsing.language import find_language
-from ledger.recommendations.parsing.layout import Layout, Passage, Quote
+from ledger.recommendations.parsing.layout import Layout, Passage, PassageSpan
 from ledger.recommendations.parsing.links import find_affiliate_links
 from ledger.recommendations.parsing.metadata import Metadata, read_metadata
 from ledger.recommendations.parsing.stand_ins import refuse_stand_ins
@@ -64,11 +64,11 @@ def read_capture(
     # A thread has no one author: each post has its own.
     byline = None if thread else find_byline(layout, metadata, opening, closing)
     started = next(filter(None, (layout.passages[index].posted for index in thread)), None)
-    date = Dated(started) if started else find_date(layout, metadata, opening, closing, language or "")
+    date = PageDate(started) if started else find_date(layout, metadata, opening, closing, language or "")
     label = find_sponsored_label(layout, headline)
     statement = find_statement(layout, article) or find_folded_disclosure(layout, headline, article)
     if label and not (statement and statement.interest == "disclosed"):
-        statement = Statement("disclosed", label)
+        statement = InterestStatement("disclosed", label)
     signals = (
         find_affiliate_links(layout, url),
         Signal("disclosure", layout.quoted(statement.quote))
@@ -141,7 +141,7 @@ def _surroundings(layout: Layout, article: list[int], headline: int) -> tuple[li
 
 
 def _number_blocks(
-    layout: Layout, article: list[int], quotes: list[Quote | None], metadata: Metadata
+    layout: Layout, article: list[int], quotes: list[PassageSpan | None], metadata: Metadata
 ) -> dict[int, Block]:
     """The blocks, by the index of their passage: the article with whatever else is quoted, then the rest."""
     inside = set(article)

@@ -8,7 +8,7 @@ from functools import lru_cache
 from itertools import islice
 
 from core.files.dates import LANGUAGES, DateOrder, UnclearDate, read_date
-from ledger.recommendations.parsing.layout import Layout, Quote, Region
+from ledger.recommendations.parsing.layout import Layout, PassageSpan, Region
 from ledger.recommendations.parsing.metadata import Metadata
 from ledger.recommendations.parsing.text import phrases, word_count
 
@@ -43,16 +43,16 @@ _MOST_OTHER_WORDS = 8
 
 
 @dataclass(frozen=True, slots=True)
-class Dated:
+class PageDate:
     iso: str
-    quote: Quote | None = None
+    quote: PassageSpan | None = None
     is_labelled: bool = False
     is_update: bool = False
 
 
 def find_date(
     layout: Layout, metadata: Metadata, opening: list[int], closing: list[int], language: str
-) -> Dated | None:
+) -> PageDate | None:
     """The date shown by the headline, an update before a first publication; else the one in the metadata."""
     published, modified = (
         [iso for value in values for iso, _, _ in islice(dates_in(value, language), 1)]
@@ -68,8 +68,8 @@ def find_date(
         confirmed = next((iso for reading in (date.iso, swapped) for iso in declared if iso.startswith(reading)), None)
         # A site stamps every page as modified each time it is rebuilt, so that alone overrules nothing.
         if confirmed or date.is_labelled or not (published or marked):
-            return Dated(confirmed or date.iso, date.quote)
-    return Dated(next(iter((*published, *marked, *modified)))) if declared else None
+            return PageDate(confirmed or date.iso, date.quote)
+    return PageDate(next(iter((*published, *marked, *modified)))) if declared else None
 
 
 def without_dates(text: str) -> str:
@@ -93,7 +93,7 @@ def _time_elements(layout: Layout, opening: list[int], language: str) -> list[st
     return [iso for region in layout.regions if region.start in nearby and (iso := date_of_element(region, language))]
 
 
-def _datelines(layout: Layout, index: int, language: str) -> Iterator[Dated]:
+def _datelines(layout: Layout, index: int, language: str) -> Iterator[PageDate]:
     passage = layout.passages[index]
     text = passage.text
     if len(text) > _LONGEST_DATELINE or passage.level == 1 or _NOT_THE_PAGES_DATE.search(text):
@@ -109,9 +109,9 @@ def _datelines(layout: Layout, index: int, language: str) -> Iterator[Dated]:
         is_sentence = text.endswith((".", "!", "?")) and other_words > 4 and not text.startswith("By ")
         is_dateline = not is_sentence and other_words <= _MOST_OTHER_WORDS * (2 if len(iso) == 10 else 1)
         if is_labelled or (is_dateline and not (passage.level and other_words > 3)):
-            yield Dated(iso, Quote(index, start, end), is_labelled, is_update)
+            yield PageDate(iso, PassageSpan(index, start, end), is_labelled, is_update)
     if not label_start and (year := _YEAR_ALONE.search(text)):
-        yield Dated(year["year"], Quote(index, *year.span("year")), is_labelled=True)
+        yield PageDate(year["year"], PassageSpan(index, *year.span("year")), is_labelled=True)
 
 
 def dates_in(text: str, language: str) -> Iterator[tuple[str, int, int]]:

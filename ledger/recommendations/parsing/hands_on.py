@@ -2,10 +2,10 @@
 
 import re
 
+from core.text import shortened
 from ledger.recommendations.parsing.document import Signal
 from ledger.recommendations.parsing.layout import Passage
 from ledger.recommendations.parsing.text import phrases, sentences
-from ledger.text import shortened
 
 _WE = r"(?:i|we|our (?:\w+ ){0,2}(?:team|editors?|testers?|experts?|reviewers?|staff))(?:['’]ve| have| has)?"
 _HOW = r"(?:(?:\w+ly|also|then|now|all|been|\w+(?:ed|ght),?(?: and)?) ){0,3}"

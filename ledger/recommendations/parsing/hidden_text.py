@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from ledger.language.passages import gives_orders, verdict_of
 from ledger.recommendations.parsing.layout import Layout
 from ledger.recommendations.parsing.markup import Element
-from ledger.recommendations.parsing.text import one_line, phrases, sentences, squashed
+from ledger.recommendations.parsing.text import as_seen, phrases, sentences, squashed
 
 _COMMENT = re.compile(r"<!--(.*?)(?:-->|\Z)", re.DOTALL)
 _TEXT_ATTRIBUTES = ("alt", "title", "aria-label", "content")
@@ -50,7 +50,7 @@ def _notes_to_a_model(markup: str, root: Element) -> Iterator[str]:
     )
     for texts in (comments, attributes):
         yield from (
-            one_line(text[:_LONGEST])
+            as_seen(text[:_LONGEST])
             for text in texts
             if len(text) >= _SHORTEST and _ADDRESSES_A_MODEL.search(text[:_LONGEST])
         )

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ledger.recommendations.parsing.disclosures import interest_stated, may_state_interest
 from ledger.recommendations.parsing.document import Interest
-from ledger.recommendations.parsing.layout import Layout, Quote
+from ledger.recommendations.parsing.layout import Layout, PassageSpan
 from ledger.recommendations.parsing.text import any_of, sentences, word_count
 from ledger.recommendations.parsing.zones import Zone
 
@@ -28,12 +28,12 @@ _LABEL_REACH = 4  # passages from the headline: one farther off labels something
 
 
 @dataclass(frozen=True, slots=True)
-class Statement:
+class InterestStatement:
     interest: Interest
-    quote: Quote
+    quote: PassageSpan
 
 
-def find_statement(layout: Layout, article: list[int]) -> Statement | None:
+def find_statement(layout: Layout, article: list[int]) -> InterestStatement | None:
     """The first disclosure, in the article if there is one there; failing any, the first denial of an interest."""
     inside = set(article)
     denial = None
@@ -47,26 +47,26 @@ def find_statement(layout: Layout, article: list[int]) -> Statement | None:
             interest = interest_stated(sentence)
             if interest == "none_found":
                 continue
-            statement = Statement(interest, Quote(index, start, start + len(sentence)))
+            statement = InterestStatement(interest, PassageSpan(index, start, start + len(sentence)))
             if interest == "disclosed":
                 return statement
             denial = denial or statement
     return denial
 
 
-def find_folded_disclosure(layout: Layout, headline: int, article: list[int]) -> Statement | None:
+def find_folded_disclosure(layout: Layout, headline: int, article: list[int]) -> InterestStatement | None:
     """A label by the headline that opens the disclosure when clicked. In a footer it would only name a policy."""
     for index in range(max(0, headline - _LABEL_REACH), min(article[-1], headline + 3 * _LABEL_REACH)):
         text = layout.passages[index].text
         if _DISCLOSURE_LABEL.fullmatch(text):
-            return Statement("disclosed", Quote(index, 0, len(text)))
+            return InterestStatement("disclosed", PassageSpan(index, 0, len(text)))
     return None
 
 
-def find_sponsored_label(layout: Layout, headline: int) -> Quote | None:
+def find_sponsored_label(layout: Layout, headline: int) -> PassageSpan | None:
     for index in range(max(0, headline - _LABEL_REACH), min(len(layout.passages), headline + _LABEL_REACH + 1)):
         passage = layout.passages[index]
         is_in_place = passage.zone in (Zone.CONTENT, Zone.MARGIN, Zone.ADVERT) and passage.level != 1
         if is_in_place and _SPONSORED_LABEL.fullmatch(passage.text):
-            return Quote(index, 0, len(passage.text))
+            return PassageSpan(index, 0, len(passage.text))
     return None

@@ -40,7 +40,7 @@ class Region:
 
 
 @dataclass(frozen=True, slots=True)
-class Quote:
+class PassageSpan:
     """A stretch of one passage."""
 
     passage: int
@@ -59,11 +59,11 @@ class Layout:
     def zone_at(self, region: Region) -> Zone:
         return self.passages[region.start].zone if region.start < len(self.passages) else region.zone
 
-    def quoted(self, quote: Quote) -> str:
+    def quoted(self, quote: PassageSpan) -> str:
         return self.passages[quote.passage].text[quote.start : quote.end]
 
-    def locate(self, text: str, indices: list[int]) -> Quote | None:
+    def locate(self, text: str, indices: list[int]) -> PassageSpan | None:
         for index in indices:
             if (start := self.passages[index].text.find(text)) >= 0:
-                return Quote(index, start, start + len(text))
+                return PassageSpan(index, start, start + len(text))
         return None

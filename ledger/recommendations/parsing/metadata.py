@@ -9,7 +9,7 @@ from itertools import islice
 from typing import Any, cast
 
 from ledger.recommendations.parsing.markup import Element, text_of
-from ledger.recommendations.parsing.text import one_line
+from ledger.recommendations.parsing.text import as_seen
 
 Node = dict[str, Any]
 
@@ -75,7 +75,7 @@ def _meta_tags(root: Element) -> dict[str, str]:
     tags: dict[str, str] = {}
     for meta in root.iter("meta"):
         name = meta.get("property") or meta.get("name") or meta.get("itemprop") or meta.get("http-equiv")
-        content = one_line(meta.get("content", "")[:_LONGEST_VALUE])
+        content = as_seen(meta.get("content", "")[:_LONGEST_VALUE])
         if name and content and name.lower() not in tags and not _describes_a_comment(meta):
             tags[name.lower()] = content
     return tags
@@ -124,7 +124,7 @@ def _nodes(value: object) -> list[Node]:
 
 
 def _strings(value: object) -> list[str]:
-    lines = (one_line(html.unescape(entry[:_LONGEST_VALUE])) for entry in _as_list(value) if isinstance(entry, str))
+    lines = (as_seen(html.unescape(entry[:_LONGEST_VALUE])) for entry in _as_list(value) if isinstance(entry, str))
     return [line for line in lines if line]
 
 

@@ -17,7 +17,7 @@ from ledger.recommendations.parsing import markup
 from ledger.recommendations.parsing.decoding import decode
 from ledger.recommendations.parsing.document import Block, Document, Span, Unreadable
 from ledger.recommendations.parsing.markup import Element, text_of
-from ledger.recommendations.parsing.text import one_line
+from ledger.recommendations.parsing.text import as_seen
 
 _PAGE = r"(?:page|seite|pagina|página|strona|sida|side)"
 _NEXT = r"(?:next|nächste|volgende|siguiente|próxima|prossima|następna|nästa|suivante?|successiva|weiter|older)"
@@ -95,7 +95,7 @@ def _links(root: Element, url: str) -> Iterator[tuple[Element, str]]:
 
 
 def _label(link: Element) -> str:
-    return one_line(text_of(link, 80))[:80] or link.get("aria-label", "")[:80] or link.get("title", "")[:80]
+    return as_seen(text_of(link, 80))[:80] or link.get("aria-label", "")[:80] or link.get("title", "")[:80]
 
 
 def _number_on(label: str) -> int | None:
@@ -127,7 +127,7 @@ def _points(link: Element, step: int, number: int) -> bool:
 def _count_beside(link: Element) -> tuple[int, int] | None:
     """As in "Page 1 of 2", in a small element that holds the link too."""
     for parent in islice(link.iterancestors(), 3) if link.tag == "a" else ():
-        text = one_line(" ".join(map(str, islice(parent.itertext(), 100))))
+        text = as_seen(" ".join(map(str, islice(parent.itertext(), 100))))
         if len(text) < 200 and (count := _COUNT.search(text)) and 0 < int(count[1]) <= int(count[2]):
             return int(count[1]), int(count[2])
     return None

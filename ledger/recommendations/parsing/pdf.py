@@ -14,10 +14,10 @@ from typing import Any
 import pypdfium2
 from pypdfium2 import raw as pdfium
 
+from core.text import counted
 from ledger.recommendations.parsing.document import Block, Document, Unreadable
 from ledger.recommendations.parsing.markup import MOST_CHARACTERS, TOO_LARGE
-from ledger.recommendations.parsing.text import one_line
-from ledger.text import counted
+from ledger.recommendations.parsing.text import as_seen
 
 MOST_PAGES = 300
 _MOST_SECONDS = 60
@@ -102,7 +102,7 @@ def read_pdf(body: bytes) -> tuple[Document, str | None]:
 
 def _stated_title(pdf: Any) -> str:
     try:
-        return one_line(pdf.get_metadata_value("Title"))[:300]
+        return as_seen(pdf.get_metadata_value("Title"))[:300]
     except UnicodeError:
         return ""
 
@@ -348,4 +348,4 @@ def _tidy(text: str) -> str:
     """A hyphen at a line's end stays unless it plainly breaks a word: names such as WH-1000 need theirs."""
     text = re.sub(rf"(?<=[^\W\dA-Z]){_BROKEN_WORD} ?(?=[^\W\dA-Z])", "", text)
     whole = re.sub(f"{_BROKEN_WORD} ?", "-", text).encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
-    return one_line(whole)
+    return as_seen(whole)

@@ -27,7 +27,7 @@ _ABBREVIATION = re.compile(
 _WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]{1,2}|\w+")
 
 
-def one_line(raw: str) -> str:
+def as_seen(raw: str) -> str:
     """The text as a reader sees it: no control or invisible characters, and single spaces."""
     line = " ".join(raw.split())
     if line.isascii() and line.isprintable():
@@ -38,7 +38,7 @@ def one_line(raw: str) -> str:
 
 def smuggled(raw: str) -> list[str]:
     """Messages spelled in Unicode tag characters, which no screen shows and models can read."""
-    messages = (one_line("".join(chr(ord(tag) - 0xE0000) for tag in run)) for run in _TAG_RUN.findall(raw))
+    messages = (as_seen("".join(chr(ord(tag) - 0xE0000) for tag in run)) for run in _TAG_RUN.findall(raw))
     return [message for message in messages if message]
 
 

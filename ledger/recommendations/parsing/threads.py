@@ -12,7 +12,7 @@ from ledger.recommendations.parsing.dates import date_of_element, dates_in
 from ledger.recommendations.parsing.layout import Layout, Region
 from ledger.recommendations.parsing.markup import Element, text_of
 from ledger.recommendations.parsing.metadata import Metadata
-from ledger.recommendations.parsing.text import one_line, phrases
+from ledger.recommendations.parsing.text import as_seen, phrases
 from ledger.recommendations.parsing.zones import Zone, names_of
 
 _POST = "(?:post|message|msg|comment|reply|topic|answer|entry)"
@@ -165,7 +165,7 @@ def _names(
             doubt = 4
         else:
             continue
-        name = one_line(text_of(element, 200)).removeprefix("by ").removesuffix(" says:").removesuffix(" wrote:")
+        name = as_seen(text_of(element, 200)).removeprefix("by ").removesuffix(" says:").removesuffix(" wrote:")
         is_name = 1 < len(name) <= _LONGEST_NAME and not _NO_NAME.search(name)
         is_shown = region.end - region.start == 1 and name in layout.passages[region.start].text
         if is_name and is_shown and not _NOT_THE_POSTER.search(region.names):

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from ledger.recommendations.parsing.document import Block, Document, Unreadable
-from ledger.recommendations.parsing.text import one_line, smuggled
+from ledger.recommendations.parsing.text import as_seen, smuggled
 
 MOST_CHARACTERS = 5_000_000  # with its times and tags: about a day of speech
 _START = 6000  # characters, by which a transcript is told from other text
@@ -84,9 +84,9 @@ def _cues(lines: list[str]) -> Iterator[_Line]:
         elif not line:
             is_shown = is_shown and (is_empty or not is_vtt)
         elif is_shown and not (line.isdigit() and _CUE_TIMES.match(following)):
-            voice, text, is_empty = _VOICE.search(line), one_line(html.unescape(_TAG.sub("", line))), False
+            voice, text, is_empty = _VOICE.search(line), as_seen(html.unescape(_TAG.sub("", line))), False
             if text and text != last:  # rolling captions show each line in two or three cues
-                yield _Line(seconds, text, one_line(html.unescape(voice[1])) if voice else None)
+                yield _Line(seconds, text, as_seen(html.unescape(voice[1])) if voice else None)
                 last = text
 
 
@@ -95,7 +95,7 @@ def _timed_lines(lines: list[str]) -> Iterator[_Line]:
     for line in lines:
         if stamp := _stamp(line):
             seconds, speaker, line = _seconds(stamp), stamp.groupdict().get("name"), line[stamp.end() :]
-        if text := one_line(line):
+        if text := as_seen(line):
             yield _Line(seconds, text, speaker)
 
 

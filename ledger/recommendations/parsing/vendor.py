@@ -5,12 +5,12 @@ from collections.abc import Iterable
 from typing import cast
 from urllib.parse import urlsplit
 
+from core.text import shortened
 from ledger.recommendations.parsing.document import Signal
 from ledger.recommendations.parsing.layout import Layout, Passage
 from ledger.recommendations.parsing.metadata import Metadata
 from ledger.recommendations.parsing.text import any_of, phrases, sentences, squashed
 from ledger.recommendations.parsing.zones import Zone
-from ledger.text import shortened
 
 _COMPARES = phrases(
     r"best\w*, top, alternativ\w+, vs, versus, compar\w+, competitors, tools, apps, software, guide, picks, choose",

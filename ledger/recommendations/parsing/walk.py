@@ -11,7 +11,7 @@ from ledger.recommendations.parsing.folded import Folds
 from ledger.recommendations.parsing.layout import Layout, Passage, Region
 from ledger.recommendations.parsing.markup import MOST_CHARACTERS, TOO_LARGE, Element, text_of
 from ledger.recommendations.parsing.stylesheet import Node, Stylesheet
-from ledger.recommendations.parsing.text import lowered, one_line, raised, smuggled, word_count
+from ledger.recommendations.parsing.text import as_seen, lowered, raised, smuggled, word_count
 from ledger.recommendations.parsing.visibility import WHITE, Look, is_white, look_of
 from ledger.recommendations.parsing.zones import Zone, names_of, zone_of
 from ledger.recommendations.parsing.zoning import settle_zones
@@ -189,7 +189,7 @@ class _Walk:
             if frame.script:
                 text = raised(text) if frame.script == "sup" else lowered(text)
             if self.is_bold and not frame.bold and text.strip(" :\n\t\xa0"):
-                self.is_bold, self.lead_in = False, len(one_line("".join(self.pieces)))
+                self.is_bold, self.lead_in = False, len(as_seen("".join(self.pieces)))
             if frame.link is not None:
                 self.links_away |= frame.link.startswith(("http", "//")) and self.host not in frame.link[:80]
                 self.linked_length += len(text.strip())
@@ -197,12 +197,12 @@ class _Walk:
 
     def _end_passage(self, frame: _Frame) -> None:
         if self.hidden_pieces:
-            hidden = one_line("".join(self.hidden_pieces))
+            hidden = as_seen("".join(self.hidden_pieces))
             self.layout.hidden[hidden] = self.layout.hidden.get(hidden) or frame.zone is Zone.CONTENT
             self.hidden_pieces = []
         if not self.pieces:
             return
-        cells = [one_line(cell) for cell in "".join(self.pieces).split(_CELL_BREAK)]
+        cells = [as_seen(cell) for cell in "".join(self.pieces).split(_CELL_BREAK)]
         if any(cells):
             text = " | ".join(cells[1:] if len(cells) > 1 and not cells[0] else cells).strip()
             self.length += len(text)
@@ -224,4 +224,4 @@ def _is_data_row(row: Element) -> bool:
     """False for a row of a table that only arranges the page."""
     if next(row.iterdescendants("table", "tr", "h1"), None) is not None:
         return False
-    return len(row) > 1 and all(len(one_line(text_of(cell))) <= _LONGEST_CELL for cell in row)
+    return len(row) > 1 and all(len(as_seen(text_of(cell))) <= _LONGEST_CELL for cell in row)

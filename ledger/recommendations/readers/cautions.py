@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
+from core.text import counted, shortened
 from ledger.language.passages import doubts_in, gives_advice, gives_orders
 from ledger.language.stances import Stance
 from ledger.language.vocabulary import LANGUAGES
 from ledger.recommendations.parsing.document import Document
-from ledger.text import counted, shortened
 
 
 @dataclass(frozen=True)

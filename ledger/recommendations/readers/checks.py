@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import takewhile
 
+from core.text import one_line, shortened
 from ledger.language.passages import gives_orders
 from ledger.recommendations.catalogue.names import LONGEST_NAME, LONGEST_PHRASE, find_name, is_short_for, name_key
 from ledger.recommendations.fields import FIELDS, LOWEST_RANK, Fields
@@ -13,7 +14,6 @@ from ledger.recommendations.readers.cautions import Caution, lacks_advice, wordi
 from ledger.recommendations.readers.claims import Claim, Reason
 from ledger.recommendations.readers.copied_lines import is_copied_line
 from ledger.recommendations.readers.evidence import quote, quote_name, quote_sentence, quote_support, sentences
-from ledger.text import one_line, shortened
 from ledger.workspace.store.tables import Quote
 
 _MOST_REASONS = 5

@@ -6,12 +6,12 @@ from collections.abc import Collection, Mapping
 from sqlalchemy import func
 from sqlmodel import col, select
 
-from ledger.models.exchange import Limits, estimate_tokens
+from core.text import counted
+from ledger.models.exchange import ModelLimits, estimate_tokens
 from ledger.models.providers import destination, is_on_this_computer
 from ledger.models.spend import spent_today
 from ledger.recommendations.pages.rights import rights_of, stays_local
 from ledger.recommendations.readers.prompt import instructions
-from ledger.text import counted
 from ledger.workspace.settings import Settings
 from ledger.workspace.store.tables import Capture, Page
 from ledger.workspace.workspace import Workspace
@@ -22,7 +22,7 @@ _SHORTEST_REPLY = 150
 
 
 def describe_batch(
-    workspace: Workspace, page_ids: Collection[int], settings: Settings, limits: Mapping[str, Limits]
+    workspace: Workspace, page_ids: Collection[int], settings: Settings, limits: Mapping[str, ModelLimits]
 ) -> list[str]:
     """A sentence or two for each model. `limits` is by role."""
     sizes = select(func.length(Capture.document), Page.sources).join(Page, col(Page.capture_id) == Capture.id)

@@ -4,6 +4,7 @@ from collections import defaultdict
 from contextlib import suppress
 from dataclasses import dataclass, field
 
+from core.text import one_line, shortened
 from ledger.models.exchange import ModelTrouble
 from ledger.models.runs import Asker, note_dropped
 from ledger.recommendations.catalogue.names import LONGEST_NAME
@@ -13,7 +14,6 @@ from ledger.recommendations.readers.checks import Dropped, Finding, check, fold
 from ledger.recommendations.readers.claims import PageClaims
 from ledger.recommendations.readers.model_reader import read_with_model
 from ledger.recommendations.readers.rules.reader import read_claims
-from ledger.text import one_line, shortened
 
 
 @dataclass

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 
 from ledger.models.exchange import ModelTrouble, estimate_tokens
 from ledger.models.keys import provider_of
-from ledger.models.runs import Answer, Asker, TooMuch
+from ledger.models.runs import Asker, ParsedReply, TooMuch
 from ledger.recommendations.parsing.document import Block, Document
 from ledger.recommendations.readers.chunks import chunks, halves
 from ledger.recommendations.readers.claims import Claim, PageClaims
@@ -121,7 +121,7 @@ def _read_chunk(
 
 def _ask(
     chunk: list[Block], leads: list[Claim], asker: Asker, setting: Setting, *, divisible: bool
-) -> Answer[Recommendations]:
+) -> ParsedReply[Recommendations]:
     """A small local model may go round its list for minutes, so it is first given room for little more than is due."""
     messages, numbers = messages_for(chunk, setting), {block.number for block in chunk}
     if provider_of(asker.client.model) == "ollama" and not asker.instructions:

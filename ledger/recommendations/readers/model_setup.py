@@ -4,13 +4,13 @@ import time
 from pathlib import Path
 
 from ledger.errors import Refusal
-from ledger.models.exchange import Limits, ModelTrouble
+from ledger.models.exchange import ModelLimits, ModelTrouble
 from ledger.models.providers import destination
 from ledger.workspace.settings import Settings
 from ledger.workspace.workspace import Workspace
 
 
-def find_limits(settings: Settings) -> dict[str, Limits]:
+def find_limits(settings: Settings) -> dict[str, ModelLimits]:
     """By role."""
     from ledger.models.client import ModelClient
 

@@ -8,11 +8,11 @@ from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import BaseModel, Field, WithJsonSchema, create_model, field_validator, model_validator
 
+from core.text import one_line
 from ledger.models.data import DEFUSED, as_data, fenced
 from ledger.models.exchange import Message
 from ledger.recommendations.parsing.document import Block, Interest
 from ledger.recommendations.readers.claims import Claim, PageClaims, Reason, Stance
-from ledger.text import one_line
 
 PROMPT_VERSION = "extraction/3"  # change it with the instructions, the schema or the layout of the blocks
 

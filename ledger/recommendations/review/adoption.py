@@ -8,6 +8,7 @@ from sqlmodel import Session, col, select
 
 from allowlist.links import public_link
 from allowlist.urls import normalise
+from core.text import counted
 from ledger.recommendations.catalogue.names import find_name, name_key
 from ledger.recommendations.fields import FIELDS, Fields
 from ledger.recommendations.pages import bodies
@@ -18,7 +19,6 @@ from ledger.recommendations.readers.evidence import quote
 from ledger.recommendations.review.journal import Step, deciding
 from ledger.recommendations.review.mirror import MIRROR, Mirror, MirroredRow, key_from_content, lateness
 from ledger.recommendations.review.rows import end_row, enter_row
-from ledger.text import counted
 from ledger.workspace.store.tables import UNDECIDED, Capture, Page, Proposal, Quote, Recommendation, Row
 from ledger.workspace.workspace import Workspace
 

@@ -23,7 +23,7 @@ _RECHECK_WORDS = {
 
 
 @dataclass(frozen=True)
-class Event:
+class RowEvent:
     at: datetime
     text: str
     who: str | None = None
@@ -32,34 +32,34 @@ class Event:
 
 
 @dataclass(frozen=True)
-class Story:
+class RowHistory:
     row: Row
     page: Page
     publication: Publication
     proposal: Proposal | None
-    events: list[Event]
+    events: list[RowEvent]
 
 
-def story(workspace: Workspace, row_id: int) -> Story:
+def story(workspace: Workspace, row_id: int) -> RowHistory:
     with workspace.database.read() as session:
         row = session.get_one(Row, row_id)
         page = session.get_one(Page, row.page_id)
         proposal = session.get(Proposal, row.proposal_id) if row.proposal_id else None
         notes = select(Note).where(Note.page_id == page.id, Note.stands)
         events = [
-            Event(note.at, f"Note: {note.text}", note.author)
+            RowEvent(note.at, f"Note: {note.text}", note.author)
             for note in session.exec(notes)
             if note.first_row_id == row.first_id or (proposal and note.proposal_id == proposal.id)
         ]
         for recheck in session.exec(select(Recheck).where(Recheck.first_row_id == row.first_id)):
             wording = {} if recheck.outcome == "unchanged" else {"before": recheck.before, "after": recheck.after}
-            events.append(Event(recheck.at, _RECHECK_WORDS[recheck.outcome], None, **wording))
+            events.append(RowEvent(recheck.at, _RECHECK_WORDS[recheck.outcome], None, **wording))
         events += _decisions(session, row)
     publication = publication_of(page.sources, workspace.permissions.sources)
-    return Story(row, page, publication, proposal, sorted(events, key=lambda event: event.at))
+    return RowHistory(row, page, publication, proposal, sorted(events, key=lambda event: event.at))
 
 
-def _decisions(session: Session, row: Row) -> list[Event]:
+def _decisions(session: Session, row: Row) -> list[RowEvent]:
     versions = {version.id: version for version in session.exec(select(Row).where(Row.first_id == row.first_id))}
     events, told = [], set()
     names_it = or_(*(col(Decision.detail).contains(f'"id": {each}, "table": "ledger_row"') for each in versions))
@@ -76,7 +76,9 @@ def _decisions(session: Session, row: Row) -> list[Event]:
             told.add(decision.id)
             new = next((version for version in touched if version.supersedes in {v.id for v in touched}), None)
             differences = _differences(versions[new.supersedes], new) if new and new.supersedes else ("", "")
-            events.append(Event(datetime.fromisoformat(decision.at), decision.summary, decision.checker, *differences))
+            events.append(
+                RowEvent(datetime.fromisoformat(decision.at), decision.summary, decision.checker, *differences)
+            )
     return events
 
 

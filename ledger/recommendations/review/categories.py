@@ -9,13 +9,13 @@ from typing import Literal
 from sqlalchemy import func
 from sqlmodel import col, select
 
+from core.text import counted
 from ledger.errors import Refusal
 from ledger.recommendations.catalogue.entries import list_entries
 from ledger.recommendations.catalogue.likeness import singular, topic_words
 from ledger.recommendations.fields import FIELDS, Fields
 from ledger.recommendations.review.journal import deciding
 from ledger.recommendations.review.rows import enter_row, row_in_force, set_on_rows, set_page_fields
-from ledger.text import counted
 from ledger.workspace.store.tables import Page, Row
 from ledger.workspace.workspace import Workspace
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from sqlalchemy import bindparam
 from sqlmodel import Session, col, select
 
+from core.text import counted
 from ledger.errors import Refusal
 from ledger.recommendations.catalogue.names import name_key
 from ledger.recommendations.fields import (
@@ -23,7 +24,6 @@ from ledger.recommendations.readers.evidence import page_quotes, quote, quote_na
 from ledger.recommendations.review.journal import Step, deciding
 from ledger.recommendations.review.rows import end_row, enter_row, row_in_force, set_on_rows, set_page_fields
 from ledger.recommendations.review.second_checks import maybe_draw
-from ledger.text import counted
 from ledger.workspace.store.tables import UNDECIDED, Decision, Page, Proposal, Recommendation, Row
 from ledger.workspace.workspace import Workspace
 

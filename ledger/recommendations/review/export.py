@@ -7,6 +7,7 @@ from typing import Any
 
 from core.files.inert import inert_csv, inert_xlsx
 from core.files.text import write_atomically
+from core.text import counted
 from ledger.errors import Refusal
 from ledger.recommendations.catalogue.entries import KINDS
 from ledger.recommendations.fields import FIELDS
@@ -14,7 +15,6 @@ from ledger.recommendations.review.listing import rows_json
 from ledger.recommendations.review.mirror import json_lines
 from ledger.recommendations.review.publishers import owners_of, source_name
 from ledger.recommendations.review.syncing import sync
-from ledger.text import counted
 from ledger.workspace.workspace import Workspace
 
 # Programs may read these by position, so further columns follow them.

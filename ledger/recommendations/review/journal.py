@@ -14,8 +14,8 @@ from sqlalchemy import exists, update
 from sqlalchemy.orm import aliased
 from sqlmodel import Session, col, select
 
+from core.text import one_line
 from ledger.errors import Refusal
-from ledger.text import one_line
 from ledger.workspace.store import log
 from ledger.workspace.store.tables import UNDECIDED, Decision, Name, Note, Numbered, Page, Proposal, Row, SecondCheck
 from ledger.workspace.workspace import Workspace

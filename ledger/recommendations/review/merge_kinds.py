@@ -2,9 +2,9 @@
 
 from typing import get_args
 
+from core.text import one_line
 from ledger.errors import Refusal
 from ledger.recommendations.catalogue.entries import Kind, look_up
-from ledger.text import one_line
 from ledger.workspace.workspace import Workspace
 
 

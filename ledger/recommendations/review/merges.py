@@ -4,12 +4,12 @@ from typing import cast
 
 from sqlmodel import select
 
+from core.text import one_line
 from ledger.errors import Refusal
 from ledger.recommendations.catalogue.entries import Kind, family, look_up, main_name, name_for, row_column
 from ledger.recommendations.catalogue.likeness import fuller
 from ledger.recommendations.catalogue.names import LONGEST_PHRASE, name_key
 from ledger.recommendations.review.journal import Step, deciding
-from ledger.text import one_line
 from ledger.workspace.store.tables import Name, Row
 from ledger.workspace.workspace import Workspace
 

@@ -8,11 +8,11 @@ from typing import Any
 
 from sqlmodel import Session, col, or_, select
 
+from core.text import counted
 from ledger.recommendations.catalogue.entries import Kind, name_for
 from ledger.recommendations.catalogue.names import name_key
 from ledger.recommendations.review.journal import deciding
 from ledger.recommendations.review.mirror import NAMES, MirroredName
-from ledger.text import counted
 from ledger.workspace.store.tables import Name
 from ledger.workspace.workspace import Workspace
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Collection
 
+from core.text import counted
 from ledger.errors import Refusal
 from ledger.recommendations.review.journal import deciding
-from ledger.text import counted
 from ledger.workspace.store.tables import Page
 from ledger.workspace.workspace import Workspace
 

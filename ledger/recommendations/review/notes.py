@@ -1,8 +1,8 @@
 """Notes for colleagues. One on a proposal follows it into its row."""
 
+from core.text import one_line
 from ledger.errors import Refusal
 from ledger.recommendations.review.journal import deciding
-from ledger.text import one_line
 from ledger.workspace.store.tables import Note, Proposal, Row
 from ledger.workspace.workspace import Workspace
 

@@ -13,7 +13,7 @@ from ledger.workspace.workspace import Workspace
 
 
 @dataclass(frozen=True)
-class Agreement:
+class CheckersAgreement:
     checkers: tuple[str, ...]  # a pair, or empty for everyone
     agreed: Estimate | None  # on the verdict, the product and the stance
     beyond_chance: Estimate | None  # on accepting or rejecting
@@ -31,7 +31,7 @@ class ReaderQuality:
 
 @dataclass(frozen=True)
 class Quality:
-    agreement: list[Agreement]  # everyone first
+    agreement: list[CheckersAgreement]  # everyone first
     readers: list[ReaderQuality]
     waiting: int
     disputed: int
@@ -50,9 +50,9 @@ def measure_quality(workspace: Workspace) -> Quality:
     return Quality(agreement, readers, states.get("waiting", 0), states.get("disputed", 0))
 
 
-def _agreement(checkers: tuple[str, ...], checks: list[SecondCheck]) -> Agreement:
+def _agreement(checkers: tuple[str, ...], checks: list[SecondCheck]) -> CheckersAgreement:
     table = Counter((check.first_verdict["accepted"], check.second_verdict["accepted"]) for check in checks)
-    return Agreement(
+    return CheckersAgreement(
         checkers,
         wilson(sum(check.state == "agreed" for check in checks), len(checks)),
         kappa(table[True, True], table[True, False], table[False, True], table[False, False]),

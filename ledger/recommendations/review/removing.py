@@ -5,10 +5,10 @@ from collections.abc import Collection
 from sqlalchemy import func
 from sqlmodel import col, delete, select
 
+from core.text import counted
 from ledger.errors import Refusal
 from ledger.recommendations.review.journal import deciding
 from ledger.recommendations.review.rows import end_row
-from ledger.text import counted
 from ledger.workspace.store.tables import Page, Row, Task
 from ledger.workspace.workspace import Workspace
 

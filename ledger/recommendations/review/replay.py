@@ -12,13 +12,13 @@ from ledger.recommendations.parsing.stored import from_json
 from ledger.recommendations.readers.extract import read_page
 from ledger.recommendations.readers.findings import found_by_rules
 from ledger.recommendations.readers.requests import Request
-from ledger.workspace.store.tables import Capture, ComparedPage, Row, Run
+from ledger.workspace.store.tables import Capture, Row, Run, TrialPage
 from ledger.workspace.workspace import Workspace
 
 
 def replay_page(workspace: Workspace, replay_id: int, request: Request, is_wanted: Callable[[], bool]) -> None:
     with workspace.database.read() as session:
-        capture = session.get_one(Capture, session.get_one(ComparedPage, replay_id).capture_id)
+        capture = session.get_one(Capture, session.get_one(TrialPage, replay_id).capture_id)
         rows = session.exec(select(Row).where(Row.page_id == capture.page_id, Row.in_force)).all()
         unmatched = [(row, [row.evidence[0]["text"], *spellings(session, "product", row.product)]) for row in rows]
     document, started = from_json(capture.document or ""), time.monotonic()
@@ -35,7 +35,7 @@ def replay_page(workspace: Workspace, replay_id: int, request: Request, is_wante
     # The model's own time: waiting for a turn or for the canaries says nothing about it.
     timed = select(func.sum(Run.seconds)).where(Run.trial_id == request.trial_id, Run.capture_id == capture.id)
     with workspace.database.write() as session:
-        replay = session.get_one(ComparedPage, replay_id)
+        replay = session.get_one(TrialPage, replay_id)
         replay.right, replay.wrong, replay.missed = right, wrong, [row.product for row, _ in unmatched]
         replay.problem, replay.era_id = str(reading.trouble) if reading.trouble else None, reading.era_id
         replay.seconds = session.exec(timed).one() or rules_seconds

@@ -17,20 +17,20 @@ _BATCH = 200  # rows; one can be a whole page
 
 
 @dataclass(frozen=True)
-class Tally:
+class TableDigest:
     rows: int = 0
     digest: int = 0  # the sum of the rows' SHA-256, since two databases need not sort text alike
 
-    def plus(self, batch: Sequence[dict[str, Any]]) -> "Tally":
+    def plus(self, batch: Sequence[dict[str, Any]]) -> "TableDigest":
         texts = (json.dumps(row, sort_keys=True, default=_in_text).encode() for row in batch)
         digests = (int.from_bytes(hashlib.sha256(text).digest()) for text in texts)
-        return Tally(self.rows + len(batch), (self.digest + sum(digests)) % 2**256)
+        return TableDigest(self.rows + len(batch), (self.digest + sum(digests)) % 2**256)
 
 
-def tally(connection: Connection) -> dict[str, Tally]:
+def tally(connection: Connection) -> dict[str, TableDigest]:
     tallies = {}
     for table in _tables(connection):
-        tallies[table.name] = Tally()
+        tallies[table.name] = TableDigest()
         for batch in _batches(connection, table):
             tallies[table.name] = tallies[table.name].plus(batch)
     return tallies
@@ -40,14 +40,14 @@ def is_empty(connection: Connection) -> bool:
     return not any(connection.execute(select(1).select_from(table).limit(1)).first() for table in _tables(connection))
 
 
-def copy_contents(source: Connection, target: Connection) -> dict[str, Tally]:
+def copy_contents(source: Connection, target: Connection) -> dict[str, TableDigest]:
     """A SQLite target must be empty; a server's contents are replaced. Each table is read back and compared."""
     tables = {table.name: table for table in _tables(target)}
     on_server = target.dialect.name == "postgresql"
     if on_server:  # within this transaction only: history that comes from elsewhere carries other logins
         target.exec_driver_sql("ALTER TABLE decision DISABLE TRIGGER USER")
         target.exec_driver_sql(f"TRUNCATE {', '.join(tables)} CASCADE")
-    sent = dict.fromkeys(tables, Tally())
+    sent = dict.fromkeys(tables, TableDigest())
     for table in _tables(source):
         for batch in _batches(source, table):
             target.execute(tables[table.name].insert(), batch)

@@ -153,15 +153,15 @@ class CanaryDay(Numbered, table=True):
     failures: list[str] = Field(default_factory=list, sa_type=JSON)
 
 
-class Comparison(Numbered, table=True):
+class Trial(Numbered, table=True):
     __tablename__ = "trial"
 
     started_at: datetime = Field(default_factory=now)
     settings: dict[str, Any] = Field(sa_type=JSON)
 
 
-class ComparedPage(Numbered, table=True):
-    """One page of a comparison of readers. The lists hold products' names."""
+class TrialPage(Numbered, table=True):
+    """One page of a trial of a reader. The lists hold products' names."""
 
     __tablename__ = "replay"
 

@@ -14,7 +14,7 @@ from ledger.recommendations.parsing.document import Document, Unreadable
 from ledger.recommendations.readers.rules.lexicon import Lexicon
 from ledger.recommendations.readers.rules.names import tokens
 from ledger.recommendations.readers.rules.outline import Outline
-from ledger.recommendations.readers.rules.picks import Evidence, gather_evidence
+from ledger.recommendations.readers.rules.picks import Clues, gather_evidence
 from tests.accuracy.measure import words_apart
 from tests.accuracy.training.layouts import other_layouts
 
@@ -31,7 +31,7 @@ class Page:
     label: dict
     document: Document
     outline: Outline
-    evidence: Evidence
+    evidence: Clues
     rows: tuple  # features, targets and weights, of the page and of its other layouts
 
     @property

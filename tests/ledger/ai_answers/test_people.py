@@ -8,7 +8,7 @@ from ledger.ai_answers.labels import disputed_ids, label_blind, next_to_label, s
 from ledger.ai_answers.offers import offers, pass_over, track, untracked_favourites
 from ledger.ai_answers.sealed import differences, latest_editions, read_sealed, sealed_files
 from ledger.ai_answers.tally import rate_of
-from ledger.ai_answers.voices import Pick, Standing, picks_for, three_voices
+from ledger.ai_answers.voices import BoardStanding, Pick, picks_for, three_voices
 from ledger.errors import Refusal
 from ledger.recommendations.catalogue.entries import list_entries
 from ledger.recommendations.review.decide import accept
@@ -117,10 +117,10 @@ def test_an_alias_that_no_answer_uses_is_not_sealed(workspace, assistant):
 
 def test_where_the_three_voices_part_is_said_as_fact():
     standings = [
-        Standing("A", 80, 1, "eligible", True),
-        Standing("B", 60, 2, "eligible", False),
-        Standing("C", None, None, "eligible", False),
-        Standing("D", 90, None, "excluded", False),
+        BoardStanding("A", 80, 1, "eligible", True),
+        BoardStanding("B", 60, 2, "eligible", False),
+        BoardStanding("C", None, None, "eligible", False),
+        BoardStanding("D", 90, None, "excluded", False),
     ]
     picks = [Pick(*each) for each in [("B", "x", True), ("D", "x", False), ("D", "y", False), ("D", "y", False)]]
     picks += [Pick("E", reviewer, False) for reviewer in "xyz"]

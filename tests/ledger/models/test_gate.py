@@ -4,15 +4,15 @@ from sqlalchemy import update
 from core.shadow import rates as shadow
 from core.stats.proportions import kappa, wilson
 from ledger.errors import Refusal
-from ledger.models.exchange import Reply
+from ledger.models.exchange import ModelReply
 from ledger.models.gate.badges import rate
 from ledger.models.gate.hygiene import Duplicates
 from ledger.models.gate.record import recent_events
 from ledger.recommendations.readers.estimate import describe_batch
 from ledger.recommendations.readers.model_setup import find_limits, try_model
-from ledger.recommendations.review.comparisons import signed_off_pages, start_comparison, trial_results
 from ledger.recommendations.review.decide import accept, reject, sign_off
 from ledger.recommendations.review.quality import measure_quality
+from ledger.recommendations.review.trials import signed_off_pages, start_trial, trial_results
 from ledger.worker.runner import Worker
 from ledger.workspace.store.tables import CanaryDay, Run, now
 from tests.support.models import Fail, Say, ScriptedModel, listing, naming, pick
@@ -118,7 +118,7 @@ def test_changed_canary_behaviour_is_drift_even_when_they_pass(workspace, model)
 
 def test_duplicates_are_a_repeated_id_or_the_same_long_text():
     def reply(text, response_id):
-        return Reply(text, None, "stop", None, "m", response_id, 1, 1)
+        return ModelReply(text, None, "stop", None, "m", response_id, 1, 1)
 
     find = Duplicates()
     said = [("x" * 199, "a"), ("x" * 199, "b"), ("y" * 200, "c"), ("y" * 200, "d"), ("z", "a")]
@@ -223,7 +223,7 @@ def test_a_trial_scores_a_model_against_signed_off_rows_and_leaves_the_queue(any
     model.script = naming("Aster Boil 2", "Dunmoor D5")
     own_prompt = workspace.settings.changed(prompt="List the picks as JSON.", **model.settings("anthropic"))
     for settings in (workspace.settings, own_prompt):
-        start_comparison(workspace, signed_off_pages(workspace, 10), settings)
+        start_trial(workspace, signed_off_pages(workspace, 10), settings)
     Worker(workspace).drain()
     tried, built_in = trial_results(workspace)
     assert (tried.precision.estimate.value, tried.recall.estimate.value, tried.recall.n) == (0.5, 0.5, 6)

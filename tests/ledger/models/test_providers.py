@@ -25,7 +25,7 @@ from ledger.models.listing import offered_models
 from ledger.models.providers import destination, is_on_this_computer, model_at, ollama_address, parts_of
 from ledger.models.runs import Asker, TooMuch
 from ledger.models.spend import OverCap, Spend, spent_today
-from ledger.models.wire import Line, http_client, on_line
+from ledger.models.wire import Wire, http_client, on_line
 from ledger.workspace.store.tables import Run
 from tests.support.web import Web
 
@@ -281,7 +281,7 @@ def test_the_destination_that_is_shown_is_the_one_used(asker, web, monkeypatch):
 
 
 def test_text_that_must_stay_is_held_at_the_connection(web):
-    line = Line(lambda host: False)
+    line = Wire(lambda host: False)
     with on_line(line), http_client() as client:
         with pytest.raises(Exception, match=r"not sent to 127\.0\.0\.1"):
             client.post(web.url(CHAT), content="text")

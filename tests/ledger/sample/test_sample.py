@@ -8,7 +8,7 @@ from ledger.boards.scoring import BoardWorkspace
 from ledger.errors import Refusal
 from ledger.recommendations.consensus.beside_board import beside_board
 from ledger.recommendations.consensus.changes import CHANGE_WORDS
-from ledger.recommendations.consensus.reading import changes_of, consensus_of
+from ledger.recommendations.consensus.queries import changes_of, consensus_of
 from ledger.recommendations.pages.listing import list_pages
 from ledger.recommendations.pages.refresh import request_refresh
 from ledger.recommendations.review.decide import accept, reject

@@ -29,13 +29,13 @@ _FIELDS_READ = 14  # blocks
 _MOST_WORDS_AFTER = 6  # a name on a line of its own: "… Kettle at Corner Shop $40"
 
 
-class Label(NamedTuple):
+class PickLabel(NamedTuple):
     text: str
     position: int
     is_award: bool = True  # and not a card's "Best for:" field, or a turn of phrase in a sentence
 
 
-def labels_of(outline: Outline, picks: Sequence[Sighting]) -> list[Label | None]:
+def labels_of(outline: Outline, picks: Sequence[Sighting]) -> list[PickLabel | None]:
     """One for each pick. A page sets all its labels on one side of the names, which settles whose each is."""
     homes = {pick.position: pick.name for pick in picks}
     above, below = ([_next_to(outline, pick, step, homes) for pick in picks] for step in (-1, 1))
@@ -50,21 +50,21 @@ def labels_of(outline: Outline, picks: Sequence[Sighting]) -> list[Label | None]
     ]
 
 
-def _as_the_rest(outline: Outline, picks: Sequence[Sighting], labels: list[Label | None]) -> list[Label | None]:
+def _as_the_rest(outline: Outline, picks: Sequence[Sighting], labels: list[PickLabel | None]) -> list[PickLabel | None]:
     """Where most picks have their award in one place, what the others have there is theirs, however it is worded."""
     steps = Counter(label.position - pick.position for pick, label in zip(picks, labels, strict=True) if label)
     step, count = steps.most_common(1)[0] if steps else (0, 0)
     if count < 2 or 2 * count < len(picks):
         return labels
 
-    def in_its_place(pick: Sighting) -> Label | None:
+    def in_its_place(pick: Sighting) -> PickLabel | None:
         position = pick.position + step
         if not (pick.series and 0 <= position < len(outline.blocks)):
             return None
         text = outline.blocks[position].text
         words = [part for part in (parts_of(text) if step == 0 else [text]) if pick.name not in part]
         is_label = words and len(words[0]) <= _LONGEST_LABEL and words[0][0].isalpha() and words[0][-1] != "."
-        return Label(_trimmed(words[0]), position) if is_label and not SHOP_TALK.match(words[0]) else None
+        return PickLabel(_trimmed(words[0]), position) if is_label and not SHOP_TALK.match(words[0]) else None
 
     return [label or in_its_place(pick) for pick, label in zip(picks, labels, strict=True)]
 
@@ -73,7 +73,7 @@ def is_top_pick(label: str) -> bool:
     return bool(_TOP_PICK.search(label)) and not _SECOND_BEST.search(label)
 
 
-def _in_line(outline: Outline, position: int, name: str) -> Iterator[Label]:
+def _in_line(outline: Outline, position: int, name: str) -> Iterator[PickLabel]:
     block = outline.blocks[position]
     if block.text == outline.title:
         return
@@ -84,10 +84,10 @@ def _in_line(outline: Outline, position: int, name: str) -> Iterator[Label]:
         if block.kind == "table_row" and not _OPENS_WITH_BEST.match(label):
             continue  # a cell such as "Most features" describes
         if is_labelled and name not in label and (is_short or ". " not in label):
-            yield Label(label, position)
+            yield PickLabel(label, position)
 
 
-def _next_to(outline: Outline, pick: Sighting, step: int, homes: dict[int, str]) -> Label | None:
+def _next_to(outline: Outline, pick: Sighting, step: int, homes: dict[int, str]) -> PickLabel | None:
     for position in range(pick.position + step, pick.position + 4 * step, step):
         if not 0 <= position < len(outline.blocks) or position in homes:
             break
@@ -102,16 +102,16 @@ def _next_to(outline: Outline, pick: Sighting, step: int, homes: dict[int, str])
             break
         is_no_label = block.text.endswith((".", ":") if step > 0 else ".")  # a colon announces what comes next
         if is_award(block.text) and not (is_over_many or is_no_label or _PURPOSE_FIELD.match(block.text)):
-            return Label(_trimmed(block.text), position)
+            return PickLabel(_trimmed(block.text), position)
         if block.level in range(1, 6):
             break
     return None
 
 
-def _in_summaries(outline: Outline, picks: Sequence[Sighting]) -> dict[int, Label]:
+def _in_summaries(outline: Outline, picks: Sequence[Sighting]) -> dict[int, PickLabel]:
     """From lines such as "Best overall: Aster K1", wherever they are. The name may open the next line."""
     numbers = {tokens(pick.name): number for number, pick in enumerate(picks)}
-    labels: dict[int, Label] = {}
+    labels: dict[int, PickLabel] = {}
     for position, block in enumerate(outline.blocks):
         if len(block.text) > 2 * SHORT_LINE:
             continue
@@ -121,7 +121,7 @@ def _in_summaries(outline: Outline, picks: Sequence[Sighting]) -> dict[int, Labe
         if block.text.endswith(":") and is_award(block.text) and not _PURPOSE_FIELD.match(block.text):
             for below in outline.blocks[position + 1 : position + 2]:
                 if (number := _opening_pick(tokens(below.text[:SHORT_LINE]), numbers, _MOST_WORDS_AFTER)) is not None:
-                    labels.setdefault(number, Label(_trimmed(block.text), position))
+                    labels.setdefault(number, PickLabel(_trimmed(block.text), position))
         for part in parts:
             name = _BEST_TO_THE_END.sub("", part).strip()
             number = _opening_pick(tokens(name), numbers, 2)
@@ -135,12 +135,12 @@ def _opening_pick(words: tuple[str, ...], numbers: dict[tuple[str, ...], int], m
     return next((numbers[words[:length]] for length in lengths if words[:length] in numbers), None)
 
 
-def _purpose(outline: Outline, pick: Sighting) -> Label | None:
+def _purpose(outline: Outline, pick: Sighting) -> PickLabel | None:
     section = outline.section(pick.position)[:_FIELDS_READ] if outline.blocks[pick.position].level else []
     for position, block in enumerate(section, pick.position + 1):
         if _PURPOSE_FIELD.match(block.text):
-            return Label(block.text.replace(" |", ":")[: 2 * SHORT_LINE], position, is_award=False)
-    return Label(pick.label, pick.position, is_award=False) if pick.label else None
+            return PickLabel(block.text.replace(" |", ":")[: 2 * SHORT_LINE], position, is_award=False)
+    return PickLabel(pick.label, pick.position, is_award=False) if pick.label else None
 
 
 def _trimmed(label: str) -> str:

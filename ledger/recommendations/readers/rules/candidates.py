@@ -27,7 +27,7 @@ _MENTIONS_TRIED = 2  # of one name in prose
 
 
 @dataclass(frozen=True, slots=True)
-class Candidate:
+class NameCandidate:
     name: str
     key: tuple[str, ...]
     position: int  # in `Outline.blocks`
@@ -40,9 +40,9 @@ class Candidate:
         return self.start + len(self.name)
 
 
-def find_candidates(outline: Outline, known: list[tuple[int, str]]) -> list[Candidate]:
+def find_candidates(outline: Outline, known: list[tuple[int, str]]) -> list[NameCandidate]:
     """`known` are names that rules have found, each with its position."""
-    found: dict[tuple[int, tuple[str, ...]], Candidate] = {}
+    found: dict[tuple[int, tuple[str, ...]], NameCandidate] = {}
     in_prose: Counter[tuple[str, ...]] = Counter()
     for position, block in enumerate(outline.blocks):
         for opener in _in_line(block, position):
@@ -55,7 +55,7 @@ def find_candidates(outline: Outline, known: list[tuple[int, str]]) -> list[Cand
                     found[position, candidate.key] = candidate
     for position, name in known:
         if (start := outline.blocks[position].text.find(name)) >= 0:
-            found.setdefault((position, tokens(name)), Candidate(name, tokens(name), position, start, -1))
+            found.setdefault((position, tokens(name)), NameCandidate(name, tokens(name), position, start, -1))
     named = (each for each in found.values() if each.key and each.key not in outline.people)
     return sorted(named, key=lambda each: (each.position, each.start))
 
@@ -65,7 +65,7 @@ def is_line(block: Block) -> bool:
     return bool(block.level) or block.kind == "table_row" or (len(block.text) <= SHORT_LINE and block.text[-1:] != ".")
 
 
-def _in_line(block: Block, position: int) -> Iterator[Candidate]:
+def _in_line(block: Block, position: int) -> Iterator[NameCandidate]:
     rank, at = rank_in(block.text)
     text = block.text[:_LONGEST_LINE]
     parts = list(_pieces(_PART_BREAK, text[at:], at))[: _MOST_PARTS if is_line(block) else 1]
@@ -114,7 +114,7 @@ def _runs(text: str, offset: int) -> Iterator[tuple[int, str]]:
 
 def _candidate(
     span: str, position: int, start: int, part: int, *, is_whole: bool = False, is_ranked: bool = False
-) -> Candidate | None:
+) -> NameCandidate | None:
     name = _EDGES.sub("", span)
     if article := _ARTICLE.match(name):
         name = name[article.end() :]
@@ -126,4 +126,4 @@ def _candidate(
         return None
     if key[-1] in FUNCTION_WORDS and not is_whole:
         return None
-    return Candidate(name, key, position, start + span.index(name), part, is_whole)
+    return NameCandidate(name, key, position, start + span.index(name), part, is_whole)

@@ -10,7 +10,7 @@ from statistics import fmean
 import numpy as np
 
 from ledger.recommendations.parsing.document import Block
-from ledger.recommendations.readers.rules.candidates import Candidate, is_line
+from ledger.recommendations.readers.rules.candidates import NameCandidate, is_line
 from ledger.recommendations.readers.rules.headlines import is_award, mentions_award, rank_in
 from ledger.recommendations.readers.rules.lexicon import Lexicon
 from ledger.recommendations.readers.rules.names import as_name, has_coined_word, tokens
@@ -47,7 +47,7 @@ _NEARBY = 80  # characters
 
 
 def describe(
-    outline: Outline, candidates: Sequence[Candidate], sightings: Sequence[Sighting], lexicon: Lexicon
+    outline: Outline, candidates: Sequence[NameCandidate], sightings: Sequence[Sighting], lexicon: Lexicon
 ) -> tuple[list[str], Table]:
     """The features' names, and a row of them for each candidate."""
     page = _Page(outline, candidates, sightings, lexicon)
@@ -69,7 +69,7 @@ def _opening_of(block: Block) -> Hashable:
 
 class _Page:
     def __init__(
-        self, outline: Outline, candidates: Sequence[Candidate], sightings: Sequence[Sighting], lexicon: Lexicon
+        self, outline: Outline, candidates: Sequence[NameCandidate], sightings: Sequence[Sighting], lexicon: Lexicon
     ) -> None:
         self._outline, self._lexicon, self._blocks = outline, lexicon, outline.blocks
         self._title = tokens(outline.title)
@@ -163,7 +163,7 @@ class _Page:
         following = range(position + 1, min(position + 6, len(self._blocks)))
         return next((at for at in following if self._blocks[at].level), following.stop)
 
-    def name(self, candidate: Candidate) -> Features:
+    def name(self, candidate: NameCandidate) -> Features:
         if candidate.name not in self._names:
             self._names[candidate.name] = self._words(candidate.name, candidate.key) | self._use(candidate)
         return self._names[candidate.name]
@@ -199,7 +199,7 @@ class _Page:
             "words proper": fmean(proper),
         }
 
-    def _use(self, candidate: Candidate) -> Features:
+    def _use(self, candidate: NameCandidate) -> Features:
         key, usage = candidate.key, self._outline.usage
         places = self._found[key]
         kinds = Counter(self._blocks[at].kind if is_line(self._blocks[at]) else "prose" for at in places)
@@ -225,7 +225,7 @@ class _Page:
             "advised against": any(each.stance == "against" for each in sightings),
         }
 
-    def place(self, candidate: Candidate) -> Features:
+    def place(self, candidate: NameCandidate) -> Features:
         position, key = candidate.position, candidate.key
         block, end = self._blocks[position], self._section_end(position)
         before = block.text[max(0, candidate.start - _NEARBY) : candidate.start]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from ledger.recommendations.readers.rules import prose, structure, verdict
-from ledger.recommendations.readers.rules.candidates import Candidate, find_candidates, is_line
+from ledger.recommendations.readers.rules.candidates import NameCandidate, find_candidates, is_line
 from ledger.recommendations.readers.rules.features import describe
 from ledger.recommendations.readers.rules.lexicon import Lexicon
 from ledger.recommendations.readers.rules.names import has_coined_word, tokens
@@ -23,25 +23,25 @@ _A_ROUND_UP, _MANY = 3, 5  # products
 
 
 @dataclass(frozen=True)
-class Evidence:
+class Clues:
     sightings: list[Sighting]  # by the rules
-    candidates: list[Candidate]
+    candidates: list[NameCandidate]
     features: list[str]
     table: Table  # a row for each candidate, a column for each feature
     lexicon: Lexicon
 
 
-def gather_evidence(outline: Outline, lexicon: Lexicon) -> Evidence:
+def gather_evidence(outline: Outline, lexicon: Lexicon) -> Clues:
     sightings = [*structure.in_headings(outline), *structure.under_awards(outline)]
     sightings += structure.under_categories(outline, {sighting.position for sighting in sightings})
     if len(sightings) < 2 and outline.is_round_up:
         sightings += structure.in_lists(outline)
     sightings += prose.in_sentences(outline)
     candidates = find_candidates(outline, [(sighting.position, sighting.name) for sighting in sightings])
-    return Evidence(sightings, candidates, *describe(outline, candidates, sightings, lexicon), lexicon)
+    return Clues(sightings, candidates, *describe(outline, candidates, sightings, lexicon), lexicon)
 
 
-def choose(outline: Outline, evidence: Evidence, chances: Table) -> list[list[Sighting]]:
+def choose(outline: Outline, evidence: Clues, chances: Table) -> list[list[Sighting]]:
     """For each product, where it is named: its own place first. On a forum, a list for each poster."""
     ruled = {(each.position, tokens(each.name)): each for each in reversed(evidence.sightings)}
     weighed = [
@@ -60,7 +60,7 @@ def choose(outline: Outline, evidence: Evidence, chances: Table) -> list[list[Si
     return [part for group in groups for part in _by_poster(outline, group) if id(part[0]) in chosen]
 
 
-def _may_be_a_pick(outline: Outline, candidate: Candidate, chance: float) -> bool:
+def _may_be_a_pick(outline: Outline, candidate: NameCandidate, chance: float) -> bool:
     """Within a sentence only the wording can make a pick, except on a forum, where naming one is the answer."""
     block = outline.blocks[candidate.position]
     is_set_off = is_line(block) or candidate.is_whole_part or candidate.start < block.lead_in
@@ -119,7 +119,7 @@ def _beside_the_series(outline: Outline, likely: list[Sighting], main: object) -
     return [each for each in likely if each.chance >= least(each)]
 
 
-def _sighting(outline: Outline, candidate: Candidate, chance: float, ruled: Sighting | None) -> Sighting:
+def _sighting(outline: Outline, candidate: NameCandidate, chance: float, ruled: Sighting | None) -> Sighting:
     position = candidate.position
     opens_a_line = candidate.part >= 0 and (outline.blocks[position].level or outline.ranks[position] is not None)
     seen = ruled or Sighting(candidate.name, position, outline.stance_at(position))
@@ -127,7 +127,7 @@ def _sighting(outline: Outline, candidate: Candidate, chance: float, ruled: Sigh
     return replace(seen, name=name, chance=chance, series=series_of(outline, position) if opens_a_line else None)
 
 
-def _with_its_article(outline: Outline, candidate: Candidate) -> str:
+def _with_its_article(outline: Outline, candidate: NameCandidate) -> str:
     """A title keeps its "The", which shows where the prose capitalises that within a sentence."""
     whole = f"The {candidate.name}"
     is_titled = outline.blocks[candidate.position].text.endswith(whole, 0, candidate.end)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ledger.language.passages import gives_advice, gives_orders, is_plain_word, is_reported, verdict_of
-from ledger.language.sentences import Mention, Passage, Statement
+from ledger.language.sentences import Mention, Statement, Utterance
 from ledger.language.stances import Stance as Said
 from ledger.recommendations.parsing.text import sentences
 from ledger.recommendations.readers.claims import Stance
@@ -39,7 +39,7 @@ def in_sentences(outline: Outline) -> Iterator[Sighting]:
             if len(sentence) > _LONGEST_SENTENCE or not gives_advice(sentence) or gives_orders(sentence):
                 continue
             if mentions := list(_mentions(outline, sentence)):
-                for said in Passage(sentence, mentions).statements():
+                for said in Utterance(sentence, mentions).statements():
                     if _counts(said, sentence):
                         # What reviewers say in their own person is trusted on any page.
                         is_plain = (said.is_own_voice or outline.is_round_up) and not outline.is_aside(position)

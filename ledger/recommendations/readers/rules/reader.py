@@ -3,7 +3,7 @@
 from ledger.recommendations.parsing.document import Block, Document
 from ledger.recommendations.parsing.text import phrases, sentences
 from ledger.recommendations.readers.claims import Claim
-from ledger.recommendations.readers.rules.awards import Label, is_top_pick, labels_of
+from ledger.recommendations.readers.rules.awards import PickLabel, is_top_pick, labels_of
 from ledger.recommendations.readers.rules.candidates import is_line
 from ledger.recommendations.readers.rules.categories import category_of
 from ledger.recommendations.readers.rules.learned import shipped
@@ -44,7 +44,13 @@ def _place(outline: Outline, sighting: Sighting) -> tuple[int, int]:
 
 
 def _claim(
-    outline: Outline, group: list[Sighting], label: Label | None, category: str | None, homes: set[int], *, is_top: bool
+    outline: Outline,
+    group: list[Sighting],
+    label: PickLabel | None,
+    category: str | None,
+    homes: set[int],
+    *,
+    is_top: bool,
 ) -> Claim:
     main, blocks = group[0], outline.blocks
     is_against = main.stance == "against"
@@ -52,7 +58,7 @@ def _claim(
     # The fullest name is the one with the brand in front; words added behind only describe.
     fuller = (each for each in agreeing if each.name.endswith(main.name) and (each is main or each.is_said))
     named = max(fuller, key=lambda each: len(each.name))
-    said = (Label(each.label, each.position, is_award=False) for each in agreeing if each.label)
+    said = (PickLabel(each.label, each.position, is_award=False) for each in agreeing if each.label)
     label = None if is_against else label or next(said, None)
     positions = (named.position, main.position, main.support, label.position if label else None)
     cited = [blocks[position].number for position in positions if position is not None]
@@ -91,7 +97,7 @@ def _rank(outline: Outline, group: list[Sighting]) -> int | None:
     return next(filter(None, (outline.ranks[position] for position in (group[0].position, *places))), None)
 
 
-def _top_pick(outline: Outline, groups: list[list[Sighting]], labels: list[Label | None]) -> list[Sighting] | None:
+def _top_pick(outline: Outline, groups: list[list[Sighting]], labels: list[PickLabel | None]) -> list[Sighting] | None:
     """The first that the page calls its overall winner. Being first in a list is not winning."""
     for group, label in zip(groups, labels, strict=True):
         if group[0].stance != "against" and label and is_top_pick(label.text):

@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Sequence
 
 import numpy as np
 
-from ledger.recommendations.readers.rules.candidates import Candidate, is_line
+from ledger.recommendations.readers.rules.candidates import NameCandidate, is_line
 from ledger.recommendations.readers.rules.outline import Outline
 from ledger.recommendations.readers.rules.trees import Table
 
@@ -39,7 +39,7 @@ def series_of(outline: Outline, position: int) -> Hashable:
 
 
 def with_series(
-    outline: Outline, candidates: Sequence[Candidate], names: list[str], table: Table
+    outline: Outline, candidates: Sequence[NameCandidate], names: list[str], table: Table
 ) -> tuple[list[str], Table]:
     """Adds columns to the candidates' own."""
     blocks = outline.blocks

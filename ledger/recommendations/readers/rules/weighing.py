@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ledger.recommendations.readers.rules.candidates import Candidate
+from ledger.recommendations.readers.rules.candidates import NameCandidate
 from ledger.recommendations.readers.rules.headlines import is_award, parts_of
 from ledger.recommendations.readers.rules.lexicon import Lexicon
 from ledger.recommendations.readers.rules.names import as_name
@@ -24,11 +24,11 @@ _TIMID = 0.15  # the least that a round-up's best names must reach to be lifted
 
 
 class Weighed(NamedTuple):
-    candidate: Candidate
+    candidate: NameCandidate
     chance: float
 
 
-def weigh(outline: Outline, candidates: Sequence[Candidate], chances: Table, lexicon: Lexicon) -> list[Weighed]:
+def weigh(outline: Outline, candidates: Sequence[NameCandidate], chances: Table, lexicon: Lexicon) -> list[Weighed]:
     lines = _best_cuts(outline, candidates, chances)
     in_line = defaultdict(list)
     for candidate in candidates:
@@ -46,7 +46,7 @@ def weigh(outline: Outline, candidates: Sequence[Candidate], chances: Table, lex
     return [Weighed(candidate, min(1, chance * lift)) for candidate, chance in weighed]
 
 
-def _best_cuts(outline: Outline, candidates: Sequence[Candidate], chances: Table) -> dict[int, list[Weighed]]:
+def _best_cuts(outline: Outline, candidates: Sequence[NameCandidate], chances: Table) -> dict[int, list[Weighed]]:
     """By position, the likeliest first, and none overlapping. A heading has one product unless it joins two."""
     lines: dict[int, list[Weighed]] = defaultdict(list)
     for index in np.argsort(-chances, kind="stable")[: np.count_nonzero(chances >= _HOPELESS)].tolist():
@@ -68,7 +68,7 @@ def _treat_alike(
     outline: Outline,
     positions: list[int],
     lines: dict[int, list[Weighed]],
-    in_line: dict[int, list[Candidate]],
+    in_line: dict[int, list[NameCandidate]],
     lexicon: Lexicon,
 ) -> None:
     """Where most of a series are picks, the rest are likelier, and have their names in the same place."""
@@ -95,7 +95,7 @@ def _treat_alike(
             lines[at] = [Weighed(own.candidate, own.chance + pull * is_pulled * (mean - own.chance)), *others]
 
 
-def _is_plain_name(outline: Outline, whole: Candidate, own: Weighed | None) -> bool:
+def _is_plain_name(outline: Outline, whole: NameCandidate, own: Weighed | None) -> bool:
     """Whether the whole part may stand in for what the trees cut out of it."""
     is_inside = own is None or whole.start <= own.candidate.start <= own.candidate.end <= whole.end
     is_ranked = outline.ranks[whole.position] is not None
@@ -103,7 +103,7 @@ def _is_plain_name(outline: Outline, whole: Candidate, own: Weighed | None) -> b
     return is_inside and is_shaped and len(whole.name.split()) <= _LONGEST_PLAIN_NAME and not is_award(whole.name)
 
 
-def _with_its_subtitle(name: Candidate, line: list[Candidate]) -> Candidate:
+def _with_its_subtitle(name: NameCandidate, line: list[NameCandidate]) -> NameCandidate:
     """Among headings that are bare names, a colon belongs to the name."""
     subtitled = (each for each in line if each.start <= name.start and each.end >= name.end and ": " in each.name)
     titled = (each for each in subtitled if not any(word.islower() and len(word) > 3 for word in each.name.split()))

@@ -5,13 +5,13 @@ import pytest
 
 from core.records.source import Source
 from ledger.recommendations.consensus.changes import History, Version, changes_since
-from ledger.recommendations.consensus.counting import Filters, Opinion, count
+from ledger.recommendations.consensus.counting import Filters, RowInForce, count
 from ledger.recommendations.consensus.reasons import commonest
 from ledger.recommendations.review.publishers import brands_of, is_own, owners_of
 
 
 def said(owner, product, stance="pick", date="2026-03", **more):
-    return Opinion(0, "kettle", product, owner, f"https://{owner}.example/{date}", stance, date=date, **more)
+    return RowInForce(0, "kettle", product, owner, f"https://{owner}.example/{date}", stance, date=date, **more)
 
 
 def counts(opinions, **filters):

@@ -13,7 +13,7 @@ from ledger.recommendations.catalogue.entries import list_entries
 from ledger.recommendations.consensus.cited_tables import consensus_table, rows_table
 from ledger.recommendations.consensus.columns import COLUMNS, USUAL_COLUMNS, export_keys, lines_by_id
 from ledger.recommendations.consensus.counting import Filters
-from ledger.recommendations.consensus.shown import NOT_GIVEN, Shown
+from ledger.recommendations.consensus.row_filter import NOT_GIVEN, RowFilter
 from ledger.recommendations.consensus.table import row_ids
 from ledger.recommendations.parsing.document import Signal
 from ledger.recommendations.review import categories, merges
@@ -35,7 +35,7 @@ PAID = {
 
 
 def shown(workspace, column="spelling", **wanted):
-    ids = row_ids(workspace, Shown(**wanted))
+    ids = row_ids(workspace, RowFilter(**wanted))
     lines = lines_by_id(workspace, ids)
     return [lines[row_id].cells[column] for row_id in ids]
 
@@ -72,7 +72,7 @@ def test_search_and_filters_find_the_same_on_both_databases(any_workspace):
 
 def test_every_column_sorts_with_empty_cells_last(any_workspace):
     workspace, chance = any_workspace, random.Random(3)
-    assert [row_ids(workspace, Shown(sort=name)) for name in COLUMNS] == [[]] * len(COLUMNS)
+    assert [row_ids(workspace, RowFilter(sort=name)) for name in COLUMNS] == [[]] * len(COLUMNS)
     for source, day in (("b", "2025"), ("C", None), ("a", "2024-06-01")):
         picks = [
             {"product": name, "rank": chance.choice([None, 2, 10]), "award": chance.choice([None, "best", "Cheap"])}
@@ -116,7 +116,7 @@ def test_a_category_is_suggested_from_the_jobs_or_the_title(title, jobs, suggest
 def test_an_export_holds_what_is_shown_under_both_names(workspace, tmp_path):
     enter(workspace, "one", "Birch 7", "Aster K2", "Aster K2 Kettle", "Cedar 3")
     merges.merge_keeping_fuller(workspace, "product", "Aster K2 Kettle", "Aster K2", "Ada")
-    ids = row_ids(workspace, Shown("aster", sort="spelling"))
+    ids = row_ids(workspace, RowFilter("aster", sort="spelling"))
     export_rows(workspace, tmp_path / "rows.csv", ids, export_keys(["product"]))
     assert [line[:2] for line in csv.reader((tmp_path / "rows.csv").read_text("utf-8-sig").splitlines())] == [
         ["merged_product", "product"],
@@ -169,7 +169,7 @@ def test_an_earlier_releases_rows_are_found_by_their_interest_and_take_a_categor
         told = "interest = 'disclosed', disclosure = 'We earn a commission.'"
         database.execute(f"UPDATE ledger_row SET {told} WHERE id = ?", (row_id,))
     with Workspace(root) as workspace:
-        assert row_ids(workspace, Shown("commission", interest="disclosed")) == [row_id]
+        assert row_ids(workspace, RowFilter("commission", interest="disclosed")) == [row_id]
         jobs = {name: row["job"] for name, row in rows(workspace).items()}
         while page := categories.next_uncategorised(workspace)[0]:
             categories.categorise_page(workspace, page.page_id, page.suggestion, "Ada")

@@ -7,7 +7,7 @@ import threading
 import pytest
 from sqlmodel import select
 
-from ledger.models.exchange import Limits
+from ledger.models.exchange import ModelLimits
 from ledger.models.history import runs_of_page
 from ledger.models.spend import spent_today
 from ledger.recommendations.readers.estimate import describe_batch
@@ -299,7 +299,7 @@ def test_a_page_with_nothing_to_find_is_read_and_proposes_nothing(workspace, mod
 def test_a_source_that_stays_on_this_computer_goes_to_no_model_elsewhere(workspace):
     page = add_saved(workspace, round_up())
     settings = workspace.settings.changed(model="openai/any", api_base="https://models.invalid/v1")
-    limits = {"reader": Limits(8000, 1000, None, None)}
+    limits = {"reader": ModelLimits(8000, 1000, None, None)}
     assert "By rights: 1 attribution." in describe_batch(workspace, [page.id], settings, limits)[0]
     update_source(workspace.root, {"id": "reviews", "status": "attribution", "local_only": True})
     assert "1 other page stays on this computer" in describe_batch(workspace, [page.id], settings, limits)[0]

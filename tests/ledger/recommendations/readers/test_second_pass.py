@@ -3,7 +3,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from ledger.models.exchange import Limits, ModelTrouble
+from ledger.models.exchange import ModelLimits, ModelTrouble
 from ledger.recommendations.readers.model_reader import ModelClaims, read_with_model
 from tests.ledger.recommendations.parsing.pages import document_of
 
@@ -23,7 +23,7 @@ ALL = ["Aster K1 Pro", "Aster K1", "Birch Two"]
 class ScriptedAsker:
     """Answers each question with the next list of picks, and notes which blocks it was shown."""
 
-    client = SimpleNamespace(model="openai/scripted", limits=Limits(8192, 2048, None, None))
+    client = SimpleNamespace(model="openai/scripted", limits=ModelLimits(8192, 2048, None, None))
 
     def __init__(self, *script) -> None:
         self.script, self.shown = script, []

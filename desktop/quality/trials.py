@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
+from core.text import counted
 from desktop.context import Context
 from desktop.pages.batch import confirm_batch
 from desktop.quality.decisions import share
@@ -16,17 +17,16 @@ from desktop.widgets.text import Label, local_time
 from ledger.models.gate.badges import BADGE_WORDS, Rate
 from ledger.recommendations.readers.prompt import instructions
 from ledger.recommendations.readers.requests import check_judge
-from ledger.recommendations.review.comparisons import (
-    ComparisonResult,
+from ledger.recommendations.review.trials import (
+    TrialResult,
     signed_off_pages,
-    start_comparison,
+    start_trial,
     trial_results,
 )
-from ledger.text import counted
 from ledger.workspace.settings import save_settings
-from ledger.workspace.store.tables import ComparedPage
+from ledger.workspace.store.tables import TrialPage
 
-Replayed = tuple[ComparedPage, str]
+Replayed = tuple[TrialPage, str]
 
 _SIZES = {10: "The latest 10", 30: "The latest 30", 100: "The latest 100", 1000: "The latest 1,000"}
 _BADGE_TONES: dict[str, Tone] = {"verified": "good", "provisional": "plain", "insufficient_data": "muted"}
@@ -40,20 +40,18 @@ def _standing(name: str, rate: Rate) -> str:
     return " ".join([f"{name}: {BADGE_WORDS[rate.badge]}.", *rate.failed])
 
 
-def _cost(result: ComparisonResult) -> str:
+def _cost(result: TrialResult) -> str:
     return f"{result.tokens:,} tokens" if result.dollars is None else f"${result.dollars:.3f}"
 
 
 _TRIALS = (
-    Column[ComparisonResult]("Reader", lambda t: t.settings.reader + (", own prompt" if t.settings.prompt else "")),
-    Column[ComparisonResult]("Started", lambda t: local_time(t.trial.started_at), 10.5),
-    Column[ComparisonResult]("Pages", lambda t: f"{len(t.finished)} of {len(t.replays)}", 6.5, numeric=True),
-    Column[ComparisonResult](
-        "Precision", lambda t: _rate(t.precision), 17, lambda t: _BADGE_TONES[t.precision.badge], True
-    ),
-    Column[ComparisonResult]("Recall", lambda t: _rate(t.recall), 17, lambda t: _BADGE_TONES[t.recall.badge], True),
-    Column[ComparisonResult]("Cost", _cost, 9, numeric=True),
-    Column[ComparisonResult](
+    Column[TrialResult]("Reader", lambda t: t.settings.reader + (", own prompt" if t.settings.prompt else "")),
+    Column[TrialResult]("Started", lambda t: local_time(t.trial.started_at), 10.5),
+    Column[TrialResult]("Pages", lambda t: f"{len(t.finished)} of {len(t.replays)}", 6.5, numeric=True),
+    Column[TrialResult]("Precision", lambda t: _rate(t.precision), 17, lambda t: _BADGE_TONES[t.precision.badge], True),
+    Column[TrialResult]("Recall", lambda t: _rate(t.recall), 17, lambda t: _BADGE_TONES[t.recall.badge], True),
+    Column[TrialResult]("Cost", _cost, 9, numeric=True),
+    Column[TrialResult](
         "Time a page", lambda t: "" if t.seconds_a_page is None else f"{t.seconds_a_page:.1f} s", 7.5, numeric=True
     ),
 )
@@ -71,22 +69,22 @@ _PAGES = (
 )
 
 
-class ComparisonTab(QWidget):
+class TrialsTab(QWidget):
     def __init__(self, context: Context) -> None:
         super().__init__()
         self._context, self._workspace = context, context.workspace
-        self.comparisons, self.pages = Table("Trials", _TRIALS), Table("The trial's pages", _PAGES)
+        self.trials, self.pages = Table("Trials", _TRIALS), Table("The trial's pages", _PAGES)
         self.badges = Label(wrap=True)
         self.new = button("New trial…", self._ask, "primary")
         self.adopt = button("Read with this from now on", lambda: context.act(self._adopt))
-        results = panel(column((self.comparisons, 2), row((self.badges, 1), self.adopt), (self.pages, 3)))
+        results = panel(column((self.trials, 2), row((self.badges, 1), self.adopt), (self.pages, 3)))
         self.body = OrEmpty(results)
         about = (
             "Signed-off pages are read again and compared with the checkers' rows; the queue is not touched. "
             "The reader that first proposed those rows has an advantage."
         )
         self.setLayout(column(row((Label(about, tone="muted", wrap=True), 1), self.new, gap=24), (self.body, 1)))
-        self.comparisons.moved.connect(self._show_trial)
+        self.trials.moved.connect(self._show_trial)
 
     def refresh(self) -> None:
         self._context.work.query(
@@ -95,9 +93,9 @@ class ComparisonTab(QWidget):
             topic="trials",
         )
 
-    def _show(self, results: list[ComparisonResult], possible: bool) -> None:
+    def _show(self, results: list[TrialResult], possible: bool) -> None:
         self.new.setEnabled(possible)
-        self.comparisons.show_records(results, [result.trial.id for result in results])
+        self.trials.show_records(results, [result.trial.id for result in results])
         self._show_trial()
         if results:
             self.body.show_content()
@@ -110,12 +108,12 @@ class ComparisonTab(QWidget):
             self.body.show_empty("Not measured", advice)
 
     def _show_trial(self) -> None:
-        if result := self.comparisons.current():
+        if result := self.trials.current():
             self.pages.show_records(result.replays)
             self.badges.setText(f"{_standing('Precision', result.precision)}\n{_standing('Recall', result.recall)}")
 
     def _adopt(self) -> str:
-        if (result := self.comparisons.current()) is None:
+        if (result := self.trials.current()) is None:
             return ""
         settings = self._workspace.settings.changed(
             **result.settings.model_dump(include={"model", "api_base", "prompt"})
@@ -141,7 +139,7 @@ class ComparisonTab(QWidget):
             ids = signed_off_pages(self._workspace, size.value())
 
             def start(despite_canary: bool) -> str:
-                start_comparison(self._workspace, ids, settings, despite_canary=despite_canary)
+                start_trial(self._workspace, ids, settings, despite_canary=despite_canary)
                 return f"Replaying {counted(len(ids), 'page')} through {settings.reader}"
 
             dialog.accepted.connect(lambda: confirm_batch(self._context, self, ids, settings, start))

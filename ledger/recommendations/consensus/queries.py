@@ -19,8 +19,8 @@ from allowlist.links import public_link
 from core.engine.words import listed
 from ledger.errors import Refusal
 from ledger.recommendations.catalogue.entries import family, list_entries, look_up, main_name
-from ledger.recommendations.consensus.changes import Change, History, Version, changes_since
-from ledger.recommendations.consensus.counting import Consensus, Filters, Opinion, count, count_all, verdict_of
+from ledger.recommendations.consensus.changes import History, PickChange, Version, changes_since
+from ledger.recommendations.consensus.counting import Consensus, Filters, RowInForce, count, count_all, verdict_of
 from ledger.recommendations.pages.rights import Publication, publication_of, strictest
 from ledger.recommendations.review.interests import MARKS, interests_in
 from ledger.recommendations.review.naming import main_names, public_names
@@ -54,11 +54,11 @@ def consensus_of(workspace: Workspace, category: str | None, filters: Filters | 
     return [count(category, [])] if category and not opinions else count_all(opinions, filters)
 
 
-def changes_of(workspace: Workspace, day: date, category: str | None = None) -> list[Change]:
+def changes_of(workspace: Workspace, day: date, category: str | None = None) -> list[PickChange]:
     return changes_since(read_histories(workspace, category), day)
 
 
-def read_opinions(workspace: Workspace, category: str | None = None, *, publishable: bool = False) -> list[Opinion]:
+def read_opinions(workspace: Workspace, category: str | None = None, *, publishable: bool = False) -> list[RowInForce]:
     """The rows in force that have a category."""
     query = _select("reasons", "drawbacks", "reviewer", "marks").where(col(Row.in_force).is_not(False))
     with workspace.database.read() as session:
@@ -79,7 +79,7 @@ def read_opinions(workspace: Workspace, category: str | None = None, *, publisha
             continue
         product, quotes = names.get(product_id, spelt), not publishable or page.publication == "full"
         opinions.append(
-            Opinion(
+            RowInForce(
                 row=row_id,
                 category=names.get(kind_id, kind),
                 product=product,

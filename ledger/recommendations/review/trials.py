@@ -10,22 +10,22 @@ from ledger.errors import Refusal
 from ledger.models.gate.badges import Rate, rate
 from ledger.recommendations.readers.requests import Request, queue_reading
 from ledger.workspace.settings import Settings
-from ledger.workspace.store.tables import CanaryDay, ComparedPage, Comparison, Page, Run
+from ledger.workspace.store.tables import CanaryDay, Page, Run, Trial, TrialPage
 from ledger.workspace.workspace import Workspace
 
 
 @dataclass(frozen=True)
-class ComparisonResult:
-    trial: Comparison
+class TrialResult:
+    trial: Trial
     settings: Settings
-    replays: list[tuple[ComparedPage, str]]  # each with its page's title
+    replays: list[tuple[TrialPage, str]]  # each with its page's title
     precision: Rate
     recall: Rate
     dollars: float | None  # None where the price is unknown
     tokens: int
 
     @property
-    def finished(self) -> list[ComparedPage]:
+    def finished(self) -> list[TrialPage]:
         return [replay for replay, _ in self.replays if replay.seconds is not None and not replay.problem]
 
     @property
@@ -40,38 +40,33 @@ def signed_off_pages(workspace: Workspace, most: int) -> list[int]:
         return list(session.exec(signed.where(~col(Page.removed)).order_by(col(Page.id).desc()).limit(most)))
 
 
-def start_comparison(
+def start_trial(
     workspace: Workspace, page_ids: Collection[int], settings: Settings, *, despite_canary: bool = False
 ) -> None:
     if not page_ids:
         raise Refusal("No page has been signed off yet, so there is nothing to compare a model with.")
     settings = settings.changed(judge=None, judge_api_base=None)
     with workspace.database.write() as session:
-        trial = Comparison(settings=settings.model_dump())
+        trial = Trial(settings=settings.model_dump())
         session.add(trial)
         session.flush()
         request = Request(settings=settings, despite_canary=despite_canary, trial_id=trial.id)
         for page in session.exec(select(Page).where(col(Page.id).in_(page_ids))).all():
-            replay = ComparedPage(trial_id=trial.id, page_id=page.id, capture_id=page.capture_id or 0)
+            replay = TrialPage(trial_id=trial.id, page_id=page.id, capture_id=page.capture_id or 0)
             session.add(replay)
             session.flush()
             queue_reading(session, "replay", replay.id, request)
 
 
-def trial_results(workspace: Workspace) -> list[ComparisonResult]:
+def trial_results(workspace: Workspace) -> list[TrialResult]:
     """Newest first."""
     with workspace.database.read() as session:
-        return [
-            _result(session, trial)
-            for trial in session.exec(select(Comparison).order_by(col(Comparison.id).desc())).all()
-        ]
+        return [_result(session, trial) for trial in session.exec(select(Trial).order_by(col(Trial.id).desc())).all()]
 
 
-def _result(session: Session, trial: Comparison) -> ComparisonResult:
-    titled = (
-        select(ComparedPage, func.coalesce(Page.title, Page.url)).join(Page).where(ComparedPage.trial_id == trial.id)
-    )
-    replays = [(replay, str(title)) for replay, title in session.exec(titled.order_by(col(ComparedPage.id)))]
+def _result(session: Session, trial: Trial) -> TrialResult:
+    titled = select(TrialPage, func.coalesce(Page.title, Page.url)).join(Page).where(TrialPage.trial_id == trial.id)
+    replays = [(replay, str(title)) for replay, title in session.exec(titled.order_by(col(TrialPage.id)))]
     scored = [replay for replay, _ in replays if not replay.problem]
     right, wrong, missed = (
         sum(len(getattr(replay, name)) for replay in scored) for name in ("right", "wrong", "missed")
@@ -92,4 +87,4 @@ def _result(session: Session, trial: Comparison) -> ComparisonResult:
     }
     dollars = None if any(cost is None for cost, _ in runs) else sum(cost or 0 for cost, _ in runs) / 1e6
     precision, recall = rate(right, right + wrong, **conditions), rate(right, right + missed, **conditions)
-    return ComparisonResult(trial, settings, replays, precision, recall, dollars, sum(tokens for _, tokens in runs))
+    return TrialResult(trial, settings, replays, precision, recall, dollars, sum(tokens for _, tokens in runs))

@@ -14,7 +14,7 @@ IN_FORCE = col(Row.in_force) == True  # noqa: E712  (with "is true", no index is
 
 
 @dataclass(frozen=True)
-class Shown:
+class RowFilter:
     search: str = ""
     category: int | None = None  # an entry's id
     use: int | None = None

@@ -8,7 +8,7 @@ import pytest
 from ledger.errors import Refusal
 from ledger.recommendations.catalogue.entries import list_entries
 from ledger.recommendations.consensus.changes import changes_since
-from ledger.recommendations.consensus.reading import changes_of, consensus_of, read_histories, read_opinions
+from ledger.recommendations.consensus.queries import changes_of, consensus_of, read_histories, read_opinions
 from ledger.recommendations.fields import Fields
 from ledger.recommendations.review import merges
 from ledger.recommendations.review.browse import story
