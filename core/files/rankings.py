@@ -1,5 +1,6 @@
 """Experts' rankings as plain files, observations/experts/<board>/<round>.json, so that any workstation can publish."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 from pydantic import ValidationError
@@ -18,6 +19,17 @@ def rankings_folder(root: Path, board_id: str) -> Path:
 
 def read_rankings(root: Path, board_id: str, *, is_sample: bool) -> list[Rankings]:
     """The latest first. Raises BadCells for faulty files."""
+    found, faults = _read(root, board_id, is_sample)
+    if faults:
+        raise BadCells(faults)
+    return sorted(found, key=lambda each: each.ranked_on, reverse=True)
+
+
+def rankings_faults(root: Path, board_ids: Iterable[str], *, is_sample: bool) -> list[Fault]:
+    return [fault for board_id in board_ids for fault in _read(root, board_id, is_sample)[1]]
+
+
+def _read(root: Path, board_id: str, is_sample: bool) -> tuple[list[Rankings], list[Fault]]:
     found, faults = [], list[Fault]()
     for path in sorted(rankings_folder(root, board_id).glob("[!.]*.json")):
         name = path.relative_to(root).as_posix()
@@ -29,6 +41,4 @@ def read_rankings(root: Path, board_id: str, *, is_sample: bool) -> list[Ranking
             faults += validation_faults(error, name, lambda _: None)
         except ValueError as error:
             faults.append(Fault(name, None, None, str(error)))
-    if faults:
-        raise BadCells(faults)
-    return sorted(found, key=lambda each: each.ranked_on, reverse=True)
+    return found, faults

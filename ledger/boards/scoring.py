@@ -22,11 +22,13 @@ from core.files.board_files import BoardFiles, in_file_order
 from core.files.faults import Fault
 from core.files.intervals import Ends, ObservationFiles, bootstrapped
 from core.files.observations import BadCells
+from core.files.rankings import rankings_faults
 from core.files.rows import RowLine
 from core.files.vanished import SealedRows
 from core.records.board import Board
 from core.records.evidence import Evidence
 from core.records.fields import to_instant
+from ledger.workspace.manifest import read_manifest
 
 T = TypeVar("T")
 # Work that pauses often, so that whoever runs it can put something more urgent first. See `finished`.
@@ -102,7 +104,8 @@ class BoardWorkspace:
         """All faults in boards, evidence, prices, observations and the rights register. Runs no bootstrap."""
         files = self.files
         boards = {board_id: board for board_id, (board, _) in files.boards.items() if board}
-        return in_file_order([*files.faults(), *self.sealed.vanished(files, boards)])
+        ranked = rankings_faults(self.root, boards, is_sample=read_manifest(self.root)[0].sample)
+        return in_file_order([*files.faults(), *self.sealed.vanished(files, boards), *ranked])
 
 
 class Scorer:

@@ -10,6 +10,7 @@ from core.files.sealing import sealed
 from core.records.rankings import Rankings
 from core.shadow.compare import differences
 from core.shadow.experts import expert_figures
+from ledger.boards.scoring import BoardWorkspace
 from ledger.publishing.blockers import Blocked
 from tests.core.builders import board, days_ago, row, score
 from tests.ledger.publishing.press import contents
@@ -76,6 +77,7 @@ def test_faulty_rankings_block_their_board(ranked, content):
     ranked.write(FILE, content)
     with pytest.raises(Blocked, match=f"one: {FILE}"):
         ranked.publish()
+    assert {fault.file for fault in BoardWorkspace(ranked.root).faults()} == {FILE}
 
 
 @pytest.mark.parametrize("seed", range(40))
