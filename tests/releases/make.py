@@ -10,6 +10,9 @@ import sys
 from contextlib import closing
 from pathlib import Path
 
+from core.files.rankings import rankings_folder
+from core.files.text import write_atomically
+from core.records.rankings import Rankings
 from ledger.publishing.corrections import decide_correction, record_correction
 from ledger.recommendations.review import decide
 from ledger.sample.boards import write_sample_boards
@@ -26,11 +29,23 @@ from tests.support.pages import KETTLES, add_saved, extract, proposed, round_up
 from tests.support.web import Web
 
 
+def _add_experts_and_a_scale(root):
+    versions = {"Fennel Hush 3": "3", "Fennel Hush 2": "2", "Garrow Q9": "2.1"}
+    orders = [dict(zip(versions, places, strict=True)) for places in ((1, 3, 2), (2, 3, 1), (1, 3, 2), (1, 2, 3))]
+    rankings = Rankings(ranked_on=now().date(), versions=versions, orders=orders, sample=True)
+    write_atomically(rankings_folder(root, "headphones") / "round-1.json", rankings.model_dump_json())
+    rows = [json.loads(line) for line in (root / "evidence/headphones.jsonl").read_text("utf-8").splitlines()]
+    for row in rows:
+        row.get("observations", {}).update(lowest=1, highest=5)
+    write_atomically(root / "evidence/headphones.jsonl", "".join(json.dumps(row) + "\n" for row in rows))
+
+
 def make(kept):
     with scratch() as folder, Web() as web, Web() as assistants:
         create_workspace(root := folder / "workspace", name="Invented", sample=True)
         set_second_check_share(root, 1)
         write_sample_boards(root, now().date())
+        _add_experts_and_a_scale(root)
         with Workspace(root) as workspace:
             decide.park(workspace, work_a_little(workspace), "Ben")
             proposed(workspace, round_up({name: KETTLES[name] for name in list(KETTLES)[1:]}))  # a row is gone
