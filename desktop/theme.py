@@ -44,11 +44,13 @@ class Colours:
     lit_faintly: str
 
     def ink(self, tone: Tone) -> QColor:
-        return QColor(getattr(self, tone))
+        return _colour(getattr(self, tone))
 
     def wash(self, tone: Tone) -> QColor:
-        return QColor(getattr(self, f"{'muted' if tone == 'plain' else tone}_wash"))
+        return _colour(getattr(self, f"{'muted' if tone == 'plain' else tone}_wash"))
 
+
+_colour = cache(QColor)  # asked for many times in every frame
 
 LIGHT = Colours(
     window="#f4f5f7", surface="#ffffff", line="#d5d9e0", hover="#e9ebef",

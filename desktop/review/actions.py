@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from desktop.context import Context
-from desktop.review import dialogs, runs
+from desktop.review import dialogs
 from desktop.review.editor import Edit, Editor
 from desktop.review.page_pane import PagePane
 from desktop.review.waiting import Outcome, Waiting
@@ -174,6 +174,8 @@ class Actions(QObject):
             self._decide(undo, go_back)
 
     def show_runs(self) -> None:
+        from desktop.review import runs  # seldom wanted, so not at the start
+
         if sheet := self._desk.sheet:
             runs.show_runs(
                 self.context, self._screen, sheet.page.id, self._desk.item.proposal.id if self._desk.item else None

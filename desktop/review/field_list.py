@@ -74,14 +74,15 @@ class FieldList(FieldGrid):
     def show_fields(self, fields: Fields, names: Collection[str], edited: Collection[str] = ()) -> None:
         worth_showing = (name for name in names if FIELDS[name].is_shown_empty or getattr(fields, name))
         wanted = {name for name in worth_showing if name != "job" or fields.has_own_job}
-        self.shown = [name for name in self.values if name in wanted]
+        toggled, self.shown = wanted ^ {*self.shown}, [name for name in self.values if name in wanted]
         for name, value in self.values.items():
             if name in wanted:
                 text = "\n".join(in_lines(fields, name))
                 tone = STANCE_TONES[fields.stance] if name == "stance" else "accent" if name in edited else "plain"
                 value.show_text(text or "Not given", tone if text else "muted")
-            value.setVisible(name in wanted)
-            self.captions[name].setVisible(name in wanted and name != "product")
+            if name in toggled:
+                value.setVisible(name in wanted)
+                self.captions[name].setVisible(name in wanted and name != "product")
         self.update()
 
 

@@ -9,7 +9,6 @@ from desktop.widgets.controls import button
 from desktop.widgets.layout import STRETCH, column, row, scrolling
 from desktop.widgets.text import Label, Notice
 from ledger.recommendations.parsing.document import Document
-from ledger.recommendations.readers.rules.advice import looks_like_advice
 from ledger.recommendations.review.hints import Miss
 from ledger.recommendations.review.sheet import Sheet
 
@@ -33,6 +32,8 @@ class LastStep(QWidget):
         self.setLayout(column(Label("Anything missed?", "heading"), (details, 1), adding, self.sign_off))
 
     def show_sheet(self, sheet: Sheet, document: Document) -> None:
+        from ledger.recommendations.readers.rules.advice import looks_like_advice  # not before the first proposal
+
         still_open = sum(item.proposal.state == "open" for item in sheet.items)
         is_suspect = not (sheet.items or sheet.added or sheet.page.signed_off_by) and looks_like_advice(document)
         self.warnings.show_text(_OVERLOOKED if is_suspect else "")

@@ -39,13 +39,18 @@ class PageFacts(Card):
         beside = column(row(STRETCH, self.correct), self._hint, STRETCH, gap=0)
         super().__init__(row((self.fields, 1), (self._folded, 1), beside), self.notices, margin=6)
         self._is_confirmed = False
+        self._sheet: Sheet | None = None
+        self._notices: Sequence[str] = ()
 
     @property
     def is_folded(self) -> bool:
         return self._is_confirmed and self.fields.selected not in self.fields.shown
 
     def show_sheet(self, sheet: Sheet, notices: Sequence[str]) -> None:
-        facts, self._is_confirmed = Fields.blank(sheet.page), sheet.is_confirmed
+        if sheet is self._sheet and (sheet.is_confirmed, notices) == (self._is_confirmed, self._notices):
+            return
+        self._sheet, self._is_confirmed, self._notices = sheet, sheet.is_confirmed, notices
+        facts = Fields.blank(sheet.page)
         words = {name: facts.in_words(name, _BETWEEN) for name in self.fields.shown}
         interest = words["interest"]
         words["interest"] += f": “{facts.disclosure}”" if facts.disclosure else ""

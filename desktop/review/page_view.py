@@ -114,12 +114,13 @@ class PageView(QTextEdit):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
-        self._mark_boxes = self._place_marks()
+        in_view = self._blocks_in_view()
+        self._mark_boxes = self._place_marks(in_view)
         colours = theme.colours()
         with QPainter(self.viewport()) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setFont(theme.font("small"))
-            self._paint_captions(painter)
+            self._paint_captions(painter, in_view)
             for box, mark in self._mark_boxes:
                 painter.setPen(Qt.PenStyle.NoPen)
                 painter.setBrush(colours.ink("accent") if mark.current else colours.wash(mark.tone))
@@ -138,22 +139,21 @@ class PageView(QTextEdit):
         first, last = (self.cursorForPosition(QPoint(0, y)).blockNumber() + 1 for y in (0, self.viewport().height()))
         return range(first, last + 1)
 
-    def _paint_captions(self, painter: QPainter) -> None:
+    def _paint_captions(self, painter: QPainter, in_view: range) -> None:
         """Painted, not typed into the text, so that they are never selected or found as the page's words."""
-        if self.text is None:
+        if self.text is None or not self.text.captions:
             return
         left, height = theme.em(GUTTER_EM), theme.em(1.4)
         width = self.viewport().width() - left - theme.MARGIN
         painter.setPen(theme.colours().ink("accent"))
-        for number in self.text.captions.keys() & self._blocks_in_view():
+        for number in self.text.captions.keys() & in_view:
             top = self.cursorRect(self.text.cursor(Span(number, 0, 0))).top()
             caption = painter.fontMetrics().elidedText(self.text.captions[number], Qt.TextElideMode.ElideRight, width)
             painter.drawText(QRect(left, top - height, width, height), Qt.AlignmentFlag.AlignVCenter, caption)
 
-    def _place_marks(self) -> list[tuple[QRect, Mark]]:
+    def _place_marks(self, in_view: range) -> list[tuple[QRect, Mark]]:
         if self.text is None:
             return []
-        in_view = self._blocks_in_view()
         boxes: list[tuple[QRect, Mark]] = []
         width, height = theme.em(1.8), theme.em(1.35)
         for mark in sorted(self._marks, key=lambda mark: (mark.span.block, mark.span.start)):

@@ -20,6 +20,7 @@ from desktop.review.page_facts import PageFacts
 from desktop.review.page_pane import PagePane
 from desktop.review.presence import Presence
 from desktop.review.queue_pane import QueuePane
+from desktop.review.quiet_work import QuietWork
 from desktop.review.reading_pane import ReadingPane
 from desktop.review.selection_bar import SelectionBar
 from desktop.review.views import ViewChoice
@@ -32,16 +33,12 @@ from desktop.widgets.layout import Card, column, panel, split
 from desktop.widgets.text import Notice
 from ledger.errors import explain
 from ledger.recommendations.fields import FIELDS
-from ledger.recommendations.pages.listing import current_capture
 from ledger.recommendations.review.desk import Desk
-from ledger.recommendations.review.hints import Hints
-from ledger.recommendations.review.notices import PageNotices
 from ledger.recommendations.review.queue import VIEW_WORDS, Filter
 from ledger.recommendations.review.queue_reader import QueueReader
-from ledger.recommendations.review.side_notes import SideNotes, side_notes
+from ledger.recommendations.review.side_notes import SideNotes
 from ledger.workspace.store.trouble import StoreTrouble
 
-_QUIET_MS = 30  # extras wait this long, so that they never delay the next proposal
 _RETRY_MS = 500
 _WAITING = "Waiting for the team's database. Your last step is not stored yet, and keys do nothing until it answers."
 _ARROWS = {Qt.Key.Key_Down: (1, 0), Qt.Key.Key_Up: (-1, 0), Qt.Key.Key_Right: (0, 1), Qt.Key.Key_Left: (0, -1)}
@@ -51,14 +48,13 @@ class ReviewScreen(Screen):
     def __init__(self, context: Context) -> None:
         super().__init__(context, "Review")
         self.desk = Desk(self.workspace)
-        self._hints = Hints(self.workspace)
-        self._reader = QueueReader(self.workspace)
+        # The usual list has a reader of its own, so that coming back from a search only catches up.
+        self._usual_reader, self._other_reader = QueueReader(self.workspace), QueueReader(self.workspace)
         self._shown: tuple[int, int | None] | None = None  # capture and proposal
         self._lit = "product"  # the field whose evidence is lit
-        self._notices = PageNotices()
         self.waiting = Waiting(context, self)
 
-        self.search = search_box("Search  /", lambda: self._list_pages(self._reader.read))
+        self.search = search_box("Search  /", self._list_pages)
         self.search.setFixedWidth(em(13))
         self.view = ViewChoice(context, self.refresh)
         self.riskiest_first = check_box("Riskiest first", toggled=self.refresh)
@@ -94,8 +90,8 @@ class ReviewScreen(Screen):
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
 
         self._keys = bind_keys(self, self._all_keys())
-        self._quiet = QTimer(self, singleShot=True, interval=_QUIET_MS)
-        self._quiet.timeout.connect(self._use_quiet_moment)
+        self._quiet = QuietWork(context, self, self.desk, self.page, self.waiting)
+        self._quiet.noted.connect(self._show_side_notes)
         self._retry = QTimer(self, singleShot=True, interval=_RETRY_MS)
         self._retry.timeout.connect(self.catch_up_if_shown)
         self.view.recounted.connect(lambda: None if self.desk.sheet else self._show_nothing())
@@ -113,7 +109,6 @@ class ReviewScreen(Screen):
         self.actions_.editing.connect(self.start_editing)
         self.editor.saved.connect(self._stop_editing)
         self.editor.cancelled.connect(self._stop_editing)
-        context.boards.changed.connect(self._quiet.start)
         if self.workspace.database.is_shared:
             Presence(context, self, self.desk, self.waiting, self.catch_up)
 
@@ -127,11 +122,11 @@ class ReviewScreen(Screen):
         return self.is_editing or self.waiting.is_waiting
 
     def refresh(self) -> None:
-        self._list_pages(self._reader.read)
+        self._list_pages()
         self.view.recount()
 
     def catch_up(self) -> None:
-        self._list_pages(self._reader.catch_up)
+        self._list_pages(catching_up=True)
         if not self.workspace.database.is_shared:  # on a server, not for every decision: when the list is opened
             self.view.recount()
 
@@ -158,7 +153,7 @@ class ReviewScreen(Screen):
         self.page.show_page(sheet, item)
         was, self._shown = self._shown, (self.page.capture_id, item.proposal.id if item else None)
         document = self.page.prepare(self.page.capture_id).document
-        notices = self._notices.of(self.page.capture_id, document)
+        notices = self._quiet.notices.of(self.page.capture_id, document)
         sheet.leave_to_page(notices)
         self.facts.show_sheet(sheet, notices)
         self.queue.show_desk()
@@ -263,15 +258,18 @@ class ReviewScreen(Screen):
 
         self.waiting.store(moved, end)
 
-    def _list_pages(self, read: Callable[[Filter], dict[int, int]]) -> None:
+    def _list_pages(self, *, catching_up: bool = False) -> None:
         if self.is_held:
             return
         wanted = Filter(self.context.checker, self.view.value(), self.search.text(), self.riskiest_first.isChecked())
+        reader = self._usual_reader if wanted.view == "open" and not wanted.words else self._other_reader
+        # On a server, catching up may put new pages off for a while, which suits only a list that nobody asked for.
+        read = reader.catch_up if catching_up or not self.workspace.database.is_shared else reader.read
         self.desk.expect_pages()
-        self.context.work.query(lambda: read(wanted), lambda pages: self._take(wanted, pages), topic="queue")
+        self.context.work.query(partial(read, wanted), partial(self._take, reader, wanted), topic="queue")
 
-    def _take(self, wanted: Filter, pages: dict[int, int]) -> None:
-        if self._reader.is_behind:
+    def _take(self, reader: QueueReader, wanted: Filter, pages: dict[int, int]) -> None:
+        if reader.is_behind:
             self._retry.start()
         if not self.is_held:
             self.desk.take_pages(wanted, pages)
@@ -380,22 +378,6 @@ class ReviewScreen(Screen):
         self.wait_notice.show_text(_WAITING if is_waiting else "")
         if self.is_editing and self.hasFocus() and not is_waiting:
             self._return_to_form(self.editor.form.last_entered)
-
-    def _use_quiet_moment(self) -> None:
-        sheet, item, text = self.desk.sheet, self.desk.item, self.page.view.text
-        if sheet is None or text is None or not self.isVisible() or self.waiting.is_waiting:
-            return
-        shown, capture, boards = self._shown, (self.page.capture_id, text.document), self.context.boards.results or []
-        self.context.work.query(
-            lambda: side_notes(self._hints, sheet, item, capture, boards),
-            lambda found: self._show_side_notes(found) if shown == self._shown else None,
-            topic="side notes",
-        )
-        if self.desk.next_page_id and not self.context.watch.trouble:
-            with suppress(StoreTrouble):  # only a head start
-                if capture_id := current_capture(self.workspace, self.desk.next_page_id):
-                    ahead = partial(self._notices.of, capture_id, self.page.prepare(capture_id).document)
-                    self.context.work.query(ahead, lambda _: None, topic="notices")
 
     def _show_side_notes(self, found: SideNotes) -> None:
         self.actions_.side_notes = found

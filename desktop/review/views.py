@@ -31,11 +31,17 @@ class ViewChoice(Choice[View]):
         super().__init__(VIEW_WORDS, "View", chosen)
         self._context = context
         self._counts: dict[View, int] = {}
+        self._counted_at: object = None  # the database's revision, and for whom
         self.setMinimumWidth(em(14))
 
     def recount(self) -> None:
-        workspace, checker = self._context.workspace, self._context.checker
-        self._context.work.query(lambda: count_views(workspace, checker), self._take, topic="views")
+        workspace, checker, counted_at = self._context.workspace, self._context.checker, self._counted_at
+
+        def count() -> tuple[object, dict[View, int]]:
+            state = workspace.database.revision(), checker
+            return state, {} if state == counted_at else count_views(workspace, checker)
+
+        self._context.work.query(count, lambda found: self._take(*found), topic="views")
 
     def show_counts(self, counts: dict[View, int]) -> None:
         self._counts |= counts
@@ -55,7 +61,8 @@ class ViewChoice(Choice[View]):
         self.recount()
         super().showPopup()
 
-    def _take(self, counts: dict[View, int]) -> None:
+    def _take(self, counted_at: object, counts: dict[View, int]) -> None:
+        self._counted_at = counted_at
         self.show_counts(counts)
         self.recounted.emit()
 

@@ -7,11 +7,14 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from http.client import responses
+from typing import TYPE_CHECKING
 
-from allowlist.services import Response
 from core.text import one_line, shortened
 from ledger.models.exchange import ModelTrouble
 from ledger.models.replies import json_object
+
+if TYPE_CHECKING:
+    from allowlist.services import Response
 
 _LONGEST_BODY = 20_000
 _TOO_LONG = re.compile(
@@ -47,7 +50,7 @@ class Complaint:
         return self.status == 413 or (self.status != 402 and _TOO_LONG.search(self.body) is not None)
 
 
-def complaint_in(response: Response, key: str | None) -> Complaint | None:
+def complaint_in(response: "Response", key: str | None) -> Complaint | None:
     """OpenRouter and LM Studio also send errors with the status 200."""
     text, status = response.body.decode("utf-8", "replace"), response.status
     text = text.replace(key, "[key]") if key else text

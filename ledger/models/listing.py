@@ -8,7 +8,6 @@ from datetime import UTC, datetime
 from typing import Any
 
 from allowlist.errors import FetchError
-from allowlist.services import send
 from core.text import one_line
 from ledger.errors import Refusal
 from ledger.models.complaints import complaint_in
@@ -36,6 +35,8 @@ class OllamaModel:
 
 def offered_models(provider: str, api_base: str | None, role: str) -> list[Offered]:
     """`provider` is a key in PROVIDERS. Empty while it needs a key, and where it lists none. Raises Refusal."""
+    from allowlist.services import send  # screens load this module, and need no network for it
+
     known = PROVIDERS[provider]
     model, service = f"{known.prefix}any", known.prefix.removesuffix("/")
     if not known.listing:
@@ -65,6 +66,8 @@ def offered_models(provider: str, api_base: str | None, role: str) -> list[Offer
 
 def ollama_model(model: str, name: str, api_base: str | None, key: str | None) -> OllamaModel:
     """Knows nothing if Ollama does not say; the call itself will then tell what is wrong."""
+    from allowlist.services import send
+
     url, body = f"{address_of(model, api_base)}/api/show", json.dumps({"model": name}).encode()
     with suppress(FetchError, AttributeError, TypeError):
         response = send("POST", url, _credentials("ollama", key), body, seconds=10, bounds=bounds_of(model, api_base))

@@ -193,7 +193,7 @@ def test_the_windows_process_loads_no_heavy_library_on_any_screen(root):
             launcher.window.go_to(name)
         import desktop.first_steps, desktop.maintenance.doctor_dialog, desktop.welcome
         launcher.window.close()
-        print(sorted({"litellm", "trafilatura", "numpy", "scipy", "alembic", "jinja2"} & sys.modules.keys()))
+        print(sorted({"litellm", "trafilatura", "numpy", "scipy", "alembic", "jinja2", "httpx2"} & sys.modules.keys()))
     """
     Workspace(root).close()
     done = subprocess.run([sys.executable, "-P", "-c", script, root], capture_output=True, text=True)

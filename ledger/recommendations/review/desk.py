@@ -25,6 +25,7 @@ class Desk:
         self.item: Item | None = None
         self._decided_meanwhile: dict[int, int | None] = {}
         self._leased: int | None = None
+        self._ahead: tuple[int, Filter, Sheet] | None = None  # the next page, with the revision that it was read at
         self._taken: dict[object, list[Quote]] = {}  # by question, until it is answered
 
     def expect_pages(self) -> None:
@@ -47,11 +48,11 @@ class Desk:
         else:
             self._open_position(0)
 
-    def open(self, page_id: int, proposal_id: int | None = None) -> None:
+    def open(self, page_id: int, proposal_id: int | None = None, read: Sheet | None = None) -> None:
         """Show this proposal, or else the page's first question. The page joins the list if it is not there."""
         if page_id != self._leased:
             self._lease([page_id])
-        self.sheet = open_sheet(self._workspace, page_id, self.wanted)
+        self.sheet = read or open_sheet(self._workspace, page_id, self.wanted)
         for item in self.sheet.items:
             item.taken = self._taken.get(_question(item), [])
         if page_id not in self.counts:
@@ -73,7 +74,7 @@ class Desk:
         if self.sheet is None:
             return
         if self.item is None and not self.sheet.asked:  # it has just been signed off, and need not be read again
-            self._leave_page(self.sheet.page.id)
+            self._leave_page(self.sheet.page.id, self._read_before_sign_off())
             return
         if self.item and self.item.taken and not keep_amendments:
             self._taken.pop(_question(self.item), None)
@@ -126,6 +127,21 @@ class Desk:
     def next_page_id(self) -> int | None:
         return next(iter(self.order[self.position + 1 : self.position + 2]), None)
 
+    def read_ahead(self) -> None:
+        """At a page's last step, so that signing it off need not wait for the next one to be read."""
+        if self.item is None and (page_id := self.next_page_id):
+            revision = self._workspace.database.revision()
+            self._ahead = revision, self.wanted, open_sheet(self._workspace, page_id, self.wanted)
+
+    def _read_before_sign_off(self) -> Sheet | None:
+        """It holds if the sign-off is all that anyone has written since."""
+        ahead, self._ahead = self._ahead, None
+        return (
+            ahead[2]
+            if ahead and (ahead[0] + 1, ahead[1]) == (self._workspace.database.revision(), self.wanted)
+            else None
+        )
+
     def _count(self, sheet: Sheet) -> None:
         self.counts[sheet.page.id] = self._decided_meanwhile[sheet.page.id] = len(sheet.asked)
 
@@ -139,16 +155,16 @@ class Desk:
         if self.item is None and not (self.wanted.view == "open" and sheet.awaits_sign_off):
             self._leave_page(sheet.page.id)
 
-    def _leave_page(self, page_id: int) -> None:
+    def _leave_page(self, page_id: int, ahead: Sheet | None = None) -> None:
         self.order = [*self.order[: self.position], *self.order[self.position + 1 :]]
         self._decided_meanwhile[page_id] = None
         del self.counts[page_id]
-        self._open_position(self.position)
+        self._open_position(self.position, ahead)
 
-    def _open_position(self, position: int) -> None:
+    def _open_position(self, position: int, ahead: Sheet | None = None) -> None:
         """Or the first page after it that no colleague has open."""
         if page_id := self._lease(chain(islice(self.order, position, None), self.order)):
-            self.open(page_id)
+            self.open(page_id, read=ahead if ahead and ahead.page.id == page_id and not ahead.held_by else None)
         else:
             self.position, self.sheet, self.item = -1, None, None
 

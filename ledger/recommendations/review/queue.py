@@ -25,6 +25,7 @@ VIEW_WORDS: dict[View, str] = {
 }
 _READ = ("extracted", "incomplete")
 _NO_QUESTION = (0, -1)
+_REMOVED = select(Page.id).where(Page.removed).correlate(None)
 
 
 @dataclass(frozen=True)
@@ -48,10 +49,15 @@ def standings(session: Session, wanted: Filter, among: Collection[int] | None = 
     if wanted.view == "signed_off":
         return dict.fromkeys(_pages(session, wanted, col(Page.signed_off_by).is_not(None), *pages), _NO_QUESTION)
     risk = func.max(Proposal.risk) if wanted.riskiest_first else literal(0)
-    query = select(Proposal.page_id, func.count(), risk).where(*questions(wanted)).group_by(col(Proposal.page_id))
+    query = select(Proposal.page_id, func.count().label("count"), risk.label("risk")).where(*_on_any_page(wanted))
     if among is not None:
         query = query.where(col(Proposal.page_id).in_(among))
-    asking = {page_id: (count, risk) for page_id, count, risk in session.connection().execute(query).all()}
+    by_page = query.group_by(col(Proposal.page_id)).subquery()
+    columns = session.connection().execute(select(*map(joined, by_page.columns))).one()
+    page_ids, counts, risks = map(numbers_in, columns)
+    asking = dict(zip(page_ids, zip(counts, risks, strict=True), strict=True))
+    for page_id in session.exec(_REMOVED):
+        asking.pop(page_id, None)
     if wanted.view != "open":
         return asking
     unsigned = _pages(session, wanted, col(Page.signed_off_by).is_(None), col(Page.status).in_(_READ), *pages)
@@ -60,18 +66,24 @@ def standings(session: Session, wanted: Filter, among: Collection[int] | None = 
 
 def count_views(workspace: Workspace, checker: str) -> dict[View, int]:
     """How many questions each view holds."""
+
+    def count(view: View) -> int:
+        query = select(func.count()).select_from(Proposal).where(*_on_any_page(Filter(checker, view)))
+        on_removed = session.exec(query.where(col(Proposal.page_id).in_(_REMOVED))).one() if has_removed else 0
+        return session.exec(query).one() - on_removed
+
     with workspace.database.read() as session:
-        return {
-            view: session.exec(
-                select(func.count()).select_from(Proposal).where(*questions(Filter(checker, view)))
-            ).one()
-            for view in VIEW_WORDS
-            if view != "signed_off"
-        }
+        has_removed = session.exec(_REMOVED.limit(1)).first() is not None
+        return {view: count(view) for view in VIEW_WORDS if view != "signed_off"}
 
 
 def questions(wanted: Filter) -> list[ColumnElement[bool]]:
     """The conditions on a proposal for it to be a question in this view."""
+    return [*_on_any_page(wanted), col(Proposal.page_id).not_in(_REMOVED)]
+
+
+def _on_any_page(wanted: Filter) -> list[ColumnElement[bool]]:
+    """Removed pages too. They are few, and taking them off afterwards is quicker than asking of every proposal."""
     checks = select(SecondCheck.proposal_id).where(SecondCheck.stands)
     is_open = col(Proposal.state) == "open"
     match wanted.view:
@@ -88,7 +100,6 @@ def questions(wanted: Filter) -> list[ColumnElement[bool]]:
             conditions = [col(Proposal.id).in_(checks.where(SecondCheck.state == "disputed"))]
         case _:
             conditions = [is_open]
-    conditions.append(col(Proposal.page_id).not_in(select(Page.id).where(Page.removed).correlate(None)))
     for word in wanted.words:
         on_page = col(Proposal.page_id).in_(select(Page.id).where(page_mentions(word)))
         conditions.append(col(Proposal.search_text).contains(word, autoescape=True) | on_page)

@@ -4,7 +4,7 @@ import uuid
 from collections.abc import Collection, Iterable
 from datetime import datetime
 
-from sqlmodel import Session, col, select
+from sqlmodel import Session, col, insert, select
 
 from ledger.errors import Refusal
 from ledger.recommendations.catalogue.entries import KINDS, name_for, name_ids
@@ -17,6 +17,8 @@ from ledger.recommendations.review.journal import Step, deciding
 from ledger.workspace.store.tables import UNDECIDED, Page, Proposal, Quote, Recommendation, Row, RowText, now
 from ledger.workspace.store.words import indexed
 from ledger.workspace.workspace import Workspace
+
+_ADD_TEXT = insert(RowText)
 
 
 def correct_row(workspace: Workspace, row_id: int, checker: str, fields: Fields) -> Row:
@@ -107,7 +109,8 @@ def enter_row(
     session.add(row)
     session.flush()
     row.first_id = supersedes.first_id if supersedes else row.id
-    session.add(RowText(row_id=row.id, text=_search_text(fields, row, session.get_one(Page, row.page_id))))
+    text = _search_text(fields, row, session.get_one(Page, row.page_id))
+    session.connection().execute(_ADD_TEXT, {"row_id": row.id, "text": text})
     if not supersedes:
         step.revisions[row.key] = 0
     step.set(row, in_force=True, ended=None)

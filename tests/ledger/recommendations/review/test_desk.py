@@ -28,8 +28,13 @@ def test_the_desk_agrees_with_the_database_after_every_verdict(workspace, view, 
     desk.take_pages(wanted, pages_to_check(workspace, wanted))
     while desk.sheet:
         if desk.item is None:
+            desk.read_ahead()
+            if seed == 2 and desk.next_page_id:  # a colleague, after the next page was read
+                decide.park(workspace, open_sheet(workspace, desk.next_page_id, wanted).items[0].proposal.id, "Ben")
+                verdicts += 1
             decide.sign_off(workspace, desk.sheet.page.id, "Ada")
             desk.advance()
+            assert not desk.sheet or as_shown(desk.sheet) == as_shown(open_sheet(workspace, desk.sheet.page.id, wanted))
             continue
         desk.item, reason = chance.choice(desk.sheet.asked), chance.choice([None, None, "advert"])
         give_verdict(workspace, desk.item, "Ada", reason)
