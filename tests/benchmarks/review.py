@@ -4,6 +4,8 @@ import gc
 import itertools
 import statistics
 import time
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 
 import psutil
 from PySide6.QtCore import QEventLoop, Qt, QTimer
@@ -30,10 +32,10 @@ def measure():
         remember(checker="Ada")
         medians = []
         for size in (10_000, 100_000):
-            with Workspace(new_workspace(folder / str(size))) as workspace:
-                fill(workspace, size, rows=size)
+            with ProcessPoolExecutor(1, get_context("spawn")) as apart:  # the window never loads what reads pages
+                apart.submit(_fill, root := new_workspace(folder / str(size)), size).result()
             launcher = Launcher()
-            launcher.open(workspace.root)
+            launcher.open(root)
             window = launcher.window
             gc.freeze()  # as the application does once it has started
             _wait_for_helpers(window)
@@ -49,6 +51,11 @@ def measure():
                 yield "memory after 800, 1,200, 1,600 and 2,000 decisions", f"{measured} MB", "under 300 MB, level"
             yield f"longest gap in painting, 200 pages fetched and read, {size:,}", _longest_gap(window), "50 ms"
             window.close()
+
+
+def _fill(root, size):
+    with Workspace(root) as workspace:
+        fill(workspace, size, rows=size)
 
 
 def _pause(duration_ms):
