@@ -29,7 +29,12 @@ Products = dict[str, list[str]]
 
 
 def catch_up(
-    workspace: Workspace, board_id: str, *, seal_settled: bool = False, boards: BoardWorkspace | None = None
+    workspace: Workspace,
+    board_id: str,
+    *,
+    seal_settled: bool = False,
+    boards: BoardWorkspace | None = None,
+    at_most: int | None = None,
 ) -> int:
     """Returns how many of the board's finished measurements were read again. Each gets a new seal if it differs.
 
@@ -43,6 +48,8 @@ def catch_up(
     names_now: dict[str, Products] = {}
     read_again = 0
     for measurement in measurements:
+        if read_again == at_most:
+            break
         # Candidates are only ever added: colleagues whose board files differ must not undo each other's reading.
         candidates = _candidates_of(measurement)
         candidates |= {product: names for product, names in on_board.items() if product not in candidates}
@@ -59,6 +66,12 @@ def catch_up(
         if is_wanted and (is_stale or (seal_settled and disputes not in (None, measurement.disputed))):
             seal_measurement(workspace, measurement.id)
     return read_again
+
+
+def catch_up_in(root: Path, board_id: str, at_most: int) -> int:
+    """For a process of its own."""
+    with Workspace(root) as workspace:
+        return catch_up(workspace, board_id, at_most=at_most)
 
 
 def seals_not_here(workspace: Workspace, board_id: str, as_of: datetime) -> list[str]:

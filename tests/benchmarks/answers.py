@@ -14,12 +14,15 @@ from desktop import theme
 from desktop.application import Launcher
 from ledger.ai_answers.canaries import canaries
 from ledger.ai_answers.choices import Choices
+from ledger.ai_answers.naming import candidates_of, tracked_products
+from ledger.ai_answers.requests import board_to_ask
+from ledger.boards.scoring import BoardWorkspace
 from ledger.workspace.preferences import remember
 from ledger.workspace.store.answer_tables import Answer, Measurement
 from ledger.workspace.store.tables import Run, now
 from ledger.workspace.workspace import Workspace
 from tests.benchmarks.timing import milliseconds, new_workspace, scratch
-from tests.support.assistants import ASTER, FOR_ASTER, Assistant, ask, right_answer, write_board
+from tests.support.assistants import FOR_ASTER, Assistant, ask, right_answer, write_board
 from tests.support.models import WIRES, Say
 from tests.support.web import Web
 
@@ -93,7 +96,9 @@ def _opening(root):
 
 def _fill(workspace):
     """All on one board: 10 questions on 3 models, measured again and again."""
-    products = {ASTER: [], **{f"Kettle {n}": [] for n in range(11)}}
+    candidates = candidates_of(board_to_ask(BoardWorkspace(workspace.root), "kettles"))
+    candidates |= {f"Kettle {n}": [f"Kettle {n} 1"] for n in range(12 - len(candidates))}
+    products = tracked_products(workspace, "kettles", candidates)  # as they are now, so that none is read again
     tally = {"asked": RUNS_EACH, "valid": RUNS_EACH, "unjudged": RUNS_EACH, "finished_at": now(), "most_runs": 40}
     measurements = [
         Measurement(

@@ -1,8 +1,9 @@
 """An editor asks assistants, settles a disagreement, labels an answer, and reads the board's rating."""
 
+from ledger.ai_answers.browse import measurements_by_id
 from ledger.ai_answers.choices import read_choices, save_choices
 from ledger.worker.runner import Worker
-from tests.support.assistants import ASTER, BIRCH, FOR_ASTER, Assistant, in_turn, write_board
+from tests.support.assistants import ASTER, BIRCH, BOARD, FOR_ASTER, Assistant, ask, in_turn, write_board
 
 
 def cells(table, position):
@@ -99,3 +100,16 @@ def test_the_editor_rates_the_board_as_it_is_typed(person, root):
     editor.metrics.entries[0].boxes["rationale"].setText("Slower is no use")
     editor.tabs.setCurrentWidget(editor.rating)
     person.waits_until(lambda: cells(editor.rating.table, 8)[:3] == ["Anchor rationale", "10%", "100.0"])
+
+
+def test_a_backlog_of_answers_is_read_again_outside_the_window(person, workspace, web):
+    write_board(workspace.root)
+    choices = Assistant(web, in_turn(FOR_ASTER)).choices(judge=False, most_runs=5)
+    ids = [each.id for each in ask(workspace, choices, [f"Which kettle suits household {n}?" for n in range(5)])]
+    write_board(
+        workspace.root, BOARD.replace("candidates = [", 'candidates = [{ product = "Hollin 9", version = "1" },')
+    )
+    person.opens(workspace.root)
+    person.goes_to("Answers")
+    person.waits_until(lambda: "of 2 measurements again" in person.window.status.message.text())
+    assert ["Hollin 9" in each.products for each in measurements_by_id(workspace, ids)] == [True] * 5
