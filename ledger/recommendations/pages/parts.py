@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from weakref import WeakKeyDictionary
 
 from sqlmodel import Session
-from w3lib.encoding import html_to_unicode
 
 from allowlist.errors import FetchError, Gone, Refused
 from allowlist.fetcher import Fetched, Fetcher
@@ -14,6 +13,7 @@ from ledger.recommendations.pages import bodies
 from ledger.recommendations.pages.fetching import fetch_politely
 from ledger.recommendations.pages.formats import Reading, read_content
 from ledger.recommendations.parsing.capture import linked_stylesheets
+from ledger.recommendations.parsing.decoding import page_text
 from ledger.recommendations.parsing.document import Document, Unreadable
 from ledger.recommendations.parsing.pagination import Neighbours, adds_to, joined, neighbours
 from ledger.workspace.store.tables import Attached, Capture
@@ -46,7 +46,7 @@ class Piece:
 
     @property
     def text(self) -> str:
-        return html_to_unicode(self.content_type, self.content)[1]
+        return page_text(self.content, self.content_type)
 
     def attached(self, sha256: str) -> Attached:
         return Attached(

@@ -52,7 +52,7 @@ def decode(body: bytes, content_type: str | None) -> Decoded:
         return _unpack_mhtml(body.removeprefix(codecs.BOM_UTF8))
 
     media_type = (content_type or "").partition(";")[0].strip().lower()
-    _, text = html_to_unicode(content_type, body)
+    text = page_text(body, content_type)
     start = text[:_SNIFF_LENGTH].lstrip()
     first_tag = _FIRST_TAG.search(start) if start.startswith("<") else None
     if first_tag and first_tag[1].lower() in _ROOT_ELEMENTS and not _HTML_TAG.match(start):
@@ -67,6 +67,16 @@ def decode(body: bytes, content_type: str | None) -> Decoded:
         raise _not_a_page("JSON data")
     is_html = bool(first_tag) if media_type == "text/plain" else has_markup or "html" in media_type
     return Decoded(text, is_html)
+
+
+def page_text(body: bytes, content_type: str | None) -> str:
+    """As a browser decodes it, but for one thing: tools that save a page convert it, and leave the old <meta>."""
+    if "charset" not in (content_type or "").lower():
+        is_wide = body.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE))
+        text = body.decode("utf-32" if is_wide else "utf-8-sig", "replace")
+        if len(body) - len(text) > 10 * text.count("\ufffd"):  # no older encoding is this nearly Unicode by chance
+            return text
+    return html_to_unicode(content_type, body)[1]
 
 
 def _not_a_page(what: str) -> Unreadable:
@@ -91,4 +101,4 @@ def _address(part: Message) -> str:
 
 def _part_text(part: Message) -> str:
     payload = part.get_payload(decode=True)
-    return html_to_unicode(str(part["content-type"]), payload)[1] if isinstance(payload, bytes) else ""
+    return page_text(payload, str(part["content-type"])) if isinstance(payload, bytes) else ""

@@ -35,6 +35,19 @@ def test_decoding(text, body, content_type):
     assert texts(read_capture(body, content_type, URL)) == [text]
 
 
+@pytest.mark.parametrize(
+    "body",
+    [
+        f'<meta charset="iso-8859-2"><p>{POLISH}'.encode(),
+        f"<p>{POLISH}".encode("utf-32"),
+        f"<p>{POLISH}</p><!-- {POLISH * 3} ".encode() + b"\xa9 -->",
+    ],
+    ids=["stale meta", "utf-32", "stray byte"],
+)
+def test_a_page_that_a_tool_has_converted(body):
+    assert texts(read_capture(body, None, URL)) == [POLISH]
+
+
 def test_mhtml_is_read_with_its_stylesheets_for_the_screen():
     message = EmailMessage()
     message["Subject"] = "Kettles"
