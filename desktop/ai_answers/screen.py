@@ -1,7 +1,5 @@
 """The AI answers screen: a list of boards beside what assistants say of the one that is chosen."""
 
-from functools import partial
-
 from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import QTabWidget
 
@@ -14,10 +12,10 @@ from desktop.widgets.controls import button, shortcut
 from desktop.widgets.empty import OrEmpty
 from desktop.widgets.layout import column, panel, split
 from desktop.widgets.tables import ListItem, TitleList
-from desktop.work import apart
+from desktop.work import on_boards
 from ledger.ai_answers.browse import Activity, activity_by_board
+from ledger.ai_answers.keeping_current import read_latest_again
 
-_REREAD_AT_ONCE, _REREAD_APART = 3, 25  # measurements; the second is few enough for closing to wait
 _TABS = ("Rates", "Side by side", "Disagreements", "Short names", "Other products", "Labelling")
 
 
@@ -58,7 +56,8 @@ class AnswersScreen(Screen):
         self._boards: dict[str, BoardResult | StoppedBoard] = {}
         self._activity: dict[str, Activity] = {}
         self._made: dict[str, AnswersTab] = {}
-        self._is_rereading_apart = False
+        self._is_reading_again = False
+        self._to_read_again: str | None = None
         self._wanted: str | None = None  # a board that was asked for before it was listed
 
         self.list = TitleList[str]("Boards", self._entry)
@@ -148,28 +147,26 @@ class AnswersScreen(Screen):
         self.tabs.setTabText(list(_TABS).index("Disagreements"), f"Disagreements{waiting}")
         self.tab.board = Chosen(board_id, result if isinstance(result, BoardResult) else None)
         self.tab.refresh()
-        if activity.measurements and not self._is_rereading_apart:
-            then = partial(self._caught_up, board_id, _REREAD_AT_ONCE)
-            self.context.work.query(lambda: self._catch_up(board_id), then, topic="rereading")
+        if activity.measurements:
+            self._to_read_again = board_id
+            self._read_again()
 
-    def _catch_up(self, board_id: str) -> int:
-        from ledger.ai_answers.rereading import catch_up
+    def _read_again(self) -> None:
+        """One board at a time. A name may change meanwhile, so a wish that comes then is kept."""
+        if self._to_read_again and not self._is_reading_again:
+            work = on_boards(read_latest_again, self._to_read_again)
+            self._to_read_again, self._is_reading_again = None, True
+            self.context.work.change(work, self._have_read_again, failed=self._give_up)
 
-        return catch_up(self.workspace, board_id, at_most=_REREAD_AT_ONCE)
-
-    def _caught_up(self, board_id: str, at_most: int, read_again: int) -> None:
-        self._is_rereading_apart = read_again == at_most
-        if self._is_rereading_apart:  # years of answers take minutes, and would hold up every screen's queries
-            from ledger.ai_answers.rereading import catch_up_in
-
-            work = apart(catch_up_in, self.workspace.root, board_id, _REREAD_APART)
-            self.context.work.change(work, partial(self._caught_up, board_id, _REREAD_APART), failed=self._give_up)
-        if read_again:
-            self.context.told.emit(f"Read the answers of {counted(read_again, 'measurement')} again, at no cost")
+    def _have_read_again(self, measurements: int) -> None:
+        self._is_reading_again = False
+        self._read_again()
+        if measurements:
+            self.context.told.emit(f"Read the answers of {counted(measurements, 'measurement')} again, at no cost")
             self.refresh()
 
     def _give_up(self, cause: str) -> None:
-        self._is_rereading_apart = False
+        self._is_reading_again = False
         self.context.warned.emit(cause)
 
     def _entry(self, board_id: str) -> ListItem:

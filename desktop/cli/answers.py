@@ -48,11 +48,12 @@ def ask(
     from ledger.boards.scoring import BoardWorkspace
 
     with opened(context) as workspace:
-        board, choices = board_to_ask(BoardWorkspace(workspace.root), board_id), read_choices(workspace.root)
+        boards = BoardWorkspace(workspace.root)
+        board, choices = board_to_ask(boards, board_id), read_choices(workspace.root)
         if model:  # other models inherit no judge: nobody has seen what it would cost
             choices = choices.changed(assistants=[{"model": name, "api_base": api_base} for name in model], judges=[])
         elif not choices.assistants:
-            raise typer.BadParameter("Name a model, or choose some on the Answers screen.", param_hint="--model")
+            raise typer.BadParameter("Name a model, or choose some on the AI answers screen.", param_hint="--model")
         if judge is not None:
             choices = choices.changed(judges=[{"model": judge, "api_base": judge_api_base}])
         choices = choices.changed(most_runs=most_runs or choices.most_runs)
@@ -61,7 +62,7 @@ def ask(
             warn(line)
         ids = request_measurements(workspace, planned)
         run_tasks(workspace, ["ask"], "Asking")
-        catch_up(workspace, board_id)
+        catch_up(workspace, boards, board_id)
         measurements, products = measurements_by_id(workspace, ids), [each.product for each in board.candidates]
         if as_json:
             rates = [(each, rate_json(name, rate_of(each, name))) for each in measurements for name in products]

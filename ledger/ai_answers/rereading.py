@@ -1,11 +1,14 @@
 """Reads stored answers again when the names or the parser have changed. No model is called."""
 
+import json
+from collections.abc import Iterator
 from contextlib import suppress
 from datetime import datetime
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
+from typing import Any, NamedTuple
 
-from sqlalchemy import update
+from sqlalchemy import String, cast, update
 from sqlmodel import Session, col, select
 
 from core.files.sealing import seal_holds
@@ -28,50 +31,60 @@ from ledger.workspace.workspace import Workspace
 Products = dict[str, list[str]]
 
 
-def catch_up(
-    workspace: Workspace,
-    board_id: str,
-    *,
-    seal_settled: bool = False,
-    boards: BoardWorkspace | None = None,
-    at_most: int | None = None,
-) -> int:
+class _Finished(NamedTuple):
+    id: int
+    products: str  # these two as JSON, which for most is never read
+    recommended: str
+    sealed_as: str | None
+    disputed: int
+    started_at: datetime
+
+
+class _Seal(NamedTuple):
+    parser: object  # its version
+    recommended: dict[str, int]
+    disputed: int
+
+    def counts_as(self, measurement: _Finished) -> bool:
+        return (self.recommended, self.disputed) == (json.loads(measurement.recommended), measurement.disputed)
+
+
+def catch_up(workspace: Workspace, boards: BoardWorkspace, board_id: str, *, to_publish: bool = False) -> int:
     """Returns how many of the board's finished measurements were read again. Each gets a new seal if it differs.
 
-    With `seal_settled`, so does one of whose disputes only some have been settled. `boards` has the files already.
+    `to_publish`, so does any whose counts are not its seal's: some disputes were settled, or a crash came between.
     """
+    return sum(catching_up(workspace, boards, board_id, to_publish))
+
+
+def catching_up(
+    workspace: Workspace, boards: BoardWorkspace, board_id: str, to_publish: bool = False
+) -> Iterator[bool]:
+    """For each measurement, the latest first, whether it has been read again."""
     if not (measurements := _finished(workspace, board_id)):
-        return 0
+        return
     on_board: Products = {}
     with suppress(Refusal):  # a board with faults still has its measurements
-        on_board = candidates_of(board_to_ask(boards or BoardWorkspace(workspace.root), board_id))
-    names_now: dict[str, Products] = {}
-    read_again = 0
-    for measurement in measurements:
-        if read_again == at_most:
-            break
+        on_board = candidates_of(board_to_ask(boards, board_id))
+
+    @cache
+    def names_then_and_now(stored: str) -> tuple[Products, Products]:
         # Candidates are only ever added: colleagues whose board files differ must not undo each other's reading.
-        candidates = _candidates_of(measurement)
+        candidates = _candidates_among(then := json.loads(stored))
         candidates |= {product: names for product, names in on_board.items() if product not in candidates}
-        if (key := repr(candidates)) not in names_now:
-            names_now[key] = tracked_products(workspace, board_id, candidates)
-        seal = workspace.root / (measurement.sealed_as or "")
-        parser, disputes = _as_sealed(seal) if seal.is_file() else (None, None)
-        is_stale = names_now[key] != measurement.products or parser not in (None, PARSER_VERSION)
-        if is_stale:
-            _read_again(workspace, measurement.id, names_now[key])
-            read_again += 1
+        return then, tracked_products(workspace, board_id, candidates)
+
+    for measurement in measurements:
+        then, now = names_then_and_now(measurement.products)
+        file = workspace.root / (measurement.sealed_as or "")
+        seal = _as_sealed(file) if file.is_file() else None
+        if is_stale := now != then or (seal is not None and seal.parser != PARSER_VERSION):
+            _read_again(workspace, measurement.id, now)
         # A seal that was taken out of a workstation's folder stays out, and a damaged one is left for a person to see.
-        is_wanted = parser is not None or (workspace.database.is_shared and not seal.exists())
-        if is_wanted and (is_stale or (seal_settled and disputes not in (None, measurement.disputed))):
+        is_wanted = seal or (workspace.database.is_shared and not file.exists())
+        if is_wanted and (is_stale or (to_publish and seal and not seal.counts_as(measurement))):
             seal_measurement(workspace, measurement.id)
-    return read_again
-
-
-def catch_up_in(root: Path, board_id: str, at_most: int) -> int:
-    """For a process of its own."""
-    with Workspace(root) as workspace:
-        return catch_up(workspace, board_id, at_most=at_most)
+        yield is_stale
 
 
 def seals_not_here(workspace: Workspace, board_id: str, as_of: datetime) -> list[str]:
@@ -86,26 +99,29 @@ def seals_not_here(workspace: Workspace, board_id: str, as_of: datetime) -> list
     ]
 
 
-def _finished(workspace: Workspace, board_id: str) -> list[Measurement]:
-    finished = select(Measurement).where(Measurement.board == board_id, col(Measurement.finished_at).is_not(None))
+def _finished(workspace: Workspace, board_id: str) -> list[_Finished]:
+    texts = cast(Measurement.products, String), cast(Measurement.recommended, String)
+    columns: Any = Measurement.id, *texts, Measurement.sealed_as, Measurement.disputed, Measurement.started_at
+    query = select(*columns).order_by(col(Measurement.id).desc())
+    query = query.where(Measurement.board == board_id, col(Measurement.finished_at).is_not(None))
     with workspace.database.read() as session:
-        return list(session.exec(finished.order_by(col(Measurement.id).desc())))
+        return [_Finished(*each) for each in session.exec(query)]
 
 
-def _candidates_of(measurement: Measurement) -> Products:
+def _candidates_among(products: Products) -> Products:
     """A candidate, unlike a product that is only tied to the board, has its version as the last of its names."""
-    last = {product: own_names(names)[-1:] for product, names in measurement.products.items()}
+    last = {product: own_names(names)[-1:] for product, names in products.items()}
     return {product: names for product, names in last.items() if names and names[0].startswith(f"{product} ")}
 
 
-@lru_cache(maxsize=4096)  # a seal never changes
-def _as_sealed(path: Path) -> tuple[object, int | None]:
-    """Its parser's version and its number of disputes."""
+@lru_cache(maxsize=8192)  # a seal never changes
+def _as_sealed(path: Path) -> _Seal | None:
+    """None if it is damaged."""
     try:
         sealed, document = read_sealed(path)
     except ValueError:
-        return None, None
-    return (sealed.code.get("parser"), len(sealed.disputes)) if seal_holds(document) else (None, None)
+        return None
+    return _Seal(sealed.code.get("parser"), sealed.recommended, len(sealed.disputes)) if seal_holds(document) else None
 
 
 def _read_again(workspace: Workspace, measurement_id: int, products: Products) -> None:

@@ -114,7 +114,7 @@ def _consult_database(workspace: Workspace, board_ids: Collection[str], as_of: d
                 f"Your files are behind the database: {name} is not in this folder, so the site's rates would be stale."
             )
             answers.blockers.append(Blocker(board_id, f"{text} Fetch the latest files, {_KEEP_OFF}"))
-        catch_up(workspace, board_id, seal_settled=True, boards=boards)
+        catch_up(workspace, boards, board_id, to_publish=True)
     entries = [(entry.name, *entry.aliases) for entry in list_entries(workspace, "product") if entry.aliases]
     answers.names = {name_key(name): names for names in entries for name in names}
     answers.accuracy = measure_accuracy(workspace)

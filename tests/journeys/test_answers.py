@@ -105,11 +105,11 @@ def test_the_editor_rates_the_board_as_it_is_typed(person, root):
 def test_a_backlog_of_answers_is_read_again_outside_the_window(person, workspace, web):
     write_board(workspace.root)
     choices = Assistant(web, in_turn(FOR_ASTER)).choices(judge=False, most_runs=5)
-    ids = [each.id for each in ask(workspace, choices, [f"Which kettle suits household {n}?" for n in range(5)])]
+    ids = [each.id for each in ask(workspace, choices, [f"Which kettle suits household {n}?" for n in range(12)])]
     write_board(
         workspace.root, BOARD.replace("candidates = [", 'candidates = [{ product = "Hollin 9", version = "1" },')
     )
     person.opens(workspace.root)
     person.goes_to("Answers")
     person.waits_until(lambda: "of 2 measurements again" in person.window.status.message.text())
-    assert ["Hollin 9" in each.products for each in measurements_by_id(workspace, ids)] == [True] * 5
+    assert ["Hollin 9" in each.products for each in measurements_by_id(workspace, ids)] == [True] * 12

@@ -15,6 +15,7 @@ from ledger.ai_answers.rereading import catch_up
 from ledger.ai_answers.sealed import differences, latest_editions, read_sealed, sealed_files, with_seal
 from ledger.ai_answers.seals import set_withheld
 from ledger.ai_answers.tally import rate_in_words, rate_of
+from ledger.boards.scoring import BoardWorkspace
 from ledger.maintenance.moving import move_to_server
 from ledger.models.gate.badges import Count
 from ledger.publishing.answers import public_answers
@@ -29,7 +30,7 @@ ONLY_THE_PARSER_SEES = f"Go with the {BIRCH}."
 
 def afresh(workspace, measurement):
     """As the database has it now, which its latest seal must match."""
-    catch_up(workspace, "kettles")
+    catch_up(workspace, BoardWorkspace(workspace.root), "kettles")
     [measurement] = measurements_by_id(workspace, [measurement.id])
     [latest] = latest_editions(sealed_files(workspace.root)).values()
     sealed, document = read_sealed(latest)
@@ -88,7 +89,11 @@ def test_a_makers_name_counts_until_the_editor_overrules_it(any_workspace, assis
     assert [each.counts for each in short_names_in(workspace, [measurement])] == [False]
     overrule(workspace, "Birchline", BIRCH, overruled=False)
     assert afresh(workspace, measurement).recommended[BIRCH] == 5
-    assert (len(assistant.asked), len(assistant.judged), catch_up(workspace, "kettles")) == (5, 5, 0)
+    assert (
+        len(assistant.asked),
+        len(assistant.judged),
+        catch_up(workspace, BoardWorkspace(workspace.root), "kettles"),
+    ) == (5, 5, 0)
 
 
 def test_an_alias_a_tracked_name_and_a_new_candidate_reach_stored_answers(workspace, assistant):
@@ -142,3 +147,14 @@ def test_a_measurement_that_lists_a_private_candidate_stays_off_the_site(workspa
     ask(workspace, assistant.choices(judge=False, most_runs=5))
     found = public_answers(workspace.root, {"kettles": [ASTER]}, now(), sample=False, private=[BIRCH])
     assert (found.by_board, found.blockers, len(found.warnings)) == ({}, [], 1)
+
+
+def test_a_seal_that_missed_a_new_reading_is_made_again_for_the_site(workspace, assistant):
+    assistant.answers = in_turn("I recommend the Birchline.")
+    ask(workspace, assistant.choices(most_runs=5))
+    away = (workspace.root / "answers").rename(workspace.root / "on another branch")
+    overrule(workspace, "Birchline", BIRCH)
+    assert catch_up(workspace, BoardWorkspace(workspace.root), "kettles") == 1
+    away.rename(workspace.root / "answers")
+    [published] = for_the_site(workspace).by_board["kettles"]
+    assert rate_of(published.outline, BIRCH).counted == Count(0, 5)
