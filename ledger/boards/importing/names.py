@@ -36,7 +36,9 @@ class KnownNames:
             for name, names in known.items()
         }
         self.choices: list[NameChoice] = []
-        self.targets = list(self.versions or dict.fromkeys(each.product for each in candidates))
+        self._products = list(self.versions or dict.fromkeys(each.product for each in candidates))
+        # Every name is new to an empty board, so other boards' products are only suggested, where they look alike.
+        self.targets = list(self.versions) if target else self._products
         self._match_products(workspace.root, dict.fromkeys(row["product"] for row in rows if "product" in row), recipe)
         self._listed = {(each.product, each.version) for each in candidates}
         self._facts = {squashed(name): name for board in boards for name in (*board.conditions, *board.requirements)}
@@ -50,12 +52,12 @@ class KnownNames:
 
     def _match_products(self, root: Path, given: Collection[str], recipe: Recipe) -> None:
         """A person's answer holds; then the catalogue's aliases, which are a checker's. The rest get suggestions."""
-        targets = set(self.targets)
+        targets = set(self._products)
         sure, likely = recall_names(root, recipe.facts.get("source_id"))
         said = {name: meant for name, meant in sure.items() if name not in targets} | recipe.names
         present = {self.product(name) for name in given}
         strangers = [name for name in given if self.product(name) not in targets or said.get(name, name) != name]
-        spellings, aliases = {name: name for name in self.targets}, dict[str, str]()
+        spellings, aliases = {name: name for name in self._products}, dict[str, str]()
         with suppress(Refusal):  # an import does not wait for a database that is away
             for entry in product_spellings(root) if strangers else ():
                 listed = [each for each in entry if each in targets]

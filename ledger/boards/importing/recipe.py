@@ -23,6 +23,7 @@ from ledger.boards.importing.uses import (
     Use,
 )
 
+_ORIGIN = Use("origin_group")
 _CLUSTERS = ("listener", "rater", "item", "speaker")
 _PEOPLE = re.compile(
     "(respondent|participant|panell?ist|annotator|rater|listener|tester|judge|worker|user|customer|person|subject"
@@ -77,6 +78,10 @@ def columns_of(table: HeadedTable, recipe: Recipe, board: Board | None) -> tuple
     uses = {heading: use for heading, use in named.items() if use and use.role not in claimed - {FACT}} | chosen
     if board:
         uses |= named_as_on_board(table.headings, uses, recipe.kind, board, "unit" in recipe.facts)
+    # It may be a country, so it serves only where nothing else says who ran the test.
+    if recipe.kind == "evidence" and _ORIGIN.role not in recipe.facts and _ORIGIN not in uses.values():
+        origins = [heading for heading in table.headings if heading not in uses and squashed(heading) == "origin"]
+        uses |= dict.fromkeys(origins[:1], _ORIGIN)
     roles = {use.role for use in uses.values()}
     if SCORES in roles:  # in a wide table a column called "value" or "metric" is just another column
         uses = {name: use for name, use in uses.items() if name in chosen or use.role not in ("value", "metric")}

@@ -85,3 +85,18 @@ def test_each_meter_is_charged_for_its_own_workload_and_a_blank_is_not_free(desk
     check = PriceCheck(products["Aster"]["cost"]["price_id"], {"unit_prices.1M output tokens": "4"})
     verify_prices(desk.board_workspace, "kettles", [check], NOW)
     assert desk.costs() == {"Aster": Decimal("72.00")}
+
+
+def test_an_empty_board_is_offered_only_the_names_that_look_alike(desk):
+    write_atomically(desk.root / "boards/empty.toml", BOARD.partition("# The shortlist.")[0])
+    names = desk.plan("product,value\naster-kettle,250\nCedar,300\n", board_id="empty").drafts.names
+    assert (names.targets, [each.suggestions for each in names.choices]) == ([], [["Aster"], []])
+
+
+def test_a_column_called_origin_says_who_tested_unless_that_is_given(desk):
+    content = "product,value,Origin\nAster,250,Elm Lab\n"
+    untold = {name: fact for name, fact in TOLD.items() if name != "origin_group"}
+    found = [
+        line.row.origin_group for facts in (untold, TOLD) for line in desk.plan(content, facts=facts).lines.values()
+    ]
+    assert found == ["Elm Lab", "lab"]
