@@ -28,7 +28,7 @@ def score_board(
         board=inputs.board,
         as_of=as_of,
         include_private=inputs.include_private,
-        verdict=explain(inputs.board, products),
+        verdict=explain(inputs.board, products, inputs.rules),
         products=products,
         rules=inputs.rules,
     )

@@ -17,14 +17,14 @@ from core.engine.verdict import (
     leader_of,
     uncorroborated,
 )
-from core.engine.words import STATUS, UNBOUNDED, listed, moment, money, points
+from core.engine.words import NO_CANDIDATES, STATUS, UNBOUNDED, listed, moment, money, points
 from core.records.board import Board
 from core.records.fields import EPSILON
 
 
-def explain(board: Board, products: Sequence[ProductResult]) -> Verdict:
+def explain(board: Board, products: Sequence[ProductResult], rules: int) -> Verdict:
     decision, field = decide(products, board.method), competitors(products)
-    leader = leader_of(field, decision, board.method)
+    leader = leader_of(field, decision, board.method, rules)
     checks: tuple[Check, ...] = ()
     if leader:
         rivals = [product for product in field if product is not leader]
@@ -37,7 +37,7 @@ def explain(board: Board, products: Sequence[ProductResult]) -> Verdict:
         best=decision.best,
         shortlist=decision.shortlist,
         leader=leader.product if leader else None,
-        headline=headline(decision),
+        headline=headline(decision) if products else NO_CANDIDATES,
         sentence=sentence(decision.status, shortlist, unmet, contenders),
         explanation=_explanation(decision, checks) if checks else _nobody_left(board, products),
         checks=checks,

@@ -33,7 +33,7 @@ def variations(result: BoardResult) -> Iterator[Variation]:
     ) -> Variation:
         ordered = in_order(products)
         decision = decide(ordered, method)
-        leader = leader_of(ordered, decision, method)
+        leader = leader_of(ordered, decision, method, result.rules)
         return Variation(
             kind,
             name,

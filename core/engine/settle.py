@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from core.engine.cost import offer_name, rules_out
-from core.engine.results import BareVerdict, MetricResult, NextStep, ProductResult
+from core.engine.results import BareVerdict, MetricResult, NextStep, Plan, ProductResult
 from core.engine.verdict import MARGIN, at_the_floor, beats, clears, competitors, edge, uncorroborated
 from core.engine.words import UNBOUNDED, listed, money, points, quantity
 from core.records.board import Board
@@ -19,6 +19,11 @@ def to_settle(
         return tuple(_to_find_a_competitor(board, products))
     # A task that is wanted for two reasons keeps its earlier, more useful place.
     return tuple(dict.fromkeys(_to_find_a_best(board, leader, unbeaten_by(leader, products, board.method))))
+
+
+def beside_the_plan(tasks: Sequence[NextStep], plan: Plan | None) -> list[NextStep]:
+    """A plan stands in for "test further", which it may find to be of no use."""
+    return [task for task in tasks if not (plan and task.kind == "margin")]
 
 
 def unbeaten_by(leader: ProductResult, products: Sequence[ProductResult], method: int) -> list[ProductResult]:
@@ -108,15 +113,17 @@ def _floor(leader: ProductResult, result: MetricResult) -> NextStep:
 
 
 def _margin(leader: ProductResult, rival: ProductResult, method: int) -> NextStep:
-    shortfall = MARGIN - edge(leader, rival, method).clear
+    lead = edge(leader, rival, method)
+    shortfall = MARGIN - lead.clear
     slack = {
         ours.metric.id: ours.metric.weight * (_centre(ours) - ours.low + theirs.high - _centre(theirs))
         for ours, theirs in zip(leader.metrics, rival.metrics, strict=True)
     }
     metric = max((result.metric for result in leader.metrics), key=lambda metric: (slack[metric.id], metric.weight))
+    move = f"{leader.product}'s lower bound must rise, or {rival.product}'s upper bound fall,"
     text = (
         f"Test {leader.product} against {rival.product} further, on {metric.id} first: "
-        f"the evidence is {points(shortfall, unlike=0)} points short of a clear lead."
+        f"{'its least lead must grow' if lead.is_head_to_head else move} by {points(shortfall, unlike=0)} points."
     )
     figures = (("shortfall", shortfall),)
     return NextStep("margin", leader.product, metric.id, text, "add_measurement", None, rival.product, figures)

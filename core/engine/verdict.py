@@ -9,6 +9,7 @@ from core.engine.results import BareVerdict, MetricResult, ProductResult
 from core.engine.scores import MOST_CAUTION
 from core.records.board import BY_BOUNDS, HEAD_TO_HEAD
 from core.records.fields import EPSILON
+from core.records.rules import SECOND_RULES
 
 MARGIN = 3
 
@@ -41,10 +42,14 @@ def competitors(products: Sequence[ProductResult]) -> list[ProductResult]:
     return [product for product in products if product.eligibility != "excluded"]
 
 
-def leader_of(products: Sequence[ProductResult], decision: BareVerdict, method: int) -> ProductResult | None:
+def leader_of(
+    products: Sequence[ProductResult], decision: BareVerdict, method: int, rules: int
+) -> ProductResult | None:
     """The shortlisted product nearest to being Best; of equals, the first."""
     shortlist = [product for product in products if product.product in decision.shortlist]
     able = [product for product in shortlist if product.eligibility == "eligible"] or shortlist
+    if rules > SECOND_RULES:
+        able = [product for product in able if not _is_an_outscored_baseline(product, able)]
 
     def nearness(one: ProductResult) -> tuple[float, float, float]:
         rivals = [other for other in shortlist if other is not one] if method == HEAD_TO_HEAD else ()
@@ -106,6 +111,13 @@ def _unbeaten(field: Sequence[ProductResult], method: int) -> list[ProductResult
     if able and not any(product.eligibility == "eligible" for product in left):
         return _unbeaten(field, BY_BOUNDS)  # different origins have put them in a circle
     return left
+
+
+def _is_an_outscored_baseline(product: ProductResult, others: Sequence[ProductResult]) -> bool:
+    """A baseline's value is exact, so its lower bound flatters it beside products that were measured."""
+    if not any(each.row.by_definition for result in product.metrics for each in result.counted):
+        return False
+    return any(other.q is not None and (product.q is None or other.q > product.q + EPSILON) for other in others)
 
 
 def _tiebreak(product: ProductResult) -> float:

@@ -36,6 +36,7 @@ STATUS: dict[Status, str] = {
     "insufficient_evidence": "Too little evidence",
     "no_eligible_product": "Nothing fits",
 }
+NO_CANDIDATES = "Needs candidates"  # in place of a status, which would blame the budget
 ELIGIBILITY: dict[Eligibility, str] = {"eligible": "Eligible", "unconfirmed": "Unconfirmed", "excluded": "Excluded"}
 BOUNDS: dict[BoundsKind, str] = {
     "missing": "No evidence",

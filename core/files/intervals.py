@@ -11,7 +11,7 @@ from core.files.faults import Fault
 from core.files.observations import RETEST_COLUMNS, BadCells, ObservationTable
 from core.files.rows import RowLine
 from core.records.evidence import Evidence, Observations
-from core.records.rules import FIRST_RULES, RULES
+from core.records.rules import FIRST_RULES, RULES, SECOND_RULES
 from core.stats.sample import Sample
 from core.stats.votes import Votes
 
@@ -81,9 +81,11 @@ class ObservationFiles:
         loaded = self._load(wanted.name)
         if isinstance(loaded.table, ObservationTable) and loaded.digests.get(row.id, (None,))[0] != wanted:
             try:
-                loaded.digests[row.id] = wanted, loaded.table.select(wanted, self.rules).digest
+                sample = loaded.table.select(wanted, self.rules)
             except (ValueError, BadCells):
                 return None
+            size = b"" if self.rules > SECOND_RULES else b"%d" % len(sample.values)  # which once told copies apart
+            loaded.digests[row.id] = wanted, sample.digest + size
         return loaded.digests[row.id][1] if row.id in loaded.digests else None
 
     def interval(self, line: RowLine[Evidence], seed: int) -> Ends:

@@ -61,7 +61,7 @@ class Shadow:
             for each in board.candidates
         }
         self._standings = [entrant.standing for entrant in self._entrants.values()]
-        self._judge, self._rules = Judge(board), rules
+        self._judge, self._rules = Judge(board, rules, as_of.date()), rules
         self._decision = self._judge.decide(self._standings)
 
     def figures(self, claimed: Figures) -> Figures:

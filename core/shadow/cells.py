@@ -1,10 +1,11 @@
 """One product's counted rows for one metric, and its bounds."""
 
+from datetime import date
 from fractions import Fraction
 from typing import Any
 
 from core.shadow.exact import CLOSE, NOTHING, TOLERANCE
-from core.shadow.measurements import BOTTOM, TOP, CountableRow, bounds
+from core.shadow.measurements import BOTTOM, TOP, CountableRow, bounds, weighted_mean
 
 
 class Cell:
@@ -24,6 +25,10 @@ class Cell:
         if self._caution is None:
             self._caution = _caution(self.rows)
         return self._caution
+
+    def score(self, day: date) -> Fraction:
+        """It must have a row."""
+        return weighted_mean((each.weight(day), each.points) for each in self.rows)
 
     def left_with(self, fewer: list[CountableRow]) -> "Cell":
         return self if len(fewer) == len(self.rows) else Cell(fewer)

@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import date
 from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple
 
 from core.records.board import HEAD_TO_HEAD, Board
+from core.records.rules import SECOND_RULES
 from core.shadow import duels
 from core.shadow.cells import Cell
 from core.shadow.exact import CLOSE, TOLERANCE, rounded
@@ -65,6 +67,16 @@ class Standing:
     def measured(self) -> bool:
         return any(cell.rows for cell in self.cells)
 
+    @property
+    def is_a_baseline(self) -> bool:
+        return any(each.row.by_definition for cell in self.cells for each in cell.rows)
+
+    def score(self, day: date) -> Fraction:
+        """Below any score, if it lacks a metric."""
+        if not all(cell.rows for cell in self.cells):
+            return Fraction(-1)
+        return weighted_sum(zip(self.weights, [cell.score(day) for cell in self.cells], strict=True))
+
     def is_within_the_margin_of(self, other: "Standing") -> bool:
         room = self.rough[1] + MARGIN - other.rough[0]
         return room > 0 if abs(room) > CLOSE else self.high + MARGIN > other.low + TOLERANCE
@@ -78,7 +90,8 @@ class Ruling:
 
 
 class Judge:
-    def __init__(self, board: Board) -> None:
+    def __init__(self, board: Board, rules: int, today: date) -> None:
+        self._rules, self._today = rules, today
         self._metrics, self.paired = board.metrics, board.method == HEAD_TO_HEAD
 
     def decide(self, standings: Sequence[Standing]) -> Ruling:
@@ -101,6 +114,9 @@ class Judge:
         """The equals among whom the leader is: the eligible of the shortlist or, with none, the unconfirmed."""
         listed = [each for each in standings if each.product in decision.shortlist]
         group = [each for each in listed if each.eligibility == "eligible"] or listed
+        if self._rules > SECOND_RULES and any(each.is_a_baseline for each in group):
+            top = max(each.score(self._today) for each in group) - TOLERANCE
+            group = [each for each in group if not each.is_a_baseline or each.score(self._today) >= top]
         if self.paired and len(listed) > 1:
             worst = [min(self.clear(one, other) for other in listed if other is not one) for one in group]
             return [one for one, own in zip(group, worst, strict=True) if own >= max(worst) - 2 * TOLERANCE]

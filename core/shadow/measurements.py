@@ -13,7 +13,7 @@ from typing import NamedTuple
 from core.records.board import Board, Metric
 from core.records.evidence import LEFT, RIGHT, Evidence
 from core.records.fields import as_typed
-from core.records.rules import FIRST_RULES
+from core.records.rules import FIRST_RULES, SECOND_RULES
 from core.records.source import Source
 from core.shadow.exact import FULL, NOTHING, TOLERANCE, alike, rounded, written
 from core.shadow.lines import Lines
@@ -167,12 +167,18 @@ class CountableRow:
         if (here := self.row.observations) and (there := other.row.observations):
             if here.name == there.name and here.where == there.where:
                 return True
-            if may_be_copy and self.tally == other.tally:
+            if may_be_copy and self._has_the_lines_of(other):
                 return True
         if not may_be_copy or abs(self.rough - other.rough) > 1e-6 * abs(self.rough):
             return False
         ends = zip(self.span.ends, other.span.ends, strict=True) if self.span and other.span else ()
         return all(_indistinct(*pair) for pair in ((self.value, other.value), *ends))
+
+    def _has_the_lines_of(self, other: "CountableRow") -> bool:
+        ours, theirs = self.tally, other.tally
+        if self._method.rules <= SECOND_RULES or len(ours) < 3 or ours.keys() != theirs.keys():
+            return ours == theirs
+        return len({Fraction(count, theirs[line]) for line, count in ours.items()}) == 1
 
     def scored(self, *values: Fraction) -> list[Fraction]:
         return [self._points(value) for value in values]

@@ -62,7 +62,7 @@ def pair_figures(one: Entrant, other: Entrant, judge: Judge) -> Figures:
         if estimate is None and duel.gaps:
             estimate = sum(duel.gaps) / len(duel.gaps)
         elif estimate is None and ours.rows and theirs.rows:
-            estimate = float(_score(ours, day) - _score(theirs, day))
+            estimate = float(ours.score(day) - theirs.score(day))
         estimates += [] if estimate is None else [estimate]
         metrics[metric.id] = {
             "origins": len(duel.gaps),
@@ -76,10 +76,6 @@ def pair_figures(one: Entrant, other: Entrant, judge: Judge) -> Figures:
     names = {"product": one.candidate.product, "rival": other.candidate.product}
     totals = {part: math.fsum(map(mul, weights, [each[part] for each in metrics.values()])) for part in _PARTS}
     return names | totals | {"estimate": whole, "metrics": metrics}
-
-
-def _score(cell: Cell, day: date) -> Fraction:
-    return weighted_mean((each.weight(day), each.points) for each in cell.rows)
 
 
 def row_figures(entrant: Entrant) -> Iterator[Figures]:
@@ -109,7 +105,7 @@ def value_figures(entrant: Entrant) -> Iterator[Figures]:
 
 def _product(entrant: Entrant) -> Figures:
     now, standing = entrant.now, entrant.standing
-    scores = [_score(cell, now.date()) if cell.rows else None for cell in entrant.cells]
+    scores = [cell.score(now.date()) if cell.rows else None for cell in entrant.cells]
     terms = [(weight, score) for weight, score in zip(standing.weights, scores, strict=True) if score is not None]
     base, low = offers.chosen(entrant.quotes, now), offers.chosen(entrant.low_quotes, now)
     return {

@@ -8,9 +8,7 @@ from numpy.typing import NDArray
 from scipy.special import stdtrit
 
 from core.stats.draws import level_picks
-from core.stats.sample import Sample
-
-FEWEST_LEVELS = 5
+from core.stats.sample import FEWEST_LEVELS, Sample
 
 _WEIGHTS_PER_BATCH = 65_536
 
@@ -26,7 +24,7 @@ def bootstrap_interval(sample: Sample, seed: int, row_id: str) -> tuple[float, f
     # Sorted, so that the order of lines in the file changes neither the draws nor the rounding of any sum.
     order = np.argsort(pairs)
     pairs = pairs[order]
-    columns = [_level_codes(sample.clusters[name])[order] for name in sorted(sample.clusters)]
+    columns = [level_codes(sample.clusters[name])[order] for name in sorted(sample.clusters)]
     columns = [codes for codes in columns if codes.any()] or [np.arange(len(pairs))]
     sizes = [int(codes.max(initial=0)) + 1 for codes in columns]
     if min(sizes) < FEWEST_LEVELS:
@@ -52,7 +50,7 @@ def small_sample_factor(levels: int) -> float:
     return float(stdtrit(levels - 1, 0.975)) / 1.96 * math.sqrt(levels / (levels - 1))
 
 
-def _level_codes(cells: Sequence[str]) -> Codes:
+def level_codes(cells: Sequence[str]) -> Codes:
     position = {level: index for index, level in enumerate(sorted(set(cells)))}
     return np.array([position[cell] for cell in cells], dtype=np.intp)
 

@@ -9,7 +9,8 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 from scipy.special import expit, stdtrit
 
-from core.stats.bootstrap import FEWEST_LEVELS
+from core.stats.bootstrap import Codes, level_codes
+from core.stats.sample import FEWEST_LEVELS
 
 MOST_PRODUCTS = 500
 
@@ -17,7 +18,6 @@ _LONGEST_STEP = 2.0  # in log odds: a longer Newton step can overshoot
 _MOST_STEPS = 2_000
 
 Floats = NDArray[np.float64]
-Codes = NDArray[np.intp]
 
 
 class Chance(NamedTuple):
@@ -53,7 +53,7 @@ def chances(
     strengths, inverse = _fit(wins[np.ix_(linked, linked)])
 
     misses = won - expit(strengths[first] - strengths[second])
-    columns = [_codes(cells)[kept] for cells in clusters.values()]
+    columns = [level_codes(cells)[kept] for cells in clusters.values()]
     columns = [codes for codes in columns if codes.min() < codes.max()] or [np.arange(len(won))]
     variances = np.max([inverse.diagonal(), *_clustered_variances(first, second, misses, inverse, columns)], axis=0)
     both = np.concatenate([first, second])
@@ -106,11 +106,6 @@ def _clustered_variances(
         for codes in columns[1:]:
             cells = np.unique(cells * (codes.max() + 1) + codes, return_inverse=True)[1]
         yield np.sum(alone, axis=0) - (len(columns) - 1) * by(cells)
-
-
-def _codes(cells: Sequence[str]) -> Codes:
-    position = {level: number for number, level in enumerate(sorted(set(cells)))}
-    return np.array([position[cell] for cell in cells], dtype=np.intp)
 
 
 def _levels_met(products: Codes, codes: Codes) -> Codes:

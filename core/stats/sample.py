@@ -3,9 +3,16 @@
 import hashlib
 import math
 from array import array
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import TypeVar
+
+FEWEST_LEVELS = 5  # of raters, items or lines, for an interval
+_FEWEST_DIFFERENT = 3  # lines: separate tests that only pass or fail often do so in one proportion
+
+Line = TypeVar("Line", tuple[float, float], tuple[str, str, float])
 
 
 @dataclass(frozen=True)
@@ -44,10 +51,17 @@ class Sample:
 
     @cached_property
     def digest(self) -> bytes:
-        """Of its numbers alone, in any order and under any labels."""
-        pairs = sorted(zip(self.values, self._denominators, strict=True))
+        """Of its numbers alone, in any order, under any labels, and however many times over."""
+        pairs = once_over(zip(self.values, self._denominators, strict=True))
         return hashlib.sha256(array("d", [number + 0.0 for pair in pairs for number in pair])).digest()
 
     @property
     def _denominators(self) -> Sequence[float]:
         return self.denominators or [1.0] * len(self.values)
+
+
+def once_over(lines: Iterable[Line]) -> list[Line]:
+    """Sorted, and with half as many of each if every line is there twice, and so on."""
+    counts = Counter(lines)
+    times = math.gcd(*counts.values()) if len(counts) >= _FEWEST_DIFFERENT else 1
+    return [line for line in sorted(counts) for _ in range(counts[line] // times)]

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from core.records.evidence import LEFT, RIGHT
-from core.stats.sample import Sample
+from core.stats.sample import Sample, once_over
 
 if TYPE_CHECKING:
     from core.stats.bradley_terry import Chance
@@ -30,7 +30,7 @@ class Poll:
 
     @cached_property
     def digest(self) -> bytes:
-        return hashlib.sha256(repr(sorted(zip(self.left, self.right, self.shares, strict=True))).encode()).digest()
+        return hashlib.sha256(repr(once_over(zip(self.left, self.right, self.shares, strict=True))).encode()).digest()
 
     def sample_for(self, product: str) -> "Votes":
         """Raises ValueError if the votes give it no chance."""

@@ -147,7 +147,9 @@ class EvidenceTab(BoardTab):
         interval, spread = each.interval, "No interval"
         if interval:
             kind = "95% interval" if interval.kind == "ci95" else "tolerance"
-            drawn = {"observations": ", bootstrapped", "source_tolerance": " of the source"}.get(interval.basis, "")
+            drawn = {"observations": ", from its observations", "source_tolerance": " of the source"}.get(
+                interval.basis, ""
+            )
             spread = f"{words.figure(interval.low)} to {words.figure(interval.high)} ({kind}{drawn})"
             if each.row.observations and each.row.observations.against:
                 spread = spread.replace(drawn, "")  # votes are fitted, not resampled

@@ -148,7 +148,7 @@ class Overview(QWidget):
             if lapse.changes_verdict or not self.only_changing.isChecked()
         ]
         coming.sort(key=lambda each: each.lapse.last_instant)
-        work = work_list(board for board in boards if isinstance(board, BoardResult))
+        work = work_list((board for board in boards if isinstance(board, BoardResult)), prospects)
         self.verdicts.show_records(boards, [board.board_id for board in boards])
         self._fill(
             self.changes,

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from core.engine import words
 from core.engine.planning.wording import RATES, chance_in_words, cheapest_first
 from core.engine.results import NextStep, PlanStep
+from core.engine.settle import beside_the_plan
 from desktop.boards.table_tabs import TableTab
 from desktop.boards.watch import BoardWatch
 from desktop.theme import em
@@ -56,7 +57,7 @@ class PlanTab(TableTab[PlanLine]):
         if found is None and shown.view.board_id == self._board_id:
             return  # the new plan follows at once, and a rate may be half typed
         plan, rates = found.plan if found else None, rates_of(board)
-        tasks = [self._task(task) for task in verdict.to_settle if not (plan and task.kind == "margin")]
+        tasks = [self._task(task) for task in beside_the_plan(verdict.to_settle, plan)]
         steps = [self._step(*each, board.currency) for each in cheapest_first(plan, rates)] if plan else []
         footer = "Cheapest test first. Chances are simulated from this board's rows, and take its prices as checked."
         otherwise = "Nothing to settle", f"{self.watch.name(verdict.best or '')} passes all four checks."

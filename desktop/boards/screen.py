@@ -169,7 +169,7 @@ class BoardsScreen(Screen):
         if isinstance(board, StoppedBoard):
             return ListItem(board.title, f"Not scored: {counted(len(board.faults), 'fault')}", "✕", "bad")
         change, verdict = self.survey.changes.get(board_id), board.verdict
-        brief = verdict.headline if verdict.best else words.STATUS[verdict.status]
+        brief = verdict.headline if verdict.best or not verdict.shortlist else words.STATUS[verdict.status]
         if change and change.moves_verdict:
             return ListItem(board.title, brief, "Changed", "accent")
         if self.survey.prospects and self.survey.lapses_soon(board_id):

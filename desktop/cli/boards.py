@@ -187,10 +187,10 @@ def _print_verdict(result: BoardResult, outlook: Outlook, robustness: Robustness
 
 def _print_plan(result: BoardResult, plan: Plan | None) -> None:
     from core.engine.planning.wording import advice, chance_in_words, cheapest_first
+    from core.engine.settle import beside_the_plan
     from ledger.boards.overview.rates import rates_of
 
-    # The plan stands in for "test further", which it may find to be of no use.
-    tasks = [task for task in result.verdict.to_settle if not (plan and task.kind == "margin")]
+    tasks = beside_the_plan(result.verdict.to_settle, plan)
     if tasks:
         say("\nTo settle it")
     for number, task in enumerate(tasks, start=1):

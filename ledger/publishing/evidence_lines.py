@@ -13,7 +13,7 @@ from ledger.publishing.own_corrections import Amendment
 from ledger.publishing.pages import anchor, web_address
 
 _CONFLICTS = {"vendor": "Measured by a vendor", "affiliate": "Has affiliate links", "sponsored": "Sponsored"}
-_BASES = {"observations": "bootstrapped", "stated": "as stated", "source_tolerance": "the source's"}
+_BASES = {"observations": "from its observations", "stated": "as stated", "source_tolerance": "the source's"}
 
 
 class EvidenceLine(NamedTuple):

@@ -97,6 +97,7 @@ def _row(chance, row_id, product, metric_id, level):
         source_id=chance.choice(["lab", "lab", "paper", "ours", "gauged"]),
     )
     made["separate_test"] = chance.random() < 0.2
+    made["by_definition"] = product == "p1" and reach == 0
     return made | (chance.choice(_SPOILERS) if chance.random() < 0.15 else {})
 
 

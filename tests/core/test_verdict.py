@@ -28,13 +28,13 @@ def test_a_narrower_lead_is_unresolved_and_says_how_far_to_go():
     assert (verdict.status, verdict.best, verdict.headline) == ("unresolved", None, "No winner yet: a and b")
     assert verdict.explanation == "a's lower bound 71.2 is 1.3 above b's upper bound 69.9; a lead of 3 is needed."
     assert tasks(verdict) == [("margin", "a", "m")]
-    assert "1.7 points short" in verdict.to_settle[0].text
+    assert verdict.to_settle[0].text.endswith("a's lower bound must rise, or b's upper bound fall, by 1.7 points.")
 
 
 def test_a_near_miss_is_not_rounded_up_to_the_margin():
     verdict = duel((72.99, 80), (60, 70))
     assert "2.99 above" in verdict.explanation
-    assert "0.01 points short" in verdict.to_settle[0].text
+    assert "by 0.01 points" in verdict.to_settle[0].text
 
 
 def test_the_sentence_says_what_stands_in_the_way():
@@ -111,3 +111,9 @@ def test_a_best_may_lack_a_metric_that_is_not_critical():
     definition = board("ab", metrics=[metric(weight=0.9), metric("n", weight=0.1, critical=False)])
     result = score(two_origins("a", 80, 90) + two_origins("b", 10, 20), priced(*"ab"), definition)
     assert (result.verdict.best, by_name(result)["a"].q, by_name(result)["a"].rank) == ("a", None, None)
+
+
+def test_a_board_without_candidates_asks_for_some():
+    verdict = score(definition=board(())).verdict
+    assert (verdict.status, verdict.headline) == ("no_eligible_product", "Needs candidates")
+    assert [task.remedy for task in verdict.to_settle] == ["edit_board"]

@@ -69,14 +69,19 @@ def cheapest_first(plan: Plan, rates: Mapping[Unit, Decimal]) -> list[tuple[Plan
     return sorted(costed, key=lambda each: (each[1] is None, each[1] or 0))
 
 
+def next_test(plan: Plan, rates: Mapping[Unit, Decimal]) -> PlanStep | None:
+    """The cheapest that is likely to do or, failing that, the most hopeful. None if testing is of no use."""
+    steps = [step for step, _ in cheapest_first(plan, rates)] if plan.obstacle != "equal" else []
+    hopeful = max(steps, key=lambda step: step.chance, default=None)
+    return next((step for step in steps if step.chance >= LIKELY), hopeful)
+
+
 def advice(plan: Plan, rates: Mapping[Unit, Decimal]) -> str:
     """The one thing to do next."""
-    steps = [step for step, _ in cheapest_first(plan, rates)]
     if plan.obstacle == "equal" and plan.text:
         return plan.text
-    if not steps:
+    if (step := next_test(plan, rates)) is None:
         return "No test within reach is likely to settle it. Publish the shortlist, or add a metric that divides it."
-    step = next((each for each in steps if each.chance >= LIKELY), None) or max(steps, key=lambda each: each.chance)
     if not step.size and step.kind == "origins":
         return f"{step.text}, which already shows a clear lead."
     return f"{step.text}. The chance that this settles it is {chance_in_words(step.chance)}."

@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-from core.engine.results import BoardResult, Outlook
+from core.engine.results import BoardResult, Outlook, Plan
 from core.engine.robustness import real_doubt
 from core.files.faults import Fault
 from core.files.near_misses import near_misses
@@ -20,6 +20,7 @@ _MOST_TROUBLES = 2000
 class Prospect(NamedTuple):
     outlook: Outlook  # without the rows and prices of each lapse, which a hundred boards have too many of
     fragility: str | None
+    plan: Plan | None
 
 
 class Trouble(NamedTuple):
@@ -57,14 +58,12 @@ def mark_seen(workspace: BoardWorkspace, board_ids: Collection[str]) -> None:
 
 
 def prospects(workspace: BoardWorkspace) -> Steps[dict[str, Prospect]]:
-    work = [
-        (result.board_id, result.verdict.best, workspace.scorer.outlook(result), workspace.scorer.robustness(result))
-        for result in _present(workspace)
-    ]
-    found = {}
-    for board_id, best, outlook, robustness in work:
+    scorer, found = workspace.scorer, {}
+    work = [(each, scorer.outlook(each), scorer.robustness(each), scorer.plan(each)) for each in _present(workspace)]
+    for result, outlook, robustness, plan in work:
         lapses = tuple(replace(lapse, evidence=(), prices=()) for lapse in (yield from outlook).lapses)
-        found[board_id] = Prospect(Outlook(lapses), real_doubt(best, (yield from robustness).variations))
+        doubt = real_doubt(result.verdict.best, (yield from robustness).variations)
+        found[result.board_id] = Prospect(Outlook(lapses), doubt, (yield from plan))
     return found
 
 

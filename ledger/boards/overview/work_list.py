@@ -1,15 +1,19 @@
 """One list of the work that would settle every board."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from core.engine.results import BoardResult, NextStep
-from core.engine.words import TASK
+from core.engine.planning.wording import advice, next_test
+from core.engine.results import BoardResult, NextStep, Plan
+from core.engine.words import TASK, Remedy
 from core.files.inert import inert_csv, inert_xlsx
 from core.files.system_errors import cause_of
 from core.files.text import write_atomically
+from core.records.board import Board
 from core.text import counted
+from ledger.boards.overview.rates import rates_of
+from ledger.boards.overview.survey import Prospect
 from ledger.boards.scoring import BoardWorkspace
 from ledger.errors import Refusal
 from ledger.workspace.manifest import read_manifest
@@ -20,10 +24,10 @@ class Work(NamedTuple):
     boards: dict[str, str]  # titles by id, of each board that asks for it
 
 
-def work_list(results: Iterable[BoardResult]) -> list[Work]:
+def work_list(results: Iterable[BoardResult], prospects: Mapping[str, Prospect]) -> list[Work]:
     """Each board's most useful task comes before any board's second. A task that several share appears once."""
     found: dict[NextStep, Work] = {}
-    placed = [(place, result, task) for result in results for place, task in enumerate(result.verdict.to_settle)]
+    placed = [(place, result, task) for result in results for place, task in enumerate(_tasks(result, prospects))]
     for _, result, task in sorted(placed, key=lambda each: each[0]):
         found.setdefault(task, Work(task, {})).boards[result.board_id] = result.title
     return list(found.values())
@@ -47,3 +51,19 @@ def export_work(workspace: BoardWorkspace, work: Sequence[Work], path: Path) -> 
     except OSError as error:
         raise Refusal(f"{path} could not be written: {cause_of(error)}.") from error
     return f"Exported {counted(len(work), 'task')} to {path.name}"
+
+
+def _tasks(result: BoardResult, prospects: Mapping[str, Prospect]) -> list[NextStep]:
+    """A plan's advice takes the place of every "test further"."""
+    plan = prospects[result.board_id].plan if result.board_id in prospects else None
+    tasks = result.verdict.to_settle
+    return list(dict.fromkeys(_advised(plan, result.board) if plan and t.kind == "margin" else t for t in tasks))
+
+
+def _advised(plan: Plan, board: Board) -> NextStep:
+    rates = rates_of(board)
+    step, text = next_test(plan, rates), advice(plan, rates)
+    if step is None:
+        return NextStep("inseparable", plan.products[0], None, text, "edit_board")
+    remedy: Remedy = "add_measurement" if step.method == board.method else "edit_board"
+    return NextStep("margin", plan.products[0], step.metrics[0], text, remedy)

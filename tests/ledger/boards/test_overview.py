@@ -1,5 +1,5 @@
 import csv
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 
 import pytest
@@ -7,7 +7,7 @@ from openpyxl import load_workbook
 
 from core.engine.what_if import Imagined, WhatIf
 from ledger.boards.overview.seen import SeenBoard, change_since, last_seen, note_as_seen
-from ledger.boards.overview.survey import changes
+from ledger.boards.overview.survey import changes, prospects
 from ledger.boards.overview.view import View, follow_up, rows_behind, show
 from ledger.boards.overview.work_list import export_work, work_list
 from ledger.boards.scoring import BoardWorkspace, finished
@@ -16,6 +16,7 @@ from ledger.recommendations.review.decide import accept
 from ledger.recommendations.review.merges import merge, tie_to_board
 from ledger.recommendations.review.recommenders import recommendations
 from tests.core.builders import NOW, board, metric, price, priced, row, score, two_origins, write, write_two_boards
+from tests.core.test_head_to_head import judged
 from tests.support import pages
 
 ROWS, PRICES, BOARD = two_origins("a", 70, 80) + two_origins("b", 40, 50), priced(*"ab"), board("ab")
@@ -75,7 +76,7 @@ def test_the_work_list_takes_turns_merges_shared_tasks_and_exports_inert_cells(t
     write_two_boards(tmp_path)
     write(tmp_path, "boards/one.toml", board(["=1+1"], title="One"))
     write(tmp_path, "boards/two.toml", board(["=1+1"], title="Two", metrics=[metric("n")]))
-    work = work_list(BoardWorkspace(tmp_path).scorer.score_all(NOW))
+    work = work_list(BoardWorkspace(tmp_path).scorer.score_all(NOW), {})
     assert [(each.task.remedy, each.task.metric, list(each.boards)) for each in work] == [
         ("add_measurement", "m", ["one"]),
         ("add_measurement", "n", ["two"]),
@@ -149,3 +150,23 @@ def test_recommendations_follow_aliases_and_the_jobs_tied_to_the_board(workspace
 
     assert beside("kettles") == [("Aster Boil 2", "Boil Two", False), ("Dunmoor D5", None, True)]
     assert beside("another") == [("Aster Boil 2", "Boil Two", False)]
+
+
+@pytest.mark.parametrize(
+    ("rival", "kind", "remedy", "words"),
+    [
+        ((50.5, 60, 70.2, 55.1), "inseparable", "edit_board", "choose on price"),
+        ((38, 49, 58.5, 43), "margin", "edit_board", "method to head to head"),
+    ],
+)
+def test_the_work_list_gives_the_plans_advice_in_place_of_testing_further(tmp_path, rival, kind, remedy, words):
+    write_two_boards(tmp_path)
+    write(tmp_path, "boards/one.toml", board("ac"))
+    (tmp_path / "boards/two.toml").unlink()
+    today = str(datetime.now(UTC).date())
+    rows = judged(1, a=(50, 61, 70, 55), c=rival)
+    write(tmp_path, "evidence/base.jsonl", [each | {"tested_at": today, "retrieved_at": today} for each in rows])
+    write(tmp_path, "prices/base.jsonl", [each | {"verified_at": today} for each in priced(*"ac")])
+    workspace = BoardWorkspace(tmp_path)
+    [work] = work_list(workspace.scorer.score_all(datetime.now(UTC)), finished(prospects(workspace)))
+    assert (work.task.kind, work.task.remedy, words in work.task.text) == (kind, remedy, True)

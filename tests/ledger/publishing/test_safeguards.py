@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from core.records.rules import FIRST_RULES, RULES
+from core.records.rules import FIRST_RULES, RULES, SECOND_RULES
 from ledger.boards.scoring import BoardWorkspace
 from ledger.publishing.blockers import Blocked
 from ledger.publishing.material import Observed
@@ -29,9 +29,9 @@ def holding(press, text):
     return [name for name, content in contents(press.out).items() if text.encode() in content]
 
 
-def publish_under_first_rules(press, monkeypatch):
+def publish_under(rules, press, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr("ledger.publishing.sealing.Observed", lambda *given: Observed(*given).under(FIRST_RULES))
+        patch.setattr("ledger.publishing.sealing.Observed", lambda *given: Observed(*given).under(rules))
         return press.publish()
 
 
@@ -39,13 +39,11 @@ def test_a_snapshot_verifies_under_its_own_rules_and_the_changelog_names_the_new
     press.write("observations/o.csv", "value\n" + "71\n74\n75\n77\n78\n" * 2)
     rows = [row("a1", 83.3), row("a2", 83.3), row("b1", 75, product="b", observations={"file": "observations/o.csv"})]
     press.write("evidence/base.jsonl", [*rows, row("b2", 70, product="b", ci=(70, 70))])
-    assert publish_under_first_rules(press, monkeypatch).boards["one"].headline == "Best: a"
+    assert publish_under(FIRST_RULES, press, monkeypatch).boards["one"].headline == "Best: a"
     boards = press.publish().boards
     move = boards["one"].story.moves[0]
-    assert [(cause.kind, cause.text[:37]) for cause in move.causes] == [
-        ("engine", "Edition 2 of the rating rules applies")
-    ]
-    assert [cause.kind for cause in boards["two"].story.besides] == ["engine"]
+    assert (move.causes[0].kind, move.causes[0].text[:37]) == ("engine", "Edition 2 of the rating rules applies")
+    assert {cause.kind for cause in (*move.causes, *boards["two"].story.besides)} == {"engine"}
     assert (press.json("boards/one/board.json")["rules"], press.problems()) == (RULES, "")
 
 
@@ -56,7 +54,7 @@ def test_the_last_releases_boards_can_be_published_again(tmp_path):
     assert faults(press) == ""
     boards = press.publish(days=(datetime.fromisoformat(sealed["as_of"]) - NOW + timedelta(days=1)).days).boards
     told = [cause for each in boards.values() for move in each.story.moves for cause in move.causes]
-    assert all("Edition 2" in cause.text for cause in told if cause.kind == "engine")
+    assert all("Edition" in cause.text for cause in told if cause.kind == "engine")
     assert press.problems() == ""
 
 
@@ -180,3 +178,30 @@ def test_observations_pasted_twice_or_filed_twice_add_nothing(press):
     press.write("observations/again.csv", "value\n" + lines)
     press.write("evidence/more.jsonl", [row("a1", 75.0001, observations={"file": "observations/again.csv"})])
     assert press.publish("one", days=2).boards["one"].headline == "Too little evidence: a"
+
+
+@pytest.mark.parametrize(("values", "status"), [((71, 74, 74, 77, 79), "insufficient_evidence"), ((70, 80), "best")])
+def test_a_copy_that_is_doubled_under_fresh_item_numbers_is_no_second_origin(press, monkeypatch, values, status):
+    for name, times in (("a1", 3), ("a2", 6)):
+        lines = "".join(f"{name}-{item},{value}\n" for item, value in enumerate(values * times))
+        press.write(f"observations/{name}.csv", f"item,value\n{lines}")
+    rows = [row(name, 75, observations={"file": f"observations/{name}.csv"}) for name in ("a1", "a2")]
+    press.write("evidence/base.jsonl", rows)
+    assert publish_under(SECOND_RULES, press, monkeypatch).boards["one"].headline == "Best: a"
+    press.publish()
+    assert (press.json("boards/one/board.json")["status"], press.problems()) == (status, "")
+
+
+@pytest.mark.parametrize("method", [1, 2])
+@pytest.mark.parametrize(("value", "leader"), [(60, "c"), (45, "a")])
+def test_a_baseline_leads_only_with_the_highest_score(press, monkeypatch, method, value, leader):
+    press.write("boards/one.toml", board("acd", method=method))
+    measured = [row(name, v, ci=(v - 15, v + 15), product=name) for name, v in (("c", value), ("d", value - 2))]
+    rows = [each | {"origin_group": "poll"} for each in (row("a", 50, by_definition=True), *measured)]
+    press.write("evidence/base.jsonl", rows)
+    press.write("prices/base.jsonl", priced(*"acd"))
+    publish_under(SECOND_RULES, press, monkeypatch)
+    assert press.json("boards/one/board.json")["leader"] == "a"
+    press.publish()
+    found = press.json("boards/one/board.json")
+    assert (found["leader"], found["to_settle"][0]["product"], press.problems()) == (leader, leader, "")
