@@ -184,10 +184,10 @@ def _note_version(session: Session, measurement: Measurement, version: str | Non
         _note_period(measurement, present_period(session, measurement.model, measurement.api_base, version=version))
 
 
-def _note_period(measurement: Measurement, era: ModelPeriod) -> None:
-    has_changed = measurement.era_id not in (None, era.id)
-    measurement.drift = measurement.drift or (era.change if has_changed else change_today(era))
-    measurement.era_id = era.id
+def _note_period(measurement: Measurement, period: ModelPeriod) -> None:
+    has_changed = measurement.era_id not in (None, period.id)
+    measurement.drift = measurement.drift or (period.change if has_changed else change_today(period))
+    measurement.era_id = period.id
 
 
 def _seldom(is_wanted: Callable[[], bool]) -> Callable[[], bool]:

@@ -34,11 +34,13 @@ def recent_events(workspace: Workspace) -> list[GateEvent]:
             GateEvent(day.day, day.model, "Quarantined" if day.failures else "Canaries passed", " ".join(day.failures))
             for day in session.exec(select(CanaryDay).where(CanaryDay.day >= since.date().isoformat()))
         ]
-        for era in session.exec(
+        for period in session.exec(
             select(ModelPeriod).where(col(ModelPeriod.change).is_not(None), ModelPeriod.since >= since)
         ):
             events.append(
-                GateEvent(f"{era.since:%Y-%m-%d}", era.model, "Model changed", f"Figures start again: {era.change}.")
+                GateEvent(
+                    f"{period.since:%Y-%m-%d}", period.model, "Model changed", f"Figures start again: {period.change}."
+                )
             )
         for model, outcome, problem, runs, last in session.exec(left_out):
             detail = f"{counted(runs, 'run')}, {LEFT_OUT_WORDS[outcome].lower()}. {problem}"

@@ -131,14 +131,14 @@ def addresses_of(redirects: list[str], final_url: str, parts: list[Attached]) ->
 
 
 class ModelPeriod(Numbered, table=True):
-    """A stretch of time in which a model did not change, as far as anyone can tell."""
+    """A stretch of time in which a model did not change, as far as anyone can tell. It is stored as an "era"."""
 
     __tablename__ = "era"
 
     model: str = Field(index=True)
     api_base: str | None = None
     since: datetime = Field(default_factory=now)
-    change: str | None = None  # what ended the era before; null for the first
+    change: str | None = None  # what ended the period before; null for the first
     version: str | None = None
     behaviour: str | None = None
 
