@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from itertools import chain, islice
+from typing import NamedTuple
 
 from ledger.errors import Refusal
 from ledger.recommendations.review.leases import lease_first_free
@@ -10,6 +11,12 @@ from ledger.recommendations.review.queue import Filter
 from ledger.recommendations.review.sheet import Item, Sheet, open_sheet, with_text
 from ledger.workspace.store.tables import Quote
 from ledger.workspace.workspace import Workspace
+
+
+class _ReadAhead(NamedTuple):
+    sheet: Sheet
+    wanted: Filter
+    revision: int  # the database's, when it was read
 
 
 class Desk:
@@ -25,7 +32,7 @@ class Desk:
         self.item: Item | None = None
         self._decided_meanwhile: dict[int, int | None] = {}
         self._leased: int | None = None
-        self._ahead: tuple[int, Filter, Sheet] | None = None  # the next page, with the revision that it was read at
+        self._ahead: _ReadAhead | None = None
         self._taken: dict[object, list[Quote]] = {}  # by question, until it is answered
 
     def expect_pages(self) -> None:
@@ -131,16 +138,14 @@ class Desk:
         """At a page's last step, so that signing it off need not wait for the next one to be read."""
         if self.item is None and (page_id := self.next_page_id):
             revision = self._workspace.database.revision()
-            self._ahead = revision, self.wanted, open_sheet(self._workspace, page_id, self.wanted)
+            self._ahead = _ReadAhead(open_sheet(self._workspace, page_id, self.wanted), self.wanted, revision)
 
     def _read_before_sign_off(self) -> Sheet | None:
         """It holds if the sign-off is all that anyone has written since."""
         ahead, self._ahead = self._ahead, None
-        return (
-            ahead[2]
-            if ahead and (ahead[0] + 1, ahead[1]) == (self._workspace.database.revision(), self.wanted)
-            else None
-        )
+        if ahead and ahead.wanted == self.wanted and ahead.revision + 1 == self._workspace.database.revision():
+            return ahead.sheet
+        return None
 
     def _count(self, sheet: Sheet) -> None:
         self.counts[sheet.page.id] = self._decided_meanwhile[sheet.page.id] = len(sheet.asked)

@@ -19,7 +19,7 @@ _TAKE_TURN = text("UPDATE pulse SET revision = revision + :step WHERE moved_to I
 
 
 class Database:
-    """Safe to share between threads. It writes through one connection and reads through others."""
+    """Safe to share between threads. Its records are written through one connection, and read through others."""
 
     def __init__(
         self,
@@ -75,6 +75,13 @@ class Database:
             with explained(committing=True):
                 session.commit()
             self.own_revisions += step
+
+    @contextmanager
+    def out_of_turn(self) -> Iterator[Session]:
+        """A server only. Each statement stands alone and holds up no writer: for what is no record of anything."""
+        with self.read() as session:
+            session.connection(execution_options={"isolation_level": "AUTOCOMMIT"})
+            yield session
 
     @contextmanager
     def snapshot(self) -> Iterator[Connection]:

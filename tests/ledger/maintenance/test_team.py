@@ -104,6 +104,16 @@ def test_a_page_is_leased_to_one_checker_and_comes_back(ada, ben):
     assert list(pages_to_check(ada, Filter())) == [1, 2]
 
 
+def test_two_who_reach_for_one_page_get_one_each_even_while_a_decision_is_being_written(ada, ben):
+    proposed(ada, path="one"), proposed(ada, path="two"), proposed(ada, path="three")
+    with ada.database.write(), ThreadPoolExecutor(2) as pool:
+        for _ in range(10):
+            assert (
+                len(set(pool.map(lambda desk: lease_first_free(desk, [1, 2, 3], "A name"), (ada, ben))) - {None}) == 2
+            )
+            assert list(pool.map(lambda desk: lease_first_free(desk, [], "A name"), (ada, ben))) == [None, None]
+
+
 def test_a_list_shows_decisions_at_once_and_new_pages_after_a_rest(ada, ben):
     first = next(iter(proposed(ada, path="one").values()))
     reader = QueueReader(ben)
