@@ -12,7 +12,7 @@ from desktop.context import Context
 from desktop.review import dialogs
 from desktop.review.editor import Edit, Editor
 from desktop.review.page_pane import PagePane
-from desktop.review.waiting import Outcome, Waiting
+from desktop.review.waiting import Failure, Waiting
 from ledger.errors import explain
 from ledger.recommendations.fields import OWN_FIELDS, PAGE_FIELDS, Fields
 from ledger.recommendations.readers.evidence import quote
@@ -157,21 +157,19 @@ class Actions(QObject):
 
     @_by_a_named_checker
     def undo(self) -> None:
-        undone: list[Decision] = []
-
-        def undo() -> str:
-            undone.append(journal.undo(self._workspace, self.context.checker))
-            return f"Undid: {undone[0].summary}"
-
-        def go_back() -> None:
-            if undone[0].page_id:
-                self._desk.open(undone[0].page_id, undone[0].proposal_id)
-
         if self._desk.take_back():
             self.context.told.emit("Took the last edit back")
             self.moved.emit()
         else:
-            self._decide(undo, go_back)
+            self._waiting.store(
+                partial(journal.undo, self._workspace, self.context.checker), self._undone, self._failed
+            )
+
+    def step(self, steps: int) -> None:
+        self._move(partial(self._desk.step, steps))
+
+    def turn(self, pages: int) -> None:
+        self._move(partial(self._desk.turn, pages))
 
     def show_runs(self) -> None:
         from desktop.review import runs  # seldom wanted, so not at the start
@@ -197,20 +195,34 @@ class Actions(QObject):
             self._decide(verdict, partial(self._desk.advance_after, reject_reason))
 
     def _decide(self, decision: Callable[[], str], move_on: Callable[[], object]) -> None:
-        def end(outcome: Outcome) -> None:
-            if isinstance(outcome, str):
-                self.context.told.emit(outcome)
-                with suppress(StoreTrouble):  # the window says so, and reads the desk again when the database is back
-                    move_on()
-            else:
-                self.context.warned.emit(explain(outcome))
-                if isinstance(outcome, StoreTrouble):
-                    return
-                self._stay()  # a colleague may have decided it first
-            with suppress(StoreTrouble):
-                self.moved.emit()
+        self._waiting.store(decision, partial(self._decided, move_on), self._failed)
 
-        self._waiting.store(decision, end)
+    def _decided(self, move_on: Callable[[], object], summary: str) -> None:
+        self.context.told.emit(summary)
+        with suppress(StoreTrouble):  # the window says so, and reads the desk again when the database is back
+            move_on()
+        self._show()
+
+    def _undone(self, decision: Decision) -> None:
+        def go_back() -> None:
+            if decision.page_id:
+                self._desk.open(decision.page_id, decision.proposal_id)
+
+        self._decided(go_back, f"Undid: {decision.summary}")
+
+    def _failed(self, error: Failure) -> None:
+        self.context.warned.emit(explain(error))
+        if not isinstance(error, StoreTrouble):
+            self._stay()  # a colleague may have decided it first
+            self._show()
+
+    def _move(self, move: Callable[[], None]) -> None:
+        """Another page must be leased and read, which a team's server may be slow to do."""
+        self._waiting.store(move, lambda _: self._show(), self._failed)
+
+    def _show(self) -> None:
+        with suppress(StoreTrouble):
+            self.moved.emit()
 
     def _advance(self) -> None:
         with suppress(StoreTrouble):

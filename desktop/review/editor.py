@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from desktop.context import Context
 from desktop.review.fields_form import FieldsForm
-from desktop.review.waiting import Outcome, Waiting
+from desktop.review.waiting import Waiting
 from desktop.widgets.controls import button, shortcut
 from desktop.widgets.layout import STRETCH, column, row, scrolling
 from desktop.widgets.text import Label, Notice
@@ -68,11 +68,8 @@ class Editor(QWidget):
         if edit is None:
             return
 
-        def end(outcome: Outcome) -> None:
-            if isinstance(outcome, str):
-                edit.then()
-                self.saved.emit(outcome)
-            else:
-                self.problem.show_text(explain(outcome))
+        def saved(summary: str) -> None:
+            edit.then()
+            self.saved.emit(summary)
 
-        self._waiting.store(lambda: edit.save(fields), end)
+        self._waiting.store(lambda: edit.save(fields), saved, lambda error: self.problem.show_text(explain(error)))

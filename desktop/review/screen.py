@@ -1,20 +1,19 @@
 """Lays the desk out, and keeps its three panes showing the same proposal."""
 
-from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
-from PySide6.QtCore import QSignalBlocker, Qt, QTimer
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QAbstractSlider, QStackedWidget
+from PySide6.QtWidgets import QStackedWidget
 
-from core.text import counted
 from desktop.context import Context
 from desktop.review import dialogs
 from desktop.review.actions import Actions
 from desktop.review.card import ProposalCard
 from desktop.review.editor import Editor
-from desktop.review.keys import Key, bind_keys, decision_keys, show_keys
+from desktop.review.filters import Filters
+from desktop.review.keys import bind_keys, show_keys
 from desktop.review.last_step import LastStep
 from desktop.review.page_facts import PageFacts
 from desktop.review.page_pane import PagePane
@@ -23,23 +22,18 @@ from desktop.review.queue_pane import QueuePane
 from desktop.review.quiet_work import QuietWork
 from desktop.review.reading_pane import ReadingPane
 from desktop.review.selection_bar import SelectionBar
-from desktop.review.views import ViewChoice
-from desktop.review.waiting import Outcome, Waiting
+from desktop.review.waiting import Waiting
 from desktop.screen import Screen
-from desktop.theme import em
-from desktop.widgets.controls import button, check_box, search_box
+from desktop.widgets.controls import button, check_box
 from desktop.widgets.empty import OrEmpty
 from desktop.widgets.layout import Card, column, panel, split
 from desktop.widgets.text import Notice
-from ledger.errors import explain
 from ledger.recommendations.fields import FIELDS
 from ledger.recommendations.review.desk import Desk
-from ledger.recommendations.review.queue import VIEW_WORDS, Filter
-from ledger.recommendations.review.queue_reader import QueueReader
+from ledger.recommendations.review.queue import VIEW_WORDS
 from ledger.recommendations.review.side_notes import SideNotes
 from ledger.workspace.store.trouble import StoreTrouble
 
-_RETRY_MS = 500
 _WAITING = "Waiting for the team's database. Your last step is not stored yet, and keys do nothing until it answers."
 _ARROWS = {Qt.Key.Key_Down: (1, 0), Qt.Key.Key_Up: (-1, 0), Qt.Key.Key_Right: (0, 1), Qt.Key.Key_Left: (0, -1)}
 
@@ -48,16 +42,11 @@ class ReviewScreen(Screen):
     def __init__(self, context: Context) -> None:
         super().__init__(context, "Review")
         self.desk = Desk(self.workspace)
-        # The usual list has a reader of its own, so that coming back from a search only catches up.
-        self._usual_reader, self._other_reader = QueueReader(self.workspace), QueueReader(self.workspace)
         self._shown: tuple[int, int | None] | None = None  # capture and proposal
         self._lit = "product"  # the field whose evidence is lit
         self.waiting = Waiting(context, self)
 
-        self.search = search_box("Search  /", self._list_pages)
-        self.search.setFixedWidth(em(13))
-        self.view = ViewChoice(context, self.refresh)
-        self.riskiest_first = check_box("Riskiest first", toggled=self.refresh)
+        self.filters = Filters(context, self, self.desk, lambda: self.is_held)
         self.as_table = check_box("Table  B", toggled=self._choose_table)
         self.queue = QueuePane(self.workspace, self.desk, self.show_desk)
         self.page = PagePane(self.workspace, self._leave_page)
@@ -81,22 +70,22 @@ class ReviewScreen(Screen):
         )
         self.wait_notice = Notice()
         self.body.show_empty("", "")
-        self._filters = (self.search, self.view, self.riskiest_first, self.as_table)
+        self._controls = (self.filters.search, self.filters.view, self.filters.riskiest_first, self.as_table)
         helps = (
             button("Guidelines  G", lambda: dialogs.show_guidelines(context, self), "quiet"),
-            button("Keys  ?", self._show_keys, "quiet"),
+            button("Keys  ?", partial(show_keys, self), "quiet"),
         )
-        self.lay_out(self.wait_notice, (self.body, 1), tools=(*self._filters, *helps))
+        self.lay_out(self.wait_notice, (self.body, 1), tools=(*self._controls, *helps))
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
 
-        self._keys = bind_keys(self, self._all_keys())
+        self._keys = bind_keys(self)
         self._quiet = QuietWork(context, self, self.desk, self.page, self.waiting)
         self._quiet.noted.connect(self._show_side_notes)
-        self._retry = QTimer(self, singleShot=True, interval=_RETRY_MS)
-        self._retry.timeout.connect(self.catch_up_if_shown)
-        self.view.recounted.connect(lambda: None if self.desk.sheet else self._show_nothing())
-        self.search.returnPressed.connect(self.setFocus)
-        self.view.activated.connect(lambda: self.setFocus())
+        self.filters.listed.connect(self._show_list)
+        self.filters.fell_behind.connect(self.catch_up_if_shown)
+        self.filters.view.recounted.connect(lambda: None if self.desk.sheet else self._show_nothing())
+        self.filters.search.returnPressed.connect(self.setFocus)
+        self.filters.view.activated.connect(lambda: self.setFocus())
         self.page.view.mark_chosen.connect(self._open_proposal)
         self.card.fields.chosen.connect(self._light)
         self.facts.fields.chosen.connect(self._light)
@@ -122,20 +111,17 @@ class ReviewScreen(Screen):
         return self.is_editing or self.waiting.is_waiting
 
     def refresh(self) -> None:
-        self._list_pages()
-        self.view.recount()
+        self.filters.refresh()
 
     def catch_up(self) -> None:
-        self._list_pages(catching_up=True)
-        if not self.workspace.database.is_shared:  # on a server, not for every decision: when the list is opened
-            self.view.recount()
+        self.filters.catch_up()
 
     def reveal(self, subject: object) -> None:
         """A page's id, or the name of a view."""
         if isinstance(subject, int):
             self.context.work.query(lambda: subject, lambda page_id: self._open(page_id, None))
         elif subject in VIEW_WORDS:
-            self.view.set_value(subject)
+            self.filters.view.set_value(subject)
             self.refresh()
 
     def undo(self) -> None:
@@ -144,7 +130,7 @@ class ReviewScreen(Screen):
 
     def show_desk(self) -> None:
         sheet, item = self.desk.sheet, self.desk.item
-        self._summarise()
+        self.summary.setText(self.filters.summarise())
         if sheet is None:
             self.queue.show_desk()
             self._show_nothing()
@@ -173,20 +159,10 @@ class ReviewScreen(Screen):
         self._offer_selection()
         self._quiet.start()
 
-    def step(self, steps: int) -> None:
-        self._move(lambda: self.desk.step(steps))
-
-    def turn(self, pages: int) -> None:
-        self._move(lambda: self.desk.turn(pages))
-
     def step_field(self, steps: int) -> None:
         names = list(dict.fromkeys([*(self.card.fields.shown if self.desk.item else ()), *self.facts.fields.shown]))
         self._show_page()
         self._light(names[(names.index(self._lit) + steps) % len(names) if self._lit in names else 0])
-
-    def next_view(self) -> None:
-        self.view.setCurrentIndex((self.view.currentIndex() + 1) % self.view.count())
-        self.refresh()
 
     def next_miss(self) -> None:
         firsts, selected = [miss.spans[0] for miss in self.actions_.side_notes.misses], self.page.view.selected_span()
@@ -203,78 +179,20 @@ class ReviewScreen(Screen):
         self.editor.form.focus(field or self._lit)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        in_control = any(control.hasFocus() for control in (*self._filters, self.page.view, self.page.finder))
+        in_control = any(control.hasFocus() for control in (*self._controls, self.page.view, self.page.finder))
         if self.waiting.is_waiting:
             event.accept()
         elif event.key() == Qt.Key.Key_Escape:
             self._stop_editing() if self.is_editing else self.setFocus()
         elif event.key() in _ARROWS and not (self.is_editing or in_control):
             proposals, pages = _ARROWS[Qt.Key(event.key())]
-            self.step(proposals) if proposals else self.turn(pages)
+            self.actions_.step(proposals) if proposals else self.actions_.turn(pages)
         else:
             super().keyPressEvent(event)
 
-    def _all_keys(self) -> list[Key]:
-        bar, slider = self.page.view.verticalScrollBar(), QAbstractSlider.SliderAction
-        return [
-            *decision_keys(self.actions_, self._edit),
-            Key("J", "Next proposal (or ↓)", partial(self.step, 1), repeats=True),
-            Key("K", "Previous proposal (or ↑)", partial(self.step, -1), repeats=True),
-            Key("L", "Next page (or →)", partial(self.turn, 1), repeats=True),
-            Key("H", "Previous page (or ←)", partial(self.turn, -1), repeats=True),
-            Key("F", "Light the next field's evidence", partial(self.step_field, 1), repeats=True),
-            Key("Shift+F", "Light the previous field's", partial(self.step_field, -1), repeats=True),
-            Key("O", "Select the next possible miss", self.next_miss, repeats=True),
-            Key("PgDown", "Scroll the page down", partial(bar.triggerAction, slider.SliderPageStepAdd), repeats=True),
-            Key("PgUp", "Scroll the page up", partial(bar.triggerAction, slider.SliderPageStepSub), repeats=True),
-            Key("T", "Into the text; Shift+arrows select", self._enter_page),
-            Key("Ctrl+F", "Find in the page", self._find, while_editing=True),
-            Key("X", "Show or hide the text set aside", self._toggle_set_aside),
-            Key("B", "The page's picks as a table, or the page", self.as_table.click),
-            Key("/", "Search the queue", self.search.setFocus),
-            Key("V", "Next view: parked, changed…", self.next_view),
-            Key("W", "Riskiest first, or page order", self.riskiest_first.click),
-            Key("I", "Inspect the model's runs", self.actions_.show_runs),
-            Key("G", "The team's guidelines", partial(dialogs.show_guidelines, self.context, self)),
-            Key("?", "These keys", self._show_keys),
-        ]
-
-    def _show_keys(self) -> None:
-        show_keys(self, self._all_keys())
-
-    def _move(self, move: Callable[[], None]) -> None:
-        """Another page must be leased and read, which a team's server may be slow to do."""
-
-        def moved() -> str:
-            move()
-            return ""
-
-        def end(outcome: Outcome) -> None:
-            if isinstance(outcome, str):
-                with suppress(StoreTrouble):  # the window says so
-                    self.show_desk()
-            else:
-                self.context.warned.emit(explain(outcome))
-
-        self.waiting.store(moved, end)
-
-    def _list_pages(self, *, catching_up: bool = False) -> None:
-        if self.is_held:
-            return
-        wanted = Filter(self.context.checker, self.view.value(), self.search.text(), self.riskiest_first.isChecked())
-        reader = self._usual_reader if wanted.view == "open" and not wanted.words else self._other_reader
-        # On a server, catching up may put new pages off for a while, which suits only a list that nobody asked for.
-        read = reader.catch_up if catching_up or not self.workspace.database.is_shared else reader.read
-        self.desk.expect_pages()
-        self.context.work.query(partial(read, wanted), partial(self._take, reader, wanted), topic="queue")
-
-    def _take(self, reader: QueueReader, wanted: Filter, pages: dict[int, int]) -> None:
-        if reader.is_behind:
-            self._retry.start()
-        if not self.is_held:
-            self.desk.take_pages(wanted, pages)
-            self.queue.forget_titles()
-            self.show_desk()
+    def _show_list(self) -> None:
+        self.queue.forget_titles()
+        self.show_desk()
 
     def _open(self, page_id: int, proposal_id: int | None) -> None:
         if not self.is_held:
@@ -297,7 +215,7 @@ class ReviewScreen(Screen):
     def _light_first(self) -> None:
         self._light(self.card.fields.shown[0] if self.desk.item else "product")
 
-    def _edit(self) -> None:
+    def edit(self) -> None:
         """The lit field, whether it is the proposal's or the page's."""
         if self.facts.fields.selected in self.facts.fields.shown:
             self.actions_.correct_page()
@@ -318,15 +236,15 @@ class ReviewScreen(Screen):
             self.reading.show_desk()
             self._light(self._lit)
 
-    def _enter_page(self) -> None:
+    def enter_page(self) -> None:
         self._show_page()
         self.page.view.setFocus()
 
-    def _toggle_set_aside(self) -> None:
+    def toggle_set_aside(self) -> None:
         self._show_page()
         self.page.toggle_set_aside()
 
-    def _find(self) -> None:
+    def find_in_page(self) -> None:
         self._show_page()
         self.page.open_finder()
 
@@ -372,7 +290,7 @@ class ReviewScreen(Screen):
             self.setFocus()
         for bound, key in self._keys.items():
             bound.setEnabled(not is_waiting and (key.while_editing or not self.is_editing))
-        for control in (self.queue, self.facts.correct, *self._filters):
+        for control in (self.queue, self.facts.correct, *self._controls):
             control.setEnabled(not self.is_held)
         self.body.setEnabled(not is_waiting)
         self.wait_notice.show_text(_WAITING if is_waiting else "")
@@ -385,22 +303,13 @@ class ReviewScreen(Screen):
         self.card.show_side_notes(found.near_match_text, found.boards)
         self.last_step.show_misses(found.misses)
 
-    def _summarise(self) -> None:
-        total, view = sum(self.desk.counts.values()), self.desk.wanted.view
-        pages = counted(len(self.desk.order), "page")
-        self.summary.setText(
-            pages if view == "signed_off" else f"{total:,} to check on {pages}" if self.desk.order else ""
-        )
-        if not self.desk.wanted.search:
-            self.view.show_counts({view: total})
-
     def _show_nothing(self) -> None:
         if self._shown:
-            self.view.recount()
+            self.filters.view.recount()
         wanted, self._shown = self.desk.wanted, None
         had_focus = self.body.isAncestorOf(self.focusWidget() or self)
-        self.body.show_empty(*self.view.why_empty(wanted))
-        self._add_pages.setVisible(wanted.view == "open" and not wanted.search)
+        self.body.show_empty(*self.filters.why_empty())
+        self._add_pages.setVisible(wanted.view == "open" and not (wanted.search or self.filters.view.is_reading))
         self._see_ledger.setVisible(self._add_pages.isVisibleTo(self.body) and self.page.capture_id > 0)
         if had_focus:
             self.setFocus()

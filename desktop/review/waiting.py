@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
+from typing import TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
@@ -10,7 +11,8 @@ from ledger.errors import Refusal
 
 _PATIENCE_SECONDS = 0.5
 
-Outcome = str | Refusal | OSError
+Failure = Refusal | OSError
+T = TypeVar("T")
 
 
 class Waiting(QObject):
@@ -22,23 +24,24 @@ class Waiting(QObject):
         self._context = context
         self._thread = ThreadPoolExecutor(max_workers=1)  # of its own, so that no query stands before a decision
 
-    def store(self, decision: Callable[[], str], then: Callable[[Outcome], object]) -> None:
-        """`then` is given the decision's summary, or why it was not stored."""
-
-        def outcome() -> Outcome:
+    def store(
+        self, decision: Callable[[], T], then: Callable[[T], object], failed: Callable[[Failure], object]
+    ) -> None:
+        def outcome() -> T | Failure:
             try:
                 return decision()
             except (Refusal, OSError) as error:
                 return error
 
-        def end(late: Outcome) -> None:
-            self._set_waiting(False)
-            then(late)
+        def end(found: T | Failure) -> None:
+            if self.is_waiting:
+                self._set_waiting(False)
+            failed(found) if isinstance(found, Failure) else then(found)
 
         if not self._context.workspace.database.is_shared:
-            then(outcome())
+            end(outcome())
         elif wait([future := self._thread.submit(outcome)], _PATIENCE_SECONDS).done:
-            then(future.result())
+            end(future.result())
         else:
             self._set_waiting(True)
             self._context.work.change(future.result, end)

@@ -104,7 +104,7 @@ def _browse(window):
         screen.search.findChild(QTimer).timeout.emit()
 
     def view(name):
-        review.view.set_value(name)
+        review.filters.view.set_value(name)
         review.refresh()
 
     _pause(8000)
@@ -115,8 +115,8 @@ def _browse(window):
         "search it": lambda: search(ledger, "birch 17"),
         "clear that": lambda: search(ledger, ""),
         "open Review": lambda: window.go_to("Review"),
-        "search the queue": lambda: search(review, "boil 7"),
-        "clear it": lambda: search(review, ""),
+        "search the queue": lambda: search(review.filters, "boil 7"),
+        "clear it": lambda: search(review.filters, ""),
         "a filter": lambda: view("warned"),
         "back": lambda: view("open"),
     }

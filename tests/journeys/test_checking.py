@@ -1,70 +1,18 @@
 """A checker's work, through the real window and by keys alone."""
 
-import csv
-import json
-import shutil
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QApplication, QLabel
 
-import pytest
-from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QUrl
-from PySide6.QtGui import QDropEvent, QKeyEvent, QWheelEvent
-from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QApplication, QComboBox, QLabel, QLineEdit
-
-from desktop.screens import SCREENS
 from ledger.recommendations.catalogue.entries import spellings
 from ledger.recommendations.pages.add import add_pages
-from ledger.recommendations.pages.listing import list_pages
 from ledger.recommendations.pages.lists import Wanted
-from ledger.recommendations.review import browse
 from ledger.recommendations.review.decide import accept
-from ledger.recommendations.review.syncing import sync
-from ledger.sample.build import create_sample
 from ledger.workspace import tasks
 from ledger.workspace.guidelines import read_guidelines
 from ledger.workspace.manifest import set_second_check_share
-from ledger.workspace.store.tables import now
-from ledger.workspace.workspace import Workspace
-from tests.support.commands import shared
+from tests.support.checkers import at_the_desk, lit, product
 from tests.support.pages import KETTLES, allow, article, proposed, queue, round_up, rows
-from tests.support.pdfs import GUIDE
-
-
-def at_the_desk(person, workspace, name="Ada"):
-    person.opens(workspace.root, name)
-    return person.goes_to("Review")
-
-
-def product(review):
-    return review.card.fields.values["product"].text() if review.desk.item else None
-
-
-def lit(review):
-    view = review.page.view
-    return [view.text.cursor(span).selectedText() for span in view.lit]
-
-
-def work_is_done(person):
-    person.settles()
-    person.waits_until(lambda: not tasks.outstanding(person.window.context.workspace.database))
-
-
-def test_the_sample_from_fetching_to_rows_beside_live_boards(person, tmp_path):
-    create_sample(tmp_path / "sample", now().date())
-    window = person.opens(tmp_path / "sample", name="")
-    review, workspace = window.current, window.context.workspace
-    person.waits_until(lambda: len(review.desk.order) == 5)
-    assert (window.sidebar.sample.isVisible(), "SAMPLE" in window.windowTitle()) == (True, True)
-    review.reveal(1)
-    person.waits_until(lambda: "Best: Aster Boil 2" in review.card.boards.text())
-    person.presses("a")
-    assert rows(workspace) == {}
-    person.types("Ada")
-    person.presses("Return")
-    assert rows(workspace)["Aster Boil 2"]["checked_by"] == "Ada"
-    while review.desk.item:
-        person.presses("r")
-    person.waits_until(lambda: "Elsby Mini (on a board)" in review.last_step.misses.text())
-    person.leaves()
-    assert json.loads((workspace.root / "ledger/rows.jsonl").read_bytes())["sample"] == "SAMPLE"
 
 
 def test_deciding_editing_and_undoing_after_a_restart(person, workspace):
@@ -104,7 +52,7 @@ def test_deciding_editing_and_undoing_after_a_restart(person, workspace):
     person.presses("Return", "s")
     assert (rows(workspace)["Elsby Mini"]["use"], review.body.is_empty) == ("travel", True)
     person.presses("v", "v", "v")
-    assert (review.view.currentText(), product(review)) == ("Parked (1)", "Dunmoor D5")
+    assert (review.filters.view.currentText(), product(review)) == ("Parked (1)", "Dunmoor D5")
 
     review = at_the_desk(person, workspace)
     person.presses("u", "u", "u", "Ctrl+Z")
@@ -171,26 +119,6 @@ def test_selected_text_becomes_a_field_and_names_complete(person, workspace):
     assert rows(workspace)["Dunmoor D5"]["drawbacks"] == ["lid rattles"]
 
 
-def test_accept_says_that_it_waits_for_the_server_and_no_key_piles_up(person, team, tmp_path):
-    root = team.workstation(tmp_path / "ada", "ada")
-    with Workspace(root) as colleague:
-        proposed(colleague)
-        review = at_the_desk(person, colleague)
-        with colleague.database.write(quietly=True):  # until it ends, nobody else can write
-            for _ in range(2):
-                person.qtbot.keyClick(review, Qt.Key.Key_A)
-            assert "Waiting for the team's database" in review.wait_notice.text()
-        person.waits_until(lambda: product(review) == "Birchline K7")
-        assert (list(rows(colleague)), review.wait_notice.isVisible()) == (["Aster Boil 2"], False)
-        person.presses("a")
-        assert len(rows(colleague)) == 2
-        with colleague.database.write(quietly=True):
-            person.qtbot.keyClick(review, Qt.Key.Key_U)
-            assert review.wait_notice.isVisible()
-        person.waits_until(lambda: product(review) == "Birchline K7")
-        assert len(rows(colleague)) == 1
-
-
 def test_advice_on_which_nothing_was_found_is_pointed_out(person, workspace):
     filler = "<p>Water boils at a lower temperature in the mountains, and so takes less time to get there.</p>" * 5
     proposed(workspace, article(filler, title="The best electric kettles"))
@@ -237,62 +165,6 @@ def test_searching_bulk_rejection_and_help(person, workspace):
     assert (read_guidelines(workspace.root)[:11], len(rows(workspace))) == ("No adverts.", 1)
 
 
-def test_rights_are_set_for_all_new_sites_at_once_and_never_by_the_wheel(person, workspace):
-    at_the_desk(person, workspace)
-    QApplication.clipboard().setText("https://one.example/a\nhttps://two.example/b")
-    person.presses("Ctrl+1", "Ctrl+V")
-    sheet = person.dialog
-    sheet.all_rights.setFocus()
-    person.presses("Down")
-    held = (Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier)
-    notch = QWheelEvent(QPointF(), QPointF(), QPoint(), QPoint(0, -120), *held, Qt.ScrollPhase.NoScrollPhase, False)
-    QApplication.sendEvent(sheet.lines[0].rights, notch)
-    assert [line.rights.value() for line in sheet.lines] == ["facts-only", "facts-only"]
-    sheet.reject()
-
-
-def test_a_withdrawn_pick_comes_back(person, workspace, web):
-    web.serve("/kettles", round_up())
-    review = at_the_desk(person, workspace)
-    QApplication.clipboard().setText(web.url("/kettles"))
-    person.presses("Ctrl+1", "Ctrl+V")
-    assert (person.dialog.lines[0].url.text(), web.requests) == (web.url(), [])
-    person.presses("Return", "Ctrl+2")
-    person.waits_until(lambda: product(review))
-    person.presses("a", "a", "a", "s")
-
-    def page_becomes(picks):
-        work_is_done(person)
-        web.serve("/kettles", round_up(picks))
-        person.presses("Ctrl+1", "F5")
-        work_is_done(person)
-        person.presses("Ctrl+2")
-
-    page_becomes(dict(list(KETTLES.items())[:2]))
-    assert (review.card.state.text(), lit(review)) == ("Gone from the page", ["Dunmoor D5"])
-    assert "Before: “Best for families: Dunmoor D5" in review.card.change.text()
-    person.presses("a")
-    assert "Dunmoor D5" not in rows(workspace)
-    page_becomes(KETTLES)
-    person.presses("a")
-    history = [event.text for event in browse.story(workspace, rows(workspace)["Dunmoor D5"]["id"]).events]
-    assert [text.split()[0] for text in history] == ["Accepted", "Gone", "Withdrew", "Back", "Accepted"]
-
-
-def test_a_second_checker_disagrees_and_it_is_settled(person, workspace):
-    set_second_check_share(workspace.root, 1)
-    accept(workspace, proposed(workspace)["Aster Boil 2"], "Ada")
-    review = at_the_desk(person, workspace, "Ben")
-    person.presses(*"vvvv")
-    assert (review.card.state.text(), product(review)) == ("Second check", "Aster Boil 2")
-    person.presses("4", "v")
-    assert "Ben rejected it (outdated)" in review.card.change.text()
-    person.presses("4")
-    assert rows(workspace) == {}
-    [everyone, _] = person.goes_to("Quality").decisions.agreement.records
-    assert (everyone.agreed.n, everyone.agreed.value) == (1, 0)
-
-
 def test_a_near_match_is_merged_with_one_key(person, workspace):
     for proposal in proposed(workspace).values():
         accept(workspace, proposal, "Ada")
@@ -305,77 +177,6 @@ def test_a_near_match_is_merged_with_one_key(person, workspace):
         assert set(spellings(session, "product", "Aster Boil 2")) == {"Aster Boil 2", "Aster Boill 2"}
 
 
-def test_every_control_has_a_name_and_no_label_takes_markup(person, workspace):
-    accept(workspace, proposed(workspace)["Aster Boil 2"], "Ada")
-    window = person.opens(workspace.root)
-    for name in SCREENS:
-        screen = person.goes_to(name)
-        assert window.minimumSizeHint().width() <= 1366, name
-        assert window.minimumSizeHint().height() <= 700, name
-        for kind in (QAbstractItemView, QComboBox, QLineEdit, QAbstractButton):
-            for control in screen.findChildren(kind):
-                if control.isVisible() and control.focusPolicy() & Qt.FocusPolicy.TabFocus and not control.focusProxy():
-                    assert control.accessibleName() or (kind is QAbstractButton and control.text()), (name, control)
-    assert {label.textFormat() for label in window.findChildren(QLabel)} == {Qt.TextFormat.PlainText}
-
-
-def test_a_broken_file_is_shown_and_stops_nothing_else(person, workspace):
-    proposed(workspace)
-    (workspace.root / "allowlist.toml").write_text("[[sites]\n", encoding="utf-8")
-    at_the_desk(person, workspace)
-    person.waits_until(lambda: "allowlist.toml, line 1" in person.window.faults.text())
-    person.presses("a")
-    assert list(rows(workspace)) == ["Aster Boil 2"]
-    (workspace.root / "allowlist.toml").unlink()
-    allow(workspace.root)
-    person.waits_until(lambda: not person.window.faults.isVisible())
-
-
-@pytest.mark.long
-def test_the_36_real_pages_from_dropped_copies_to_an_export(person, workspace, tmp_path):
-    folder = shared("data", "pages")
-    labels = [json.loads(line) for line in (folder / "labels.jsonl").read_text(encoding="utf-8").splitlines()]
-    review = at_the_desk(person, workspace)
-    dropped = QMimeData()
-    dropped.setUrls([QUrl.fromLocalFile(folder / "pages" / label["file"]) for label in labels])
-    where, how = QPointF(400, 300), (Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier)
-    person.window.dropEvent(QDropEvent(where, Qt.DropAction.CopyAction, dropped, *how))
-    person.waits_until(lambda: person.dialog)
-    person.dialog.findChild(QLineEdit).setFocus()
-    for label in labels:  # saved copies cause no request
-        person.presses("Ctrl+A")
-        person.types(label["url"])
-        person.presses("Tab")
-    person.presses("Ctrl+Return")
-    assert person.dialog.windowTitle().startswith("Allow")
-    person.presses("Return")
-    work_is_done(person)
-    assert [page.status for page in list_pages(workspace)] == ["extracted"] * 36
-
-    person.presses("Ctrl+2")
-    accepted = []
-    while review.desk.sheet:
-        if (item := review.desk.item) is None:
-            person.presses("s")
-            continue
-        assert lit(review) == [item.proposal.evidence[0]["text"]]
-        accepted += [item.fields.product] * (not item.proposal.risk)
-        person.presses("r" if item.proposal.risk else "a")
-    assert all(page.signed_off_by == "Ada" for page in list_pages(workspace))
-
-    ledger = person.goes_to("Ledger")
-    ledger.turn_to(ledger.rows)
-    person.settles()
-    ledger.rows.export.click()
-    person.presses("Ctrl+A")
-    person.types(str(tmp_path / "rows.csv"))
-    person.presses("Return")
-    person.waits_until(lambda: "Exported" in person.window.status.message.text())
-    with (tmp_path / "rows.csv").open(encoding="utf-8-sig", newline="") as file:
-        assert [row["product"] for row in csv.DictReader(file)] == accepted[::-1]  # as shown: newest first
-    assert len(accepted) > 100
-
-
 def test_an_empty_queue_says_what_waits_in_other_views(person, workspace):
     set_second_check_share(workspace.root, 0)
     proposed(workspace)
@@ -385,58 +186,12 @@ def test_an_empty_queue_says_what_waits_in_other_views(person, workspace):
     person.waits_until(lambda: review.body.advice.text().startswith("Still waiting: Parked (1)."))
 
 
-def test_a_false_signal_is_removed_on_the_card_and_a_reversal_is_taken(person, workspace):
-    for proposal in proposed(workspace).values():
-        accept(workspace, proposal, "Ada")
-    changed = (
-        '<p>We earn a commission on <a href="https://www.amazon.com/dp/B000000000?tag=kettles-20">our links</a>.</p>'
-        "<p>We no longer recommend the Dunmoor D5.</p>"
-    )
-    proposed(workspace, round_up(extra=changed))
+def test_an_empty_queue_says_so_while_pages_are_on_their_way(person, workspace, web):
+    allow(workspace.root, web.url("/"))
     review = at_the_desk(person, workspace)
-    assert review.card.state.text() == "Interest or signals"
-    assert "affiliate tag" in review.card.fields.values["signals"].text()
-    person.presses("f", "f", "e", "Space")
-    person.presses("Return")
-    assert {(row["disclosed_interest"], len(row["signals"])) for row in rows(workspace).values()} == {("disclosed", 0)}
-    assert (product(review), review.card.fields.values["stance"].text()) == ("Dunmoor D5", "Against")
-    person.presses("a")
-    assert rows(workspace)["Dunmoor D5"]["stance"] == "against"
-
-
-def test_a_clones_owner_sees_its_rows_and_can_move_their_page(person, workspace, tmp_path):
-    for proposal in proposed(workspace).values():
-        accept(workspace, proposal, "Ada")
-    allow(workspace.root, "https://elsewhere.example/", "paid", "private")
-    sync(workspace)
-    person.opens(shutil.copytree(workspace.root, tmp_path / "clone", ignore=shutil.ignore_patterns(".local")), "Ben")
-    ledger = person.goes_to("Ledger")
-    person.waits_until(lambda: ledger.summary.text().startswith("3 rows"))
-    pages = person.goes_to("Pages")
-    assert "Fetch it" in pages.problem.text()
-    pages.source.click()
-    person.presses("Down")
-    person.presses("Return")
-    assert {row["rights"] for row in rows(person.window.context.workspace).values()} == {"private"}
-
-
-def test_first_steps_lead_to_a_board_too(person, root):
-    person.opens(root).help.show_first_steps()
-    person.dialog.board.click()
-    assert (person.window.sidebar.chosen, person.dialog.windowTitle()) == ("Boards", "New board")
-
-
-def test_a_pdfs_evidence_is_lit_and_a_row_is_added_from_what_was_set_aside(person, workspace, tmp_path):
-    allow(workspace.root)
-    (tmp_path / "guide.pdf").write_bytes(GUIDE)
-    add_pages(workspace, [Wanted("https://reviews.example/guide.pdf", tmp_path / "guide.pdf")])
-    comment = '<div id="comments"><p>For a hotel room, the little Elsby Mini never leaves my suitcase.</p></div>'
-    proposed(workspace, round_up().replace("</body>", f"{comment}</body>"))
-    review = at_the_desk(person, workspace)
-    assert (review.desk.sheet.page.id, lit(review)) == (1, ["Aster Boil 2"])
-    person.presses("l", "Ctrl+F")
-    person.types("elsby mini")
-    person.presses("Esc", "m")
-    person.types("travel")
-    person.presses("Return")
-    assert "suitcase" in rows(workspace)["Elsby Mini"]["evidence"][1]["text"]
+    context = person.window.context
+    context.pause_work()
+    context.act(lambda: add_pages(workspace, [Wanted(web.url("/kettles"))]))
+    person.waits_until(lambda: review.body.heading.text() == "Reading the pages…")
+    context.act(lambda: tasks.cancel(context.workspace.database))
+    person.waits_until(lambda: review.body.heading.text() == "Nothing to check")
