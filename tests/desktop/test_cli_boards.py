@@ -117,3 +117,8 @@ def test_more_testing_is_not_asked_for_where_the_plan_finds_it_useless(root):
     output = run(root, "board", "headphones").stdout
     assert ("More samples cannot help" in output, "Publish the shortlist" in output) == (True, True)
     assert "points short" not in output
+
+
+def test_a_published_board_is_backtested(root, tmp_path_factory):
+    run(root, "publish", *THEN, "--out", str(tmp_path_factory.mktemp("site")))
+    assert "2026-07-20: a is no longer Best, but is still shortlisted." in run(root, "board", "one").stdout

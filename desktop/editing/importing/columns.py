@@ -1,6 +1,5 @@
 """The first step: what the file holds, and what each of its columns is."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 
@@ -11,9 +10,10 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 from core.files.tables.grid import GridRow
 from core.files.text import OLDER_ENCODINGS
 from core.records.board import Board
-from core.text import counted, shortened
+from core.text import counted
 from desktop.context import Context
-from desktop.editing.parts import UNCHOSEN, OpenChoice, captioned, clear, order_tabs, set_text, text_box
+from desktop.editing.importing.column_row import HEADINGS, OF_METRIC, ColumnRow
+from desktop.editing.parts import UNCHOSEN, OpenChoice, captioned, clear, order_tabs, text_box
 from desktop.editing.sources import SourcePicker
 from desktop.theme import em
 from desktop.widgets.controls import button
@@ -22,8 +22,7 @@ from desktop.widgets.tables import Column, Table
 from desktop.widgets.text import Label, Line, Notice
 from ledger.boards.editing.board_form import Texts
 from ledger.boards.editing.fields import FIELDS, METERS, SUCCESSES, Kind, label_of
-from ledger.boards.editing.units import factor
-from ledger.boards.importing.first_look import FirstLook
+from ledger.boards.importing.first_look import FirstLook, metrics_for_a_new_board
 from ledger.boards.importing.recipe import Recipe, proposed, use_named
 from ledger.boards.importing.spreads import OF_ONE_METRIC
 from ledger.boards.importing.uses import CLUSTER, DENOMINATOR, FACT, IGNORED, KEPT, RAKED, SCORES, VOTE, WEIGHT, Use
@@ -34,100 +33,11 @@ _HOLDS = {
     "votes": "Pairwise votes",
     "prices": "Prices",
 }
-_HEADINGS = (("Column", 4), ("Examples", 6), ("Use as", 5), ("Name and unit", 5))
 _ADVICE = (
     "Mark the product and each column of values. If a name alone is repeated, mark a second column as Product too."
 )
 _ADVICE_ON_VOTES = "Mark the two products and the winner, and the columns that say who voted and on what."
 _VOTE_ROLES = dict(zip(VOTE, ("Left product (A)", "Right product (B)", "Winner"), strict=True))
-_NAMED = (SCORES, FACT, RAKED)
-_HINTS = {RAKED: "Population: a = 40; b = 60"} | dict.fromkeys(OF_ONE_METRIC, "Of which metric")
-_OF_METRIC = f"{SCORES}\t"
-
-
-class ColumnRow(QWidget):
-    def __init__(self, heading: str, examples: list[str], use: Use, unit: str) -> None:
-        super().__init__()
-        self.heading, self._unit = heading, unit
-        self._groups = "; ".join(f"{group} = " for group in examples)
-        self._units: dict[str, str] = {}
-        self._is_wide = bool(use.name)  # with several metrics, an interval must say whose it is
-        self.role = OpenChoice({}, f"Use of the column {heading}")
-        self.name, self.unit = text_box(f"Name for {heading}", "Name"), text_box(f"Unit of {heading}", "Unit")
-        self._title = Line(heading, "strong")
-        parts = (
-            self._title,
-            Line("  ·  ".join(shortened(each, 40) for each in examples[:6]) or "Empty", tone="muted"),
-            self.role,
-            panel(row((self.name, 2), (self.unit, 1))),
-        )
-        self.setLayout(row(*((part, share) for part, (_, share) in zip(parts, _HEADINGS, strict=True)), gap=12))
-        for box in (self.name, self.unit):
-            policy = box.sizePolicy()
-            policy.setRetainSizeWhenHidden(True)  # so that names and units each stay in their column
-            box.setSizePolicy(policy)
-        self.role.choose(use.role)
-        set_text(self.name, use.name)
-        set_text(self.unit, use.unit or (unit if use.role == SCORES else ""))
-        self.role.activated.connect(self._chosen)
-
-    def use(self) -> Use:
-        role = self.role.value()
-        if role.startswith(_OF_METRIC):
-            return Use(SCORES, role.removeprefix(_OF_METRIC), self.unit.text())
-        if role in (SCORES, FACT):
-            return Use(role, self.name.text(), self.unit.text())
-        return Use(role, self.name.text() if self._takes_a_name else "")
-
-    @property
-    def _takes_a_name(self) -> bool:
-        role = self.role.value()
-        return role in _NAMED or (role in OF_ONE_METRIC and self._is_wide)
-
-    def offer(self, roles: Mapping[str, str], units: dict[str, str]) -> None:
-        use, self._units = self.use(), units
-        self.role.set_options(roles)
-        if use.role == SCORES:
-            set_text(self.name, use.name)
-        self.role.choose(_OF_METRIC + use.name if use.role == SCORES and use.name in units else use.role)
-        self._show_boxes()
-
-    def propose(self, use: Use) -> None:
-        self.role.choose(_OF_METRIC + use.name if use.role == SCORES else use.role)
-        set_text(self.name, use.name)
-        set_text(self.unit, use.unit)
-        self._show_boxes()
-
-    def set_wide(self, is_wide: bool) -> None:
-        self._is_wide = is_wide
-        self._show_boxes()
-
-    def _chosen(self) -> None:
-        role = self.role.value()
-        if self.name.text() == self._groups:
-            self.name.clear()
-        if role in (SCORES, FACT):
-            set_text(self.name, self.name.text() or self.heading.removesuffix(f"({self._unit})").strip())
-        elif self.name.text() and self.heading.startswith(self.name.text()) and role not in OF_ONE_METRIC:
-            self.name.clear()
-        if role == RAKED and not self.name.text():
-            set_text(self.name, self._groups)
-        if role.startswith(SCORES):
-            wanted = self._units.get(role.removeprefix(_OF_METRIC), "")
-            stated = "" if factor(self._unit, wanted) else self._unit  # what converts is stored as the board has it
-            set_text(self.unit, stated or wanted or self.unit.text())
-        self._show_boxes()
-
-    def _show_boxes(self) -> None:
-        role = self.role.value()
-        self.name.setVisible(self._takes_a_name)
-        self.name.setPlaceholderText(_HINTS.get(role, "Name"))
-        self.name.setToolTip("Each group's share of the population, in per cent" * (role == RAKED))
-        policy = self.unit.sizePolicy()
-        policy.setRetainSizeWhenHidden(role != RAKED)  # shares need the room
-        self.unit.setSizePolicy(policy)
-        self.unit.setVisible(role.startswith(SCORES))
-        self._title.set_tone("muted" if role in (IGNORED, KEPT) else "plain")
 
 
 class ColumnsStep(QWidget):
@@ -158,7 +68,7 @@ class ColumnsStep(QWidget):
         }
         self._optional[self.heading_row].setFixedWidth(em(7.5))
         self._list, self._preview = column(gap=4), column()
-        headings = row(*((Line(text, "small", "muted"), share) for text, share in _HEADINGS), gap=12)
+        headings = row(*((Line(text, "small", "muted"), share) for text, share in HEADINGS), gap=12)
         self.tabs = QTabWidget()
         self.tabs.tabBar().setAccessibleName("Views of the file")
         self.tabs.addTab(
@@ -211,19 +121,7 @@ class ColumnsStep(QWidget):
         return replace(self.shape(), columns={heading: each.use() for heading, each in self.rows.items()})
 
     def metrics(self) -> list[Texts]:
-        """For a board that is made for this file: equal weights, and anchors left to the editor."""
-        uses = {heading: each.use() for heading, each in self.rows.items()}
-        units = {use.name: use.unit for use in uses.values() if use.role == SCORES}
-        for heading, use in uses.items():
-            if use.role == "metric" and self._look:
-                units |= dict.fromkeys(self._look.examples[heading], "")
-        if self.holds.value() == "votes":
-            units = dict.fromkeys(units or ["win rate"], "%")
-        share, rest = divmod(100, len(units) or 1)
-        return [
-            {"id": name, "unit": unit, "weight": str(share + (place < rest)), "critical": "no" if place else "yes"}
-            for place, (name, unit) in enumerate(units.items())
-        ]
+        return metrics_for_a_new_board(self.recipe(), self._look.examples if self._look else {})
 
     def show_boards(self, boards: dict[str, Board], chosen: str | None) -> None:
         self._boards = boards
@@ -290,7 +188,7 @@ class ColumnsStep(QWidget):
         kind, board = self.kind, self.chosen_board
         units = {metric.id: metric.unit for metric in board.metrics} if board and kind == "evidence" else {}
         roles = {IGNORED: "Not used", "product": "Product"}
-        roles |= {_OF_METRIC + name: f"Values of {name}" for name in units}
+        roles |= {OF_METRIC + name: f"Values of {name}" for name in units}
         if kind == "evidence":
             roles[SCORES] = "Values of another metric" if units else "Values of one metric"
         if self.holds.value() == "raw":

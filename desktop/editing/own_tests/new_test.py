@@ -13,7 +13,9 @@ from desktop.widgets.controls import button
 from desktop.widgets.dialog import choose_files
 from desktop.widgets.layout import STRETCH, column, form, panel, row, scrolling
 from desktop.widgets.text import Label, Notice
-from ledger.boards.own_tests.making import DESIGNS, LABELS, UNASKED, Forecast, first_texts, forecast_test, make_test
+from ledger.boards.own_tests.form import DESIGNS, LABELS, UNASKED, first_texts
+from ledger.boards.own_tests.making import make_test
+from ledger.boards.own_tests.planning import Forecast, forecast_test
 from ledger.boards.own_tests.unblinding import OwnTest
 
 _LAYOUT = (

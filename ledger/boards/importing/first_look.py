@@ -7,6 +7,7 @@ from pathlib import Path
 from core.files.tables.grid import GridRow
 from core.files.tables.table import HeadedTable
 from core.text import one_line, shortened
+from ledger.boards.editing.board_form import Texts
 from ledger.boards.editing.fields import FIELDS, Kind, field_named
 from ledger.boards.importing.drafts import board_of
 from ledger.boards.importing.opening import open_table
@@ -73,6 +74,21 @@ def look_at_file(workspace: BoardWorkspace, path: Path, recipe: Recipe, kind_is_
         first_rows=shown,
         row_count=len(table.rows),
     )
+
+
+def metrics_for_a_new_board(recipe: Recipe, examples: dict[str, list[str]]) -> list[Texts]:
+    """With equal weights. Their anchors are left to the editor."""
+    units = {use.name: use.unit for use in recipe.columns.values() if use.role == SCORES}
+    for heading, use in recipe.columns.items():
+        if use.role == "metric":
+            units |= dict.fromkeys(examples[heading], "")
+    if recipe.votes:
+        units = dict.fromkeys(units or ["win rate"], "%")
+    share, rest = divmod(100, len(units) or 1)
+    return [
+        {"id": name, "unit": unit, "weight": str(share + (place < rest)), "critical": "no" if place else "yes"}
+        for place, (name, unit) in enumerate(units.items())
+    ]
 
 
 def _is_a_panel(table: HeadedTable, uses: dict[str, Use]) -> bool:

@@ -11,6 +11,8 @@ from ledger.workspace.manifest import LOCAL
 
 RATINGS, PAIRS, RANKING = "ratings", "pairs", "ranking"  # the designs of a test
 
+ROUND = "round"  # the condition that tells one round's rows from another's
+
 Attempt = tuple[str, str]  # a product and a script
 Ratings = dict[str, float | None]  # by code; None where the rater found that the run had failed
 

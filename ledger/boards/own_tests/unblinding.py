@@ -24,6 +24,7 @@ from ledger.boards.own_tests.experts import Agreement, agreement, record_ranking
 from ledger.boards.own_tests.keys import (
     PAIRS,
     RANKING,
+    ROUND,
     BlindingKey,
     Ratings,
     key_path,
@@ -31,7 +32,6 @@ from ledger.boards.own_tests.keys import (
     read_keys,
     save_key,
 )
-from ledger.boards.own_tests.making import ROUND
 from ledger.boards.own_tests.pairs import CHOICES, is_a_pair, pairs_in, unblinded_votes
 from ledger.boards.own_tests.sheets import FAILED, SheetLine, read_sheet
 from ledger.boards.scoring import BoardWorkspace

@@ -16,7 +16,8 @@ from ledger.boards.definition_rating.dossier import gather
 from ledger.boards.importing.history import past_imports, take_back
 from ledger.boards.own_tests import drawing
 from ledger.boards.own_tests.keys import read_keys
-from ledger.boards.own_tests.making import forecast_test, make_test
+from ledger.boards.own_tests.making import make_test
+from ledger.boards.own_tests.planning import forecast_test
 from ledger.boards.own_tests.unblinding import import_sheets, own_tests, preview_sheets
 from ledger.boards.scoring import BoardWorkspace, finished
 from ledger.errors import Refusal
