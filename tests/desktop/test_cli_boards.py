@@ -9,6 +9,7 @@ from desktop.cli import boards as commands
 from ledger.errors import Refusal
 from ledger.sample.boards import write_sample_boards
 from tests.core.builders import board, metric, row, write, write_two_boards
+from tests.ledger.publishing.press import Press
 
 THEN = ("--as-of", "2026-07-20")
 
@@ -119,6 +120,6 @@ def test_more_testing_is_not_asked_for_where_the_plan_finds_it_useless(root):
     assert "points short" not in output
 
 
-def test_a_published_board_is_backtested(root, tmp_path_factory):
-    run(root, "publish", *THEN, "--out", str(tmp_path_factory.mktemp("site")))
+def test_a_published_board_is_backtested(root, tmp_path):
+    Press(root, tmp_path / "site").publish()
     assert "2026-07-20: a is no longer Best, but is still shortlisted." in run(root, "board", "one").stdout
