@@ -10,7 +10,7 @@ from core.engine.words import Reason, fact
 from core.records.board import HALF_LIFE_DAYS, Metric
 from core.records.evidence import Evidence
 from core.records.fields import EPSILON
-from core.records.source import Source
+from core.records.source import Source, may_publish
 
 _STARTING_WEIGHT = {"auditable": 1.0, "documented": 0.5}
 
@@ -54,9 +54,10 @@ def admit(
     return admitted, sorted(left_out, key=attrgetter("row.id"))
 
 
-def may_use(source: Source | None, include_private: bool) -> bool:
-    status = source.status if source else None
-    return status != "forbidden" if include_private else status in ("cleared", "attribution")
+def may_use(source: Source | None, include_private: bool, linked_fact: bool = False) -> bool:
+    if include_private:
+        return source is None or source.status != "forbidden"
+    return may_publish(source, linked_fact=linked_fact)
 
 
 def alike(stated: object, wanted: object) -> bool:

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from core.engine.head_to_head import lead_of
 from core.engine.results import BoardResult, Lead
-from core.engine.student import t_quantile
 from core.engine.verdict import competitors
 from core.engine.words import points
+from core.stats.student import t_quantile
 from core.text import counted
 
 _PAIRED_IN_FULL = 6

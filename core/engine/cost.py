@@ -1,8 +1,9 @@
 """What a product costs for the board's workload, and whether that makes it eligible."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import datetime, timedelta
 from decimal import ROUND_HALF_UP, Decimal, localcontext
+from functools import partial
 from typing import Any, NamedTuple
 
 from core.engine.admission import alike, may_use
@@ -92,24 +93,24 @@ def prices_left_out(inputs: Inputs, prices: Sequence[Price], as_of: datetime) ->
     return [(price, reason(price)) for price in newest_first if price.id not in in_force]
 
 
-def _in_force(inputs: Inputs, prices: Sequence[Price], as_of: datetime) -> list[Price]:
-    existing = [price for price in prices if inputs.foresight or price.verified_at <= as_of]
-    existing.sort(key=lambda price: (price.verified_at, price.id))
+def latest_offers(board: Board, existing: Sequence[Price], allowed: Callable[[Price], bool]) -> list[Price]:
+    """Of one product's prices, the latest for each plan and seller that stands and applies on this board."""
     superseded = {price.supersedes for price in existing}
     latest = {
         (price.plan, price.seller): price
-        for price in existing
-        if not (price.retracted or price.id in superseded)
-        and inputs.board.covers(price.region)
-        and _rights_allow(inputs, price)
+        for price in sorted(existing, key=lambda price: (price.verified_at, price.id))
+        if not (price.retracted or price.id in superseded) and board.covers(price.region) and allowed(price)
     }
     return sorted(latest.values(), key=lambda price: price.id)
 
 
+def _in_force(inputs: Inputs, prices: Sequence[Price], as_of: datetime) -> list[Price]:
+    existing = [price for price in prices if inputs.foresight or price.verified_at <= as_of]
+    return latest_offers(inputs.board, existing, partial(_rights_allow, inputs))
+
+
 def _rights_allow(inputs: Inputs, price: Price) -> bool:
-    source = inputs.sources.get(price.source_id)
-    linked_fact = source is not None and source.status == "facts-only" and price.source_url is not None
-    return linked_fact or may_use(source, inputs.include_private)
+    return may_use(inputs.sources.get(price.source_id), inputs.include_private, price.source_url is not None)
 
 
 def _try_offer(board: Board, candidate: Candidate, price: Price, workload: Decimal, as_of: datetime) -> Offer:
@@ -135,9 +136,9 @@ def _requirement_problems(board: Board, features: Mapping[str, Any]) -> Iterator
         if stated is None:
             yield "unknown", f"{name} is not stated"
         elif (met := _meets(stated, wanted)) is None:
-            yield "unknown", f"{name} is {fact(stated)}, which cannot be compared with {_asked(wanted)}"
+            yield "unknown", f"{name} is {fact(stated)}, which cannot be compared with {asked(wanted)}"
         elif not met:
-            yield "fails", f"{name} is {fact(stated)} and must be {_asked(wanted)}"
+            yield "fails", f"{name} is {fact(stated)} and must be {asked(wanted)}"
 
 
 def _meets(stated: Any, wanted: Any) -> bool | None:
@@ -149,7 +150,7 @@ def _meets(stated: Any, wanted: Any) -> bool | None:
     return alike(stated, wanted) if comparable else None
 
 
-def _asked(wanted: object) -> str:
+def asked(wanted: object) -> str:
     if not isinstance(wanted, dict):
         return fact(wanted)
     limits = (("min", "at least"), ("max", "at most"))

@@ -4,8 +4,8 @@ from math import fsum, sqrt
 from operator import add, mul, sub
 
 from core.engine.results import CountedRow, Lead, MetricLead, MetricResult, ProductResult
-from core.engine.student import Z_95, t_quantile
 from core.records.fields import EPSILON
+from core.stats.student import Z_95, t_quantile
 
 # Two differences agree by luck too often: pooling them crowns one of two equal products in over 5% of noisy boards.
 FEWEST_ORIGINS = 3

@@ -7,13 +7,13 @@ from math import fsum, hypot, sqrt
 from core.engine.admission import Admitted, admit
 from core.engine.inputs import Inputs
 from core.engine.results import CountedRow, Interval, LeftOutRow, MetricResult, Pricing, ProductResult
-from core.engine.student import t_quantile
 from core.engine.twins import same_number, twins
 from core.engine.words import BoundsKind
 from core.records.board import Metric
 from core.records.evidence import Evidence
 from core.records.rules import FIRST_RULES
 from core.records.source import Source
+from core.stats.student import t_quantile
 
 MOST_CAUTION = 8.0
 

@@ -44,6 +44,11 @@ class BoardFiles:
         self._public_view: BoardFiles | None = None
         self._private_spells: dict[str, tuple[datetime, datetime]] = {}  # by product, from and until when
 
+    @property
+    def sound_boards(self) -> dict[str, Board]:
+        """Those whose own file has no fault."""
+        return {board_id: board for board_id, (board, _) in self.boards.items() if board}
+
     def changed(self) -> bool:
         """Whether `refresh` has anything to do. Opens no file."""
         parts = (self._board_folder, self._evidence_folder, self._price_folder, self.observations)
@@ -107,10 +112,8 @@ class BoardFiles:
         if self._board_folder.unlistable:
             found.append(Fault("boards", None, None, self._board_folder.unlistable))
         found += (fault for _, faults in self._row_faults() for fault in faults)
-        for row_id, line in self.evidence.lines.items():
-            # A corrected row is history, and its file may rightly have been replaced.
-            if row_id not in self.evidence.successors and not line.row.retracted:
-                found += self.observations.faults(line)
+        for line in self.evidence.in_force():  # a corrected row's file may rightly have been replaced
+            found += self.observations.faults(line)
         return in_file_order(found)
 
     def faults_touching(self, board: Board, include_private: bool) -> list[Fault]:

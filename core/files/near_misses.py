@@ -9,15 +9,14 @@ from typing import Any
 from core.files.board_files import BoardFiles, in_file_order
 from core.files.faults import Fault, quoted
 from core.files.rows import RowLine
-from core.files.rowset import RowSet
 
 _UNSEEN = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x20]")
 
 
 def near_misses(files: BoardFiles) -> list[Fault]:
     """One for each doubtful spelling, at the first row in force that has it."""
-    boards = [board for board, _ in files.boards.values() if board]
-    evidence, prices = _in_force(files.evidence), _in_force(files.prices)
+    boards = files.sound_boards.values()
+    evidence, prices = list(files.evidence.in_force()), list(files.prices.in_force())
     origins = Counter(line.row.origin_group for line in evidence)
     commonest = {_loosely(name): name for name, _ in reversed(origins.most_common())}
     products = {each.product for board in boards for each in board.candidates}
@@ -40,10 +39,6 @@ def _almost(lines: list[RowLine[Any]], field: str, known: Collection[str], effec
             if meant := spelled.get(_loosely(name)):
                 advice = "if they are the same, spell them alike"
                 yield line.fault(field, f"{quoted(name)} is not quite {quoted(meant)}, {effect}; {advice}")
-
-
-def _in_force(rows: RowSet[Any]) -> list[RowLine[Any]]:
-    return [line for row_id, line in rows.lines.items() if row_id not in rows.successors and not line.row.retracted]
 
 
 def _loosely(name: str) -> str:

@@ -133,7 +133,7 @@ def _read(
         try:
             if len(text) > MAX_LINE_LENGTH:
                 raise ValueError(f"the line has {len(text):,} characters; the limit is {MAX_LINE_LENGTH:,}")
-            found.lines.append(tuple.__new__(RowLine, (parse(text), name, number, text)))  # twice as quick as Line()
+            found.lines.append(tuple.__new__(RowLine, (parse(text), name, number, text)))  # twice as quick as RowLine()
         except (ValueError, ArithmeticError, RecursionError) as error:
             if MARKER.fullmatch(text):
                 markers.append((number, text[0]))

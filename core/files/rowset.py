@@ -30,6 +30,23 @@ class RowSet(Generic[Row]):
         """Also those whose id another row has taken."""
         return (line.row for file in self._files for line in file.lines)
 
+    def is_in_force(self, row: Row) -> bool:
+        return not row.retracted and row.id not in self.successors
+
+    def in_force(self) -> Iterator[RowLine[Row]]:
+        return (line for line in self.lines.values() if self.is_in_force(line.row))
+
+    def corrections_of(self, line: RowLine[Row]) -> list[RowLine[Row]]:
+        """The row that supersedes it, the one that supersedes that, and so on."""
+        chain = {line.row.id: line}
+        while (later := self.successors.get(line.row.id)) and later.row.id not in chain:
+            line = chain[later.row.id] = later
+        return list(chain.values())[1:]
+
+    def latest(self, line: RowLine[Row]) -> RowLine[Row]:
+        later = self.corrections_of(line)
+        return later[-1] if later else line
+
     @cached_property
     def ids(self) -> set[str | None]:
         """Also of the lines that are faulty."""

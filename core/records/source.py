@@ -67,3 +67,9 @@ class Source(BaseModel):
     @property
     def is_safeguarded_own_test(self) -> bool:
         return self.own_test and self.protocol_grade == "auditable" and self.safeguards.all_met
+
+
+def may_publish(source: Source | None, *, linked_fact: bool = False) -> bool:
+    """`linked_fact` is for a price with a link, which is all that a facts-only source may give."""
+    status = source.status if source else None
+    return status in ("cleared", "attribution") or (linked_fact and status == "facts-only")

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import stdtrit
 
 from core.stats.draws import level_picks
 from core.stats.sample import FEWEST_LEVELS, Sample
+from core.stats.student import Z_95, t_quantile
 
 _WEIGHTS_PER_BATCH = 65_536
 
@@ -47,7 +47,7 @@ def bootstrap_interval(sample: Sample, seed: int, row_id: str) -> tuple[float, f
 
 def small_sample_factor(levels: int) -> float:
     """How much too narrow a percentile interval over this many levels is."""
-    return float(stdtrit(levels - 1, 0.975)) / 1.96 * math.sqrt(levels / (levels - 1))
+    return t_quantile(levels - 1, 0.975) / Z_95 * math.sqrt(levels / (levels - 1))
 
 
 def level_codes(cells: Sequence[str]) -> Codes:

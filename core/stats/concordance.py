@@ -7,6 +7,7 @@ from itertools import combinations
 from statistics import fmean, stdev
 
 from core.records.fields import EPSILON
+from core.stats.student import t_quantile
 
 FEWEST_FOR_AN_INTERVAL = 3
 
@@ -34,10 +35,8 @@ def concordance(board: Sequence[float], experts: Sequence[Sequence[float]]) -> C
     among = [tau for pair in combinations(experts, 2) if (tau := kendall_tau(*pair)) is not None]
     mean, count, ends = fmean(taus), len(taus), None
     if count >= FEWEST_FOR_AN_INTERVAL:
-        from scipy.special import stdtrit
-
         # A few experts can agree exactly by luck. The spread is at least that of one who swaps one pair.
         least = 2 / math.comb(len(board), 2) / math.sqrt(count)
-        reach = float(stdtrit(count - 1, 0.975)) * max(stdev(taus), least) / math.sqrt(count)
+        reach = t_quantile(count - 1, 0.975) * max(stdev(taus), least) / math.sqrt(count)
         ends = max(-1.0, mean - reach), min(1.0, mean + reach)
     return Concordance(mean, ends, fmean(among) if among else None, count)

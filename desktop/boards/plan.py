@@ -16,7 +16,7 @@ from desktop.widgets.controls import button, line_edit
 from desktop.widgets.layout import STRETCH, panel, row
 from desktop.widgets.tables import Column
 from desktop.widgets.text import Label
-from ledger.boards.overview.rates import rates_of, save_rates
+from ledger.boards.overview.testing_costs import costs_of_testing, save_costs_of_testing
 from ledger.boards.overview.view import ShownBoard
 
 
@@ -56,7 +56,7 @@ class PlanTab(TableTab[PlanLine]):
         verdict, board, found = shown.result.verdict, shown.written, self.watch.follow_up
         if found is None and shown.view.board_id == self._board_id:
             return  # the new plan follows at once, and a rate may be half typed
-        plan, rates = found.plan if found else None, rates_of(board)
+        plan, rates = found.plan if found else None, costs_of_testing(board)
         tasks = [self._task(task) for task in beside_the_plan(verdict.to_settle, plan)]
         steps = [self._step(*each, board.currency) for each in cheapest_first(plan, rates)] if plan else []
         footer = "Cheapest test first. Chances are simulated from this board's rows, and take its prices as checked."
@@ -95,4 +95,4 @@ class PlanTab(TableTab[PlanLine]):
         context, box = self.watch.context, self.rates[unit]
         if box.isModified():
             box.setModified(False)
-            context.attempt(lambda: save_rates(context.workspace.root, self._board_id, {unit: box.text()}))
+            context.attempt(lambda: save_costs_of_testing(context.workspace.root, self._board_id, {unit: box.text()}))

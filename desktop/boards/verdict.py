@@ -16,7 +16,7 @@ from desktop.boards.watch import BoardWatch
 from desktop.widgets.controls import button
 from desktop.widgets.layout import STRETCH, Card, column, panel, row
 from desktop.widgets.text import Chip, Label, set_tooltip
-from ledger.boards.overview.rates import rates_of
+from ledger.boards.overview.testing_costs import costs_of_testing
 from ledger.boards.overview.view import FollowUp, ShownBoard
 
 
@@ -114,7 +114,9 @@ class VerdictCard(Card):
             self.remedy.setText("See the plan")
             if found and found.plan:
                 self.next_step.setMinimumHeight(0)
-                self.next_step.show_text(self._watch.worded(f"Next: {advice(found.plan, rates_of(shown.written))}"))
+                self.next_step.show_text(
+                    self._watch.worded(f"Next: {advice(found.plan, costs_of_testing(shown.written))}")
+                )
             else:  # its lines are held open, so that the tabs below do not jump each time
                 self.next_step.setMinimumHeight(self.next_step.height() if self.next_step.isVisible() else 0)
                 self.next_step.show_text("Working out what would settle it…")

@@ -11,7 +11,7 @@ from core.engine.settle import beside_the_plan
 from core.engine.value import value_ratios
 from core.files.snapshots import snapshots_of
 from desktop.cli.common import print_table, say, warn
-from ledger.boards.overview.rates import rates_of
+from ledger.boards.overview.testing_costs import costs_of_testing
 from ledger.boards.scoring import BoardWorkspace, finished
 
 _LAPSES_SHOWN = 8
@@ -80,7 +80,7 @@ def _print_plan(result: BoardResult, plan: Plan | None) -> None:
     say("\nTest plan")
     for line in filter(None, dict.fromkeys((plan.text, None if plan.steps else advice(plan, {})))):
         say(line)
-    for step, cost in cheapest_first(plan, rates_of(result.board)):
+    for step, cost in cheapest_first(plan, costs_of_testing(result.board)):
         price = "" if cost is None else f", for {words.money(cost, result.board.currency)}"
         say(f"- {step.text}. Chance to settle it: {chance_in_words(step.chance)}{price}.")
 

@@ -17,7 +17,7 @@ _MOST_OFFERED = 10
 
 
 def offer_candidates(context: Context, parent: QWidget, board_id: str, lacking: Sequence[ProductCount]) -> None:
-    from ledger.boards.editing.new_candidates import add_to_board  # slow to import
+    from ledger.boards.editing.boards import add_to_board  # slow to import
 
     dialog, fields = Dialog(parent, "Add candidates to the board"), {}
     for each in lacking[:_MOST_OFFERED]:

@@ -103,7 +103,7 @@ class BoardWorkspace:
     def faults(self) -> list[Fault]:
         """All faults in boards, evidence, prices, observations and the rights register. Runs no bootstrap."""
         files = self.files
-        boards = {board_id: board for board_id, (board, _) in files.boards.items() if board}
+        boards = files.sound_boards
         ranked = rankings_faults(self.root, boards, is_sample=read_manifest(self.root)[0].sample)
         return in_file_order([*files.faults(), *self.sealed.vanished(files, boards), *ranked])
 

@@ -4,15 +4,15 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 from typing import Literal, NamedTuple
 
+from core.engine.cost import latest_offers
 from core.files.board_files import BoardFiles
 from core.files.snapshots import frozen_changes
 from core.records.board import Board
 from core.records.evidence import Evidence
-from core.records.price import Price
+from core.records.source import may_publish
 from core.shadow.compare import Difference
 from core.text import counted
 from ledger.errors import Refusal
-from ledger.publishing.material import may_publish
 
 Cure = Literal["edit_source", "correct_price", "edit_board", "open_board", "publish_too"]
 
@@ -67,7 +67,8 @@ class BlockerFinder:
             for row in rows:
                 if not row.retracted and row.id not in replaced:
                     by_source.setdefault(row.source_id, []).append(row.id)
-            for price in self._offers(board, candidate.product):
+            existing = [each for each in self._prices.get(candidate.product, ()) if each.verified_at <= self._as_of]
+            for price in latest_offers(board, existing, allowed=lambda _: True):
                 source = self._register.sources.get(price.source_id)
                 if source is None:
                     by_source.setdefault(price.source_id, []).append(price.id)
@@ -89,17 +90,6 @@ class BlockerFinder:
                     f'The source "{source_id}" is not registered. Register it with its rights, or retract {rows_named}'
                 )
             yield Blocker(board_id, text, "edit_source", source_id)
-
-    def _offers(self, board: Board, product: str) -> list[Price]:
-        """Those that would be in force if their rights were in order."""
-        existing = [price for price in self._prices.get(product, ()) if price.verified_at <= self._as_of]
-        replaced = {price.supersedes for price in existing}
-        latest = {
-            (price.plan, price.seller): price
-            for price in sorted(existing, key=lambda price: (price.verified_at, price.id))
-            if board.covers(price.region) and not price.retracted and price.id not in replaced
-        }
-        return list(latest.values())
 
 
 def mismatches(board_id: str, found: Sequence[Difference]) -> Iterator[Blocker]:

@@ -28,7 +28,7 @@ from ledger.publishing.own_corrections import (
 )
 from ledger.publishing.pages import Pages, slug
 from ledger.publishing.plan import PublicationPlan
-from ledger.publishing.sealing import Edition
+from ledger.publishing.sealing import BoardOnSite
 from ledger.publishing.showings import Showing, showings_of, what_it_rests_on
 
 
@@ -39,10 +39,10 @@ class BoardPages:
         self.corrections: list[OwnCorrections] = []
         self._observed = Observed(plan.root, plan.files.observations)
 
-    def write(self, edition: Edition, sections: Callable[[Snapshot], Mapping[str, object]]) -> Snapshot:
-        pages, register, shown = self._pages, self._plan.register, edition.shown
-        home = f"boards/{edition.board_id}"
-        snapshot = self._copy_snapshots(edition, home)
+    def write(self, on_site: BoardOnSite, sections: Callable[[Snapshot], Mapping[str, object]]) -> Snapshot:
+        pages, register, shown = self._pages, self._plan.register, on_site.shown
+        home = f"boards/{on_site.board_id}"
+        snapshot = self._copy_snapshots(on_site, home)
         board, result = snapshot.definition, snapshot.result
         pages.write(f"{home}/board.json", downloads.twin(snapshot, shown.folder))
         pages.write(f"{home}/table.csv", downloads.table(snapshot))
@@ -56,12 +56,12 @@ class BoardPages:
         amendments, price_amendments = amendments_in(snapshot, self._plan), dict[str, list[Amendment]]()
         for each in (each for each in amendments if each.metric is None):
             price_amendments.setdefault(each.product, []).append(each)
-        own = withdrawals_in(edition.history, register), of_published_rows(amendments, edition.history)
-        self.corrections.append(OwnCorrections(edition.board_id, board.title, names, *own))
+        own = withdrawals_in(on_site.history, register), of_published_rows(amendments, on_site.history)
+        self.corrections.append(OwnCorrections(on_site.board_id, board.title, names, *own))
         charted = drawings.sealed_board(snapshot)
         showings = showings_of(snapshot, charted, names, sentence)
         self.showings += showings.values()
-        open_history = [each for each in edition.history if each.is_open(register)]
+        open_history = [each for each in on_site.history if each.is_open(register)]
         pages.render(
             f"{home}/index.html",
             "board.html",
@@ -81,22 +81,22 @@ class BoardPages:
         lines = evidence_lines(snapshot, names, dict(self._observations(snapshot, home)), amendments)
         pages.render(f"{home}/evidence.html", "evidence.html", **common, lines=lines)
         log = {
-            "entries": [(each, each.story(register), each in open_history) for each in edition.history[::-1]],
+            "entries": [(each, each.story(register), each in open_history) for each in on_site.history[::-1]],
             "kinds": KIND_WORDS,
             "linked_rows": {row["id"] for row in result["evidence"]},
         }
         pages.render(f"{home}/changelog.html", "changelog.html", **common, **log)
-        feed_id = uuid.uuid5(uuid.NAMESPACE_URL, f"recledger:{edition.history[0].seal}").urn
+        feed_id = uuid.uuid5(uuid.NAMESPACE_URL, f"recledger:{on_site.history[0].seal}").urn
         pages.render(f"{home}/feed.xml", "feed.xml", **common, **log, feed_id=feed_id)
         return snapshot
 
-    def _copy_snapshots(self, edition: Edition, home: str) -> Snapshot:
+    def _copy_snapshots(self, on_site: BoardOnSite, home: str) -> Snapshot:
         """Returns the one that is shown. Any that draws on a source since barred is withheld."""
-        for each in edition.history:
+        for each in on_site.history:
             if each.is_open(self._plan.register):
-                path = edition.path(self._plan.root, each)
+                path = on_site.path(self._plan.root, each)
                 try:
-                    content = (each is edition.shown and edition.new_content()) or None
+                    content = (each is on_site.shown and on_site.new_content()) or None
                     content = content or decode(read_bytes(path, MAX_SNAPSHOT_BYTES)).encode()
                 except ValueError as error:
                     raise Refusal(f"{path} changed during the build: {error}.") from None

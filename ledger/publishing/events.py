@@ -10,8 +10,8 @@ from core.files.sealing import declared
 from core.records.board import Board
 from core.records.rules import RULE_CHANGES
 from core.records.snapshot import CauseKind, Event, Hashes, Snapshot
-from core.records.source import Source
-from ledger.publishing.material import Material, lines_hash, may_publish
+from core.records.source import Source, may_publish
+from ledger.publishing.material import Material, lines_hash
 
 # What can be switched off to see whether it mattered. The past cannot: an edited row's old content is gone.
 Factor = Literal["rules", "definition", "grades", "new_rows", "corrections", "expiry", "prices", "lapses", "past"]

@@ -16,9 +16,9 @@ from core.engine.words import STATUS, listed
 from core.files.snapshots import read_snapshot, same_scale, snapshots_of
 from core.records.board import Board
 from core.records.snapshot import CauseKind, ChangesSince, Code, Event, Move, Snapshot
-from core.records.source import Source
+from core.records.source import Source, may_publish
 from ledger.boards.scoring import BoardWorkspace, Steps
-from ledger.publishing.material import has_private_links, may_publish
+from ledger.publishing.material import has_private_links
 from ledger.publishing.withheld import without_candidates, without_names
 
 KIND_WORDS: dict[CauseKind, str] = {
@@ -76,7 +76,7 @@ class Story(NamedTuple):
 
     @property
     def lines(self) -> list[tuple[str, str]]:
-        """ChangesSince, each with its causes as one text."""
+        """The changes, each with its causes as one text."""
         lines = [(" ".join(group.texts), _in_a_line(group.causes)) for group in self.grouped]
         besides = _in_a_line(self.besides)
         if not lines:

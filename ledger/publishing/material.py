@@ -24,19 +24,13 @@ from core.records.evidence import Evidence, by_subject
 from core.records.price import Price, by_product
 from core.records.rankings import Rankings
 from core.records.snapshot import Hashes, Snapshot
-from core.records.source import Source
+from core.records.source import Source, may_publish
 from core.shadow.board import Shadow
 from core.shadow.compare import Difference, differences
 from core.shadow.lines import Lines
 from ledger.boards.scoring import finished
 
-OPEN = ("cleared", "attribution")
-
 _public_link = lru_cache(maxsize=4096)(public_link)  # rows share links, and each is looked at again once sealed
-
-
-def may_publish(source: Source | None, *, linked_fact: bool = False) -> bool:
-    return source is not None and (source.status in OPEN or (linked_fact and source.status == "facts-only"))
 
 
 def linked_rows(result: Json) -> list[Json]:

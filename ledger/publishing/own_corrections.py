@@ -10,11 +10,10 @@ from core.files.rows import RowLine
 from core.files.sealing import row_hash
 from core.records.evidence import Evidence
 from core.records.snapshot import Snapshot
-from core.records.source import Source
+from core.records.source import Source, may_publish
 from ledger.boards.editing.entries import is_typed
 from ledger.boards.editing.rows import value_of
 from ledger.publishing.history import Cause, Publication
-from ledger.publishing.material import may_publish
 from ledger.publishing.plan import PublicationPlan
 from ledger.publishing.withheld import is_named
 

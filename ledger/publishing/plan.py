@@ -20,7 +20,7 @@ from ledger.publishing.history import read_history
 from ledger.publishing.material import with_public_links
 from ledger.publishing.output import Output
 from ledger.publishing.recommendations import Ledger, public_ledger
-from ledger.publishing.sealing import Edition, Sealer
+from ledger.publishing.sealing import BoardOnSite, Sealer
 from ledger.publishing.withheld import without_candidates
 from ledger.workspace.manifest import MANIFEST, Manifest, read_manifest, site_address
 
@@ -31,7 +31,7 @@ class PublicationPlan:
     manifest: Manifest
     files: BoardFiles
     register: dict[str, Source]
-    editions: dict[str, Edition] = field(default_factory=dict)  # of every board that the site will have
+    boards: dict[str, BoardOnSite] = field(default_factory=dict)  # of every board that the site will have
     chosen: list[str] = field(default_factory=list)
     ledger: Ledger = field(default_factory=Ledger)
     corrections: list[Correction] = field(default_factory=list)
@@ -43,7 +43,7 @@ class PublicationPlan:
     @property
     def fingerprint(self) -> str:
         """Of the boards alone: checkers may well add ledger rows between a preview and its publication."""
-        return digest({board_id: edition.shown.seal for board_id, edition in self.editions.items()})
+        return digest({board_id: on_site.shown.seal for board_id, on_site in self.boards.items()})
 
 
 def make_plan(
@@ -88,13 +88,13 @@ def make_plan(
             try:
                 if board and not faults:
                     with collector_paused():
-                        plan.editions[board_id] = sealer.edition(board_id, board, history)
+                        plan.boards[board_id] = sealer.sealed(board_id, board, history)
             except Blocked as blocked:
                 plan.blockers += blocked.blockers
         elif history:
-            folders, on_site = [each.folder for each in history], output and output.present.boards.get(board_id)
-            kept = history[: folders.index(on_site) + 1] if on_site in folders else history
-            _carry(plan, Edition(board_id, kept), is_draft=board_id in drafts)
+            folders, shown = [each.folder for each in history], output and output.present.boards.get(board_id)
+            kept = history[: folders.index(shown) + 1] if shown in folders else history
+            _carry(plan, BoardOnSite(board_id, kept), is_draft=board_id in drafts)
         yield
     for source_id, url in {row.source_id: row.url for row in plan.ledger.rows}.items():
         source = plan.register[source_id]
@@ -103,7 +103,7 @@ def make_plan(
         plan.warnings.append(f"The site gets no sitemap: url in {MANIFEST} must be like https://example.org/advice/.")
     plan.blockers += (Blocker(None, f"The ledger's rights are in doubt: {fault}") for fault in plan.ledger.faults)
     listed = {
-        name: [each.product for each in edition.shown.definition.candidates] for name, edition in plan.editions.items()
+        name: [each.product for each in on_site.shown.definition.candidates] for name, on_site in plan.boards.items()
     }
     plan.answers = public_answers(root, listed, as_of, manifest.sample, private=withheld)
     plan.blockers += plan.answers.blockers
@@ -115,13 +115,13 @@ def make_plan(
     return plan
 
 
-def _carry(plan: PublicationPlan, edition: Edition, *, is_draft: bool) -> None:
-    barred, board_id = edition.shown.barred_sources(plan.register), edition.board_id
+def _carry(plan: PublicationPlan, on_site: BoardOnSite, *, is_draft: bool) -> None:
+    barred, board_id = on_site.shown.barred_sources(plan.register), on_site.board_id
     why = f"its last publication draws on {', '.join(barred)}, which may no longer be published"
-    if edition.shown.leak and not barred:
-        why = f"its last publication {edition.shown.leak}"
-    if edition.shown.is_open(plan.register):
-        plan.editions[board_id] = edition
+    if on_site.shown.leak and not barred:
+        why = f"its last publication {on_site.shown.leak}"
+    if on_site.shown.is_open(plan.register):
+        plan.boards[board_id] = on_site
     elif is_draft:
         plan.warnings.append(f"The draft {board_id} is left off the site: {why}.")
     else:

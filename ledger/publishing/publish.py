@@ -84,7 +84,7 @@ def publish(
             raise Refusal("A board has changed since the preview. Look at the new one, then publish again.")
         with output.drafting() as draft:
             files = write_site(plan, draft, workspace.progress)
-            output.finish_draft({board_id: each.shown.folder for board_id, each in plan.editions.items()}, files)
+            output.finish_draft({board_id: each.shown.folder for board_id, each in plan.boards.items()}, files)
             # Snapshots first: a site must never show one that the workspace lacks.
             workspace.progress("Sealing the snapshots", 0, 0)
             with _snapshots_sealed(plan):
@@ -96,16 +96,16 @@ def _preview(plan: PublicationPlan, as_of: datetime) -> PublicationPreview:
     boards = {
         board_id: BoardPreview(
             board_id,
-            edition.shown.result["headline"],
-            edition.shown.result["sentence"],
-            edition.path(Path(), edition.shown).as_posix(),
-            edition.packed is not None,
-            edition.shown.story(plan.register).named(Names(edition.shown.definition)),
+            on_site.shown.result["headline"],
+            on_site.shown.result["sentence"],
+            on_site.path(Path(), on_site.shown).as_posix(),
+            on_site.packed is not None,
+            on_site.shown.story(plan.register).named(Names(on_site.shown.definition)),
         )
-        for board_id, edition in plan.editions.items()
+        for board_id, on_site in plan.boards.items()
         if board_id in plan.chosen
     }
-    kept = {board_id: edition.shown.folder for board_id, edition in plan.editions.items() if board_id not in boards}
+    kept = {board_id: on_site.shown.folder for board_id, on_site in plan.boards.items() if board_id not in boards}
     ahead = [f"{as_of.date()} has not come yet."] if as_of.date() > datetime.now(UTC).date() else []
     counts = len(plan.ledger.rows), len(plan.corrections)
     return PublicationPreview(
@@ -131,10 +131,10 @@ def _snapshots_sealed(plan: PublicationPlan) -> Iterator[None]:
     shutil.rmtree(drafts, ignore_errors=True)
     try:
         moves = {}
-        for board_id, edition in plan.editions.items():
-            if (content := edition.new_content()) is not None:
+        for board_id, on_site in plan.boards.items():
+            if (content := on_site.new_content()) is not None:
                 write_atomically(drafts / board_id, content)
-                moves[drafts / board_id] = edition.path(plan.root, edition.shown)
+                moves[drafts / board_id] = on_site.path(plan.root, on_site.shown)
         for draft, path in moves.items():
             _place(draft, path)
             placed.append(path)

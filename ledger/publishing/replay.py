@@ -16,8 +16,9 @@ from core.files.observations import BadCells
 from core.records.evidence import Evidence, by_subject
 from core.records.price import by_product
 from core.records.snapshot import Snapshot
+from core.records.source import may_publish
 from ledger.publishing.events import Factor, first_of
-from ledger.publishing.material import Material, may_publish
+from ledger.publishing.material import Material
 
 
 class Replay:

@@ -29,7 +29,7 @@ from ledger.version import application_version, code_commit
 
 
 @dataclass(frozen=True)
-class Edition:
+class BoardOnSite:
     """What the site is to show of one board."""
 
     board_id: str
@@ -62,7 +62,7 @@ class Sealer:
         self._observed = Observed(root, files.observations)
         self._earlier = earlier.evidence.keys() | earlier.prices.keys()
 
-    def edition(self, board_id: str, board: Board, history: Sequence[Publication]) -> Edition:
+    def sealed(self, board_id: str, board: Board, history: Sequence[Publication]) -> BoardOnSite:
         """Raises Blocked. A board with nothing new since its last snapshot of the same day keeps that one."""
         as_of, day = self._as_of, self._as_of.date()
         try:
@@ -85,12 +85,12 @@ class Sealer:
         definition, sources = declared(board), declared(dict(material.sources))
         if earlier:
             last = earlier[-1]
-            before = read_snapshot(Edition(board_id, earlier).path(self._root, last))
+            before = read_snapshot(BoardOnSite(board_id, earlier).path(self._root, last))
             content = (definition, sources, hashes, self._sample, material.rules, result | {"as_of": None})
             is_repeat = before.as_of.date() == day and content == _content(before)
             is_repeat = is_repeat and declared(material.rankings) == declared(before.rankings)
             if is_repeat and last.is_open(self._files.register.sources):
-                return Edition(board_id, earlier)
+                return BoardOnSite(board_id, earlier)
             changes = without_names(self._changes(before, last.folder, material, result, hashes), self._withheld)
         commit, modified = code_commit()
         document = {
@@ -114,7 +114,7 @@ class Sealer:
         publication = Publication.of(
             parse_snapshot(document | {"seal": seal}), next_path(self._root, board_id, day).parent.name
         )
-        return Edition(board_id, [*earlier, publication], zlib.compress(written, 1))
+        return BoardOnSite(board_id, [*earlier, publication], zlib.compress(written, 1))
 
     def _changes(self, before: Snapshot, folder: str, material: Material, result: Json, hashes: Hashes) -> ChangesSince:
         found = EventFinder(before, material, result, hashes, self._files.register.sources, self._earlier).found()

@@ -32,8 +32,6 @@ class Measure(NamedTuple):
 
 
 class ShownOffer(NamedTuple):
-    """One offer."""
-
     cost: str
     about: str
     url: str | None

@@ -32,16 +32,16 @@ def write_site(plan: PublicationPlan, folder: Path, progress: Callable[[str, int
     pages, credits = Pages(folder, plan.manifest, NAVIGATION), Credits(plan.register)
     for name in _COPIED:
         pages.write(name, (RESOURCES / name).read_text(encoding="utf-8").encode())
-    definitions = {board_id: edition.shown.definition for board_id, edition in plan.editions.items()}
+    definitions = {board_id: on_site.shown.definition for board_id, on_site in plan.boards.items()}
     titles = {board_id: each.title for board_id, each in definitions.items()}
     with collector_paused():
         directory = Directory(definitions.values(), plan.ledger.rows, plan.answers.names)
     boards, answers = BoardPages(pages, plan, directory), AnswerPages(pages, plan.answers, plan.ledger, directory)
-    for done, edition in enumerate(plan.editions.values()):
-        progress(f"Writing {edition.shown.definition.title}", done, len(plan.editions))
+    for done, on_site in enumerate(plan.boards.values()):
+        progress(f"Writing {on_site.shown.definition.title}", done, len(plan.boards))
         with collector_paused():
             # `sections` are further parts of a board's page: a template each, with its values.
-            credits.note_board(boards.write(edition, sections=answers.write))
+            credits.note_board(boards.write(on_site, sections=answers.write))
     progress("Writing the ledger", 0, 0)
     with collector_paused():
         ledger = LedgerPages(pages, plan, directory, titles)
@@ -53,7 +53,7 @@ def write_site(plan: PublicationPlan, folder: Path, progress: Callable[[str, int
             products.append(listed)
     credits.note_ledger(plan.ledger)
 
-    editions = sorted(plan.editions.values(), key=lambda edition: edition.shown.definition.title.casefold())
+    boards_by_title = sorted(plan.boards.values(), key=lambda on_site: on_site.shown.definition.title.casefold())
     verdicts = [
         IndexEntry(
             titles[each.board_id],
@@ -61,10 +61,10 @@ def write_site(plan: PublicationPlan, folder: Path, progress: Callable[[str, int
             each.shown.result["sentence"],
             [each.shown.definition.job],
         )
-        for each in editions
+        for each in boards_by_title
     ]
     everything = {"Boards": verdicts, "Categories": categories, "Products": products, "Other jobs": jobs}
-    pages.render("index.html", "index.html", editions=editions, categories=categories, rows=len(plan.ledger.rows))
+    pages.render("index.html", "index.html", boards=boards_by_title, categories=categories, rows=len(plan.ledger.rows))
     pages.render("products/index.html", "products.html", products=products)
     pages.render("search.html", "search.html", everything=everything)
     pages.render("method.html", "method.html")

@@ -103,9 +103,9 @@ class _Verifier:
             yield f"It was sealed for the board {snapshot.board} as of {snapshot.as_of.date()}, and has been moved."
         yield from self._predecessor(snapshot)
 
-        faults: list[str] = []
-        evidence = _sealed_rows(snapshot.inputs.evidence, self._evidence, self._earlier.evidence, faults)
-        prices = _sealed_rows(snapshot.inputs.prices, self._prices, self._earlier.prices, faults)
+        evidence = _sealed_rows(snapshot.inputs.evidence, self._evidence, self._earlier.evidence)
+        prices = _sealed_rows(snapshot.inputs.prices, self._prices, self._earlier.prices)
+        faults = [*_altered(snapshot.inputs.evidence, evidence), *_altered(snapshot.inputs.prices, prices)]
         observed = self._observed.under(snapshot.rules)
         for row_id, sealed in snapshot.inputs.observations.items():
             if (line := evidence.get(row_id)) and line.row.observations:
@@ -144,17 +144,17 @@ class _Verifier:
 
 
 def _sealed_rows(
-    sealed: Mapping[str, str], lines: Mapping[str, RowLine[Row]], earlier: Mapping[str, RowLine[Row]], faults: list[str]
+    sealed: Mapping[str, str], lines: Mapping[str, RowLine[Row]], earlier: Mapping[str, RowLine[Row]]
 ) -> dict[str, RowLine[Row]]:
-    found = {}
+    return {row_id: line for row_id, wanted in sealed.items() if (line := earlier.get(wanted) or lines.get(row_id))}
+
+
+def _altered(sealed: Mapping[str, str], found: Mapping[str, RowLine[Row]]) -> Iterator[str]:
     for row_id, wanted in sealed.items():
-        if (line := earlier.get(wanted) or lines.get(row_id)) is None:
-            faults.append(f"The row {row_id} is missing, or can no longer be read.")
-            continue
-        found[row_id] = line
-        if row_hash(line.text) != wanted:
-            faults.append(f"The row {row_id} has been edited: {line.file}, line {line.number}.")
-    return found
+        if (line := found.get(row_id)) is None:
+            yield f"The row {row_id} is missing, or can no longer be read."
+        elif row_hash(line.text) != wanted:
+            yield f"The row {row_id} has been edited: {line.file}, line {line.number}."
 
 
 def _recomputed(snapshot: Snapshot, material: Material, *, with_wording: bool) -> Iterator[str]:

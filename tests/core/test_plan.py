@@ -10,7 +10,7 @@ from core.engine.planning.plan import find_plan
 from core.engine.planning.wording import advice, cheapest_first
 from core.files.sealing import declared
 from core.stats.sample import Sample
-from ledger.boards.overview.rates import rates_of, save_rates
+from ledger.boards.overview.testing_costs import costs_of_testing, save_costs_of_testing
 from ledger.boards.scoring import BoardWorkspace, finished
 from ledger.errors import Refusal
 from tests.core.builders import board, priced, score, write_two_boards
@@ -79,11 +79,11 @@ def test_stated_chances_come_true():
 
 def test_rates_are_kept_in_the_boards_file_and_never_sealed(tmp_path):
     write_two_boards(tmp_path)
-    save_rates(tmp_path, "one", {"sample": "0.05", "origin": "300"})
-    save_rates(tmp_path, "one", {"origin": ""})
+    save_costs_of_testing(tmp_path, "one", {"sample": "0.05", "origin": "300"})
+    save_costs_of_testing(tmp_path, "one", {"origin": ""})
     for bad in ("cheap", "-1"):
         with pytest.raises(Refusal):
-            save_rates(tmp_path, "one", {"sample": bad})
+            save_costs_of_testing(tmp_path, "one", {"sample": bad})
     definition = BoardWorkspace(tmp_path).files.boards["one"][0]
-    assert rates_of(definition) == {"sample": Decimal("0.05")}
+    assert costs_of_testing(definition) == {"sample": Decimal("0.05")}
     assert "test_costs" not in declared(definition)

@@ -13,9 +13,9 @@ from numpy.typing import NDArray
 from scipy.special import ndtr
 
 from core.engine.results import CountedRow, MetricResult
-from core.engine.student import Z_95
 from core.records.board import Metric
 from core.stats.draws import normals
+from core.stats.student import Z_95
 
 Array = NDArray[np.float64]
 

@@ -13,9 +13,9 @@ from core.engine.head_to_head import ARM_OF_TWO, FEWEST_ORIGINS
 from core.engine.planning.beliefs import FUTURES, Array, FutureRows
 from core.engine.results import MetricResult, ProductResult
 from core.engine.scores import MOST_CAUTION
-from core.engine.student import Z_95, t_quantile
 from core.records.board import HEAD_TO_HEAD
 from core.records.fields import EPSILON
+from core.stats.student import Z_95, t_quantile
 
 _least, _most, _total = np.minimum.reduce, np.maximum.reduce, np.add.reduce  # over origins
 

@@ -5,9 +5,9 @@ from collections import Counter
 from dataclasses import dataclass
 from datetime import datetime
 
+from core.engine.cost import asked
 from core.engine.inputs import Changes
 from core.engine.results import BoardResult, CountedRow, StoppedBoard
-from core.engine.words import fact
 from core.files.board_files import BoardFiles
 from core.files.rows import Row, RowLine
 from core.files.snapshots import published_definition
@@ -161,7 +161,4 @@ def _description(result: BoardResult, records: tuple[SourceRecord, ...], rows: l
 
 
 def _requirement(name: str, wanted: object) -> str:
-    if not isinstance(wanted, dict):
-        return f"{name} = {fact(wanted)}"
-    ends = [f"{words} {fact(wanted[end])}" for end, words in (("min", "at least"), ("max", "at most")) if end in wanted]
-    return f"{name} {' and '.join(ends)}"
+    return f"{name} {asked(wanted)}" if isinstance(wanted, dict) else f"{name} = {asked(wanted)}"

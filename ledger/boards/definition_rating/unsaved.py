@@ -27,7 +27,7 @@ _UNFINISHED = "The board cannot be rated until it could be saved."
 
 def gather_from_form(workspace: BoardWorkspace, board_id: str, form: BoardForm, as_of: datetime) -> Dossier:
     """`board_id` is empty for a board that has no file yet."""
-    saved = workspace.files.boards.get(board_id, (None,))[0]
+    saved = workspace.files.sound_boards.get(board_id)
     try:
         fields = _read(SETTINGS, form.settings) | {
             "seed": saved.seed if saved else 0,  # so that the intervals already drawn are found again

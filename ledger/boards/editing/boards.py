@@ -114,6 +114,18 @@ def save_board(root: Path, opened: OpenBoard, form: BoardForm) -> str:
     return f"Saved {board.title}."
 
 
+def add_to_board(root: Path, board_id: str, versions: Mapping[str, str]) -> str:
+    if not versions:
+        raise Refusal("Tick the products to add.")
+    if unversioned := [product for product, version in versions.items() if not version.strip()]:
+        raise Refusal(
+            f"Say which version is meant of {listed(unversioned)}: a measurement counts for one version only."
+        )
+    with files_locked(root):
+        add_candidates(root, board_id, {product: version.strip() for product, version in versions.items()})
+    return f"Added {listed(list(versions))} to the board."
+
+
 def add_candidates(root: Path, board_id: str, versions: Mapping[str, str]) -> None:
     """The caller holds the lock."""
     with editing_toml(root, board_file(board_id)) as document:

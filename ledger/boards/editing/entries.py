@@ -24,7 +24,6 @@ from ledger.boards.editing.rows import (
     checked,
     dated_after,
     has_no_width,
-    latest,
     marked,
     new_id,
     retraction,
@@ -58,7 +57,7 @@ def add_entry(workspace: BoardWorkspace, kind: Kind, texts: Texts, now: datetime
         raise Refusal("Value: is required, but missing.")
     with files_locked(workspace.root):
         rows, new = rows_of(workspace.files, kind), checked(kind, fields | {"id": "new"}).row
-        standing = (line.row for row_id, line in rows.lines.items() if row_id not in rows.successors)
+        standing = (line.row for line in rows.in_force())
         if any(row.product == new.product and content_of(row) == content_of(new) for row in standing):
             raise Refusal(f"The workspace already has exactly this {NOUN[kind]}.")
         append_rows(workspace, kind, [fields], entries_file(workspace.root, kind, now))
@@ -120,12 +119,7 @@ def board_to_enter(workspace: BoardWorkspace, board_id: str) -> Board:
 def last_offer(workspace: BoardWorkspace, board_id: str) -> dict[str, str]:
     """What the board's latest price may share with the next: one shop or list often has several candidates."""
     products = {each.product for each in board_to_enter(workspace, board_id).candidates}
-    rows = rows_of(workspace.files, "prices")
-    standing = [
-        line
-        for row_id, line in reversed(rows.lines.items())
-        if line.row.product in products and row_id not in rows.successors and not line.row.retracted
-    ]
+    standing = [line for line in workspace.files.prices.in_force() if line.row.product in products][::-1]
     if not standing:
         return {}
     texts = _texts_of("prices", stored(max(standing, key=lambda line: line.row.verified_at)))
@@ -133,7 +127,7 @@ def last_offer(workspace: BoardWorkspace, board_id: str) -> dict[str, str]:
 
 
 def sound_boards(workspace: BoardWorkspace) -> dict[str, Board]:
-    return {board_id: board for board_id, (board, _) in workspace.files.boards.items() if board}
+    return workspace.files.sound_boards
 
 
 def known_origins(workspace: BoardWorkspace) -> list[str]:
@@ -169,7 +163,7 @@ def _in_force(workspace: BoardWorkspace, kind: Kind, row_id: str) -> RowLine[Any
     rows = rows_of(workspace.files, kind)
     if row_id not in rows.lines:
         raise Refusal(f"There is no {NOUN[kind]} with the id {quoted(row_id)}.")
-    newest = latest(rows, rows.lines[row_id])
+    newest = rows.latest(rows.lines[row_id])
     if newest.row.retracted:
         raise Refusal(f"This {NOUN[kind]} has been retracted. Add a new one instead.")
     if newest.row.id != row_id:

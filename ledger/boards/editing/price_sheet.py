@@ -77,7 +77,7 @@ def _offers(workspace: BoardWorkspace, board: Board) -> list[list[Price]]:
     offers: dict[tuple[object, ...], list[Price]] = {}
     for candidate in board.candidates:
         for price in sorted(files.prices_by_product.get(candidate.product, ()), key=lambda p: (p.verified_at, p.id)):
-            if board.covers(price.region) and not price.retracted and price.id not in files.prices.successors:
+            if board.covers(price.region) and files.prices.is_in_force(price):
                 offers.setdefault((price.product, price.plan, price.seller), []).append(price)
     return list(offers.values())
 
@@ -93,7 +93,7 @@ def _verified(price: Price, old: Fields, amounts: Mapping[str, str], now: dateti
         if values[name] is None:
             raise Refusal(f"{place}. {label_of('prices', name)} is blank. Write 0 if it is free.")
     try:
-        fields = {name: value for name, value in old.items() if name not in ("supersedes", "reason")}
+        fields = {name: value for name, value in old.items() if name not in ("supersedes", "reason", "own_error")}
         fields |= assembled("prices", values) | {"verified_at": iso(max(now, price.verified_at + SECOND))}
         checked("prices", fields)
     except BadRow as error:

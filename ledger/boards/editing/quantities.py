@@ -6,6 +6,7 @@ from typing import Any
 
 from core.files.numbers import Quantity
 from core.stats.proportions import wilson
+from core.stats.student import t_quantile
 from ledger.boards.editing.facts import as_number
 from ledger.boards.editing.fields import PLUS_MINUS, STANDARD_DEVIATION, STANDARD_ERROR, SUCCESSES, meter_in
 from ledger.boards.editing.units import CENTS, currency_of, factor, metered_factor, scaled, split_rate
@@ -124,8 +125,6 @@ def _reach_95(name: str, spread: Decimal, size: Decimal | None) -> Decimal:
             raise WrongNumber(name, "gives an interval only with a sample size of 2 or more")
         errors = _NORMAL_95
     else:
-        from scipy.special import stdtrit
-
-        errors = float(stdtrit(float(size - 1), 0.975))
+        errors = t_quantile(int(size) - 1, 0.975)
         spread = spread / size.sqrt() if name == STANDARD_DEVIATION else spread
     return Decimal(f"{float(spread) * errors:.6g}")

@@ -127,15 +127,6 @@ def marked(fields: Fields, sample: bool) -> Fields:
     return fields | {SAMPLE_MARK: True} if sample else fields
 
 
-def latest(rows: RowSet[Any], line: RowLine[Any]) -> RowLine[Any]:
-    """The end of a row's chain of corrections."""
-    seen = set()
-    while line.row.id in rows.successors and line.row.id not in seen:
-        seen.add(line.row.id)
-        line = rows.successors[line.row.id]
-    return line
-
-
 def subject_of(row: AnyRow) -> str:
     return row.metric if isinstance(row, Evidence) else offer_name(row)
 

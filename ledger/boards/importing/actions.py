@@ -6,12 +6,12 @@ from datetime import datetime
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from core.engine.admission import may_use
 from core.engine.names import looks_like_an_id
 from core.engine.words import listed
 from core.files.appending import append_lines, undone_on_failure
 from core.files.text import write_atomically
 from core.records.evidence import Evidence
+from core.records.source import may_publish
 from core.text import counted
 from ledger.boards.editing.boards import add_candidates, board_file, name_candidates
 from ledger.boards.editing.entries import board_to_enter
@@ -178,7 +178,7 @@ def _readable_names(workspace: BoardWorkspace, plan: ImportPlan) -> dict[str, st
     """The file's own, for candidates that have only an id. A private source's words must not reach the board."""
     register, names, board_id = workspace.files.register.sources, plan.drafts.names, plan.recipe.board_id
     sources = [register.get(draft.row.source_id) for draft in plan.drafts.rows]
-    if not (board_id and names and plan.lines and all(may_use(each, include_private=False) for each in sources)):
+    if not (board_id and names and plan.lines and all(map(may_publish, sources))):
         return {}
     candidates = board_to_enter(workspace, board_id).candidates
     unnamed = {each.product for each in candidates if not each.name and looks_like_an_id(each.product)}

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from core.files.intervals import beyond_the_scale
 from core.stats.sample import Sample
@@ -14,7 +14,7 @@ from ledger.boards.importing.opening import OpenedFile
 from ledger.boards.importing.questions import Question
 from ledger.boards.importing.recipe import Recipe
 from ledger.boards.importing.uses import CLUSTER, DENOMINATOR, RAKED, WEIGHT, Use
-from ledger.boards.importing.values import Problem, TableValues
+from ledger.boards.importing.values import Problem, RowValues
 
 
 @dataclass(frozen=True)
@@ -43,10 +43,16 @@ class Drafts:
     products: list[str] = field(default_factory=list)  # that could be the reference or the baseline
 
 
-def assemble(drafts: Drafts, table_values: TableValues, recipe: Recipe, names: KnownNames) -> list[Observation]:
-    kind, roles = recipe.kind, {use.role for use in drafts.uses.values()}
+class Assembled(NamedTuple):
+    entries: list[Observation]
+    lacking: list[str]
+    problems: list[Problem]
+
+
+def assemble(read: list[RowValues], uses: dict[str, Use], recipe: Recipe, names: KnownNames) -> Assembled:
+    kind, roles = recipe.kind, {use.role for use in uses.values()}
     required = [name for name, each in FIELDS[kind].items() if each.required]
-    labels = {heading: use.role for heading, use in drafts.uses.items() if use.role in (CLUSTER, RAKED)}
+    labels = {heading: use.role for heading, use in uses.items() if use.role in (CLUSTER, RAKED)}
     clusters = [] if recipe.votes else list(labels)
     versions = (names.versions if recipe.listed_versions else {}) | recipe.versions
 
@@ -65,9 +71,9 @@ def assemble(drafts: Drafts, table_values: TableValues, recipe: Recipe, names: K
             absent.append((WEIGHT, "must be a number above 0"))
         return BadRow(*absent) if absent else fields
 
-    entries, lacking = [], set[str | None]()
+    entries, lacking, problems = [], set[str | None](), []
     made: dict[int, Fields | BadRow] = {}  # observations that say the same share one dict, and are put together once
-    for values in table_values.values:
+    for values in read:
         if id(values.fields) not in made:
             made[id(values.fields)] = whole(values.fields)
         fields = made[id(values.fields)]
@@ -85,9 +91,8 @@ def assemble(drafts: Drafts, table_values: TableValues, recipe: Recipe, names: K
         if unasked and ("product" in values.fields or "product" not in roles):
             lacking |= unasked
         else:
-            drafts.problems += [Problem(values.row, text) for text in fields.sentences(kind)]
-    drafts.lacking = [name for name in FIELDS[kind] if name in lacking]
-    return entries
+            problems += [Problem(values.row, text) for text in fields.sentences(kind)]
+    return Assembled(entries, [name for name in FIELDS[kind] if name in lacking], problems)
 
 
 def add_if_sound(

@@ -1,18 +1,10 @@
 """The product that a table's others are measured against, whose value is fixed by definition."""
 
-from collections.abc import Iterator
-
 from core.files.faults import quoted
-from core.records.evidence import Evidence
 from ledger.boards.editing.rows import has_no_width
 from ledger.boards.importing.observations import Observation
 from ledger.boards.scoring import BoardWorkspace
 from ledger.errors import Refusal
-
-
-def standing_evidence(workspace: BoardWorkspace) -> Iterator[Evidence]:
-    rows = workspace.files.evidence
-    return (line.row for key, line in rows.lines.items() if key not in rows.successors and not line.row.retracted)
 
 
 def mark_baseline(workspace: BoardWorkspace, entries: list[Observation], baseline: str) -> None:
@@ -26,7 +18,8 @@ def mark_baseline(workspace: BoardWorkspace, entries: list[Observation], baselin
     if len({fields["metric"] for fields in fixed}) > 1 and not has_no_width(fixed[0]):
         raise Refusal("The file has several metrics, and none shows the baseline as exact. Import one at a time.")
     if certain := [each.fields for each in entries if has_no_width(each.fields)]:
-        known = {(row.product, row.metric, row.value) for row in standing_evidence(workspace) if row.by_definition}
+        standing = (line.row for line in workspace.files.evidence.in_force())
+        known = {(row.product, row.metric, row.value) for row in standing if row.by_definition}
         fixed += [each for each in certain if (each["product"], each["metric"], each.get("value")) in known]
     for fields in fixed:
         fields.pop("uncertainty", None)

@@ -11,10 +11,10 @@ from core.files.tables.table import HeadedTable
 from core.records.board import Board
 from core.text import counted
 from ledger.boards.editing.fields import FIELDS, STANDARD_DEVIATION, STANDARD_ERROR, SUCCESSES
-from ledger.boards.editing.rows import Fields, has_no_width
+from ledger.boards.editing.rows import has_no_width
 from ledger.boards.importing import votes
 from ledger.boards.importing.assembly import Drafts, add_if_sound, assemble
-from ledger.boards.importing.baselines import mark_baseline, standing_evidence
+from ledger.boards.importing.baselines import mark_baseline
 from ledger.boards.importing.independence import AVERAGE, KEEP, ask_about_copies, ask_about_groups, ask_about_repeats
 from ledger.boards.importing.names import KnownNames
 from ledger.boards.importing.observations import respondent_columns, summed_up
@@ -41,7 +41,7 @@ def draft_rows(workspace: BoardWorkspace, path: Path, recipe: Recipe) -> Drafts:
 
 
 def board_of(workspace: BoardWorkspace, recipe: Recipe) -> Board | None:
-    return workspace.files.boards.get(recipe.board_id or "", (None, []))[0]
+    return workspace.files.sound_boards.get(recipe.board_id or "")
 
 
 def forget_drafts(workspace: BoardWorkspace) -> None:
@@ -92,10 +92,10 @@ def _draft_as_told(workspace: BoardWorkspace, path: Path, recipe: Recipe) -> Dra
         return _draft_votes(workspace, drafts, recipe)
     weighting = Weighting.of(uses)
     table_values = read_table(_observations(drafts, recipe) if raw else opened.table, uses, recipe, raw)
-    names = _names(workspace, drafts, recipe, [values.fields for values in table_values.values])
+    names = drafts.names = KnownNames(workspace, recipe, [values.fields for values in table_values.values])
     drafts.questions += table_values.questions
-    drafts.problems, drafts.gaps = table_values.problems, table_values.gaps
-    entries = assemble(drafts, table_values, recipe, names)
+    entries, drafts.lacking, problems = assemble(table_values.values, drafts.uses, recipe, names)
+    drafts.problems, drafts.gaps = table_values.problems + problems, table_values.gaps
     if not raw and recipe.kind == "evidence":
         drafts.products = sorted({each.fields["product"] for each in table_values.values if "product" in each.fields})
     if raw and not drafts.lacking:
@@ -122,11 +122,6 @@ def _draft_as_told(workspace: BoardWorkspace, path: Path, recipe: Recipe) -> Dra
     return drafts
 
 
-def _names(workspace: BoardWorkspace, drafts: Drafts, recipe: Recipe, rows: list[Fields]) -> KnownNames:
-    drafts.names = KnownNames(workspace, recipe, rows)
-    return drafts.names
-
-
 def _draft_votes(workspace: BoardWorkspace, drafts: Drafts, recipe: Recipe) -> Drafts:
     is_clustered = Use(CLUSTER) in drafts.uses.values()  # if not, an unused column may say who voted
     table = _without_copies(drafts, recipe) if is_clustered else _observations(drafts, recipe)
@@ -134,10 +129,12 @@ def _draft_votes(workspace: BoardWorkspace, drafts: Drafts, recipe: Recipe) -> D
     told = replace(recipe, facts=recipe.facts | {"value": "0", "unit": "%"})
     read = read_table(table, votes.as_labels(drafts.uses), told, raw=True)
     drafts.questions += read.questions
-    drafts.problems, drafts.gaps = read.problems, read.gaps - {"product", "unit"}
-    cast = votes.read_votes(read.values, drafts.uses, drafts.problems)
+    cast, problems = votes.read_votes(read.values, drafts.uses)
+    drafts.problems, drafts.gaps = read.problems + problems, read.gaps - {"product", "unit"}
     sides = [{"product": name} for vote in cast for name in (vote.left, vote.right)]
-    names = _names(workspace, drafts, recipe, [*sides, *{id(vote.fields): vote.fields for vote in cast}.values()])
+    names = drafts.names = KnownNames(
+        workspace, recipe, [*sides, *{id(vote.fields): vote.fields for vote in cast}.values()]
+    )
     drafts.products = sorted({each["product"] for each in sides})
     cast = [vote._replace(left=names.product(vote.left), right=names.product(vote.right)) for vote in cast]
     drafts.problems += [
@@ -154,26 +151,19 @@ def _draft_votes(workspace: BoardWorkspace, drafts: Drafts, recipe: Recipe) -> D
     clusters = [heading for heading, use in drafts.uses.items() if use.role == CLUSTER]
     cast, sample = [each for each in cast if each.left != each.right], read_manifest(workspace.root)[0].sample
     tally = votes.tallied(cast, clusters, reference, drafts.opened.path.stem, sample)
-    votes.refuse_another_reference(tally.rows, standing_evidence(workspace), reference)
+    votes.refuse_another_reference(tally.rows, (line.row for line in workspace.files.evidence.in_force()), reference)
     drafts.attachments = tally.files
     for values in tally.rows:
         # A product that the board does not list has no version to take, and is only an opponent.
         if recipe.listed_versions and "version" not in values.fields and values.fields["product"] not in names.versions:
             continue
-        lacking = drafts.lacking
-        entries = assemble(drafts, TableValues([values]), recipe, names)
-        drafts.lacking = list(dict.fromkeys([*lacking, *drafts.lacking]))
+        entries, lacking, problems = assemble([values], drafts.uses, recipe, names)
+        drafts.lacking, drafts.problems = list(dict.fromkeys(drafts.lacking + lacking)), drafts.problems + problems
         for entry in entries:
             observations, poll = tally.observations.get(id(values.fields), ({}, None))
             fields = entry.fields | ({"observations": observations} if poll else {})
-            add_if_sound(
-                drafts,
-                workspace.root,
-                recipe,
-                entry.row,
-                fields,
-                poll.sample_for(observations["votes_for"]) if poll else None,
-            )
+            its_votes = poll.sample_for(observations["votes_for"]) if poll else None
+            add_if_sound(drafts, workspace.root, recipe, entry.row, fields, its_votes)
     grouped = [f"Intervals are clustered by {listed([quoted(each) for each in clusters])}."] if clusters else []
     drafts.notes += [*tally.notes, *grouped, *_reading_notes(drafts, names)]
     return drafts

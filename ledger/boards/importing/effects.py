@@ -13,8 +13,8 @@ from core.engine.words import REASON, listed
 from core.records.board import Board, Candidate
 from core.records.evidence import Evidence
 from core.records.price import Price
+from core.records.source import may_publish
 from core.text import counted
-from ledger.boards.editing.entries import sound_boards
 from ledger.boards.editing.rows import AnyRow
 from ledger.boards.importing.plan import ImportPlan
 from ledger.boards.scoring import BoardWorkspace
@@ -38,7 +38,7 @@ class Effects:
         self.moves: list[VerdictChange] = []
         self._as_of, self._target = as_of, plan.recipe.board_id
         self._sources = workspace.files.register.sources
-        self._boards = sound_boards(workspace)
+        self._boards = workspace.files.sound_boards
         self._after: dict[str, dict[str, ProductResult] | None] = {}  # None for a board that is stopped
         if self._target in self._boards:
             board = self._boards[self._target]
@@ -114,7 +114,7 @@ class Effects:
             return
         source, found = self._sources.get(row.source_id), []
         status = source.status if source else "not registered"
-        if status not in ("cleared", "attribution") and not (status == "facts-only" and row.source_url):
+        if not may_publish(source, linked_fact=bool(row.source_url)):
             unlinked = ", and this price has no link" * (status == "facts-only")
             found.append(Objection(REASON["rights"], f"The source {row.source_id} is {status}{unlinked}."))
         if not board.covers(row.region):

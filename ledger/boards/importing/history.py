@@ -70,7 +70,7 @@ def take_back(workspace: BoardWorkspace, past: PastImport, now: datetime) -> str
             raise Refusal("This import has already been taken back.")
         undoing, overtaken = [], 0
         for line in [line for line in rows.lines.values() if line.file == past.name]:
-            later = list(_followers(rows, line))
+            later = rows.corrections_of(line)
             if any(each.file not in void for each in later):
                 overtaken += all(each.file != past.name for each in later)
             elif fields := _undoing(kind, rows, later[-1] if later else line, void | {past.name}, now):
@@ -99,13 +99,6 @@ def _imports(workspace: BoardWorkspace, kind: Kind) -> Iterator[PastImport]:
         yield PastImport(
             kind, name, at.astimezone(UTC), str(original or PurePosixPath(name).name), sources, len(lines), name in void
         )
-
-
-def _followers(rows: RowSet[Any], line: RowLine[Any]) -> Iterator[RowLine[Any]]:
-    seen = {line.row.id}
-    while (later := rows.successors.get(line.row.id)) and later.row.id not in seen:
-        seen.add(later.row.id)
-        yield (line := later)
 
 
 def _undoing(kind: Kind, rows: RowSet[Any], newest: RowLine[Any], void: set[str], now: datetime) -> Fields | None:

@@ -10,7 +10,7 @@ from core.files.faults import quoted
 from core.files.rows import IMPORTED_FROM, RowLine
 from core.files.rowset import RowSet
 from core.records.evidence import Evidence
-from ledger.boards.editing.rows import AnyRow, Fields, dated_after, latest, new_id
+from ledger.boards.editing.rows import AnyRow, Fields, dated_after, new_id
 from ledger.boards.editing.sameness import content_of, identity_of
 from ledger.boards.importing.assembly import Draft
 from ledger.boards.importing.values import Problem
@@ -47,7 +47,7 @@ class Matcher:
         said = set(contents)
         still_said = {known[content].row.id for content in contents if content in known}
         still_said |= {line.row.id for line in nearby if line.file in self._void and content_of(line.row) in said}
-        spoken_for = {latest(self._rows, known[content]).row.id for content in contents if content in known}
+        spoken_for = {self._rows.latest(known[content]).row.id for content in contents if content in known}
         open_to_change = self._by_identity(line for line in nearby if line.row.id not in spoken_for)
         self._taken.update(draft.row.id for draft in drafts if "id" in draft.fields)
         matches, seen = [], dict[str, tuple[str, int]]()
@@ -62,7 +62,7 @@ class Matcher:
             elif given and given not in self._rows.lines:
                 matches.append(Match(draft, "new", dict(draft.fields)))
             elif content in known:
-                newest = latest(self._rows, known[content])
+                newest = self._rows.latest(known[content])
                 if newest.row.id not in still_said and self._is_the_sources_word(newest):
                     still_said.add(newest.row.id)
                     matches.append(self._correction(draft, newest))
@@ -89,12 +89,12 @@ class Matcher:
     def _by_identity(self, lines: Iterable[RowLine[Any]]) -> dict[str, list[RowLine[Any]]]:
         standing: dict[str, list[RowLine[Any]]] = {}
         for line in lines:
-            if not line.row.retracted and line.row.id not in self._rows.successors:
+            if self._rows.is_in_force(line.row):
                 standing.setdefault(identity_of(line.row), []).append(line)
         return standing
 
     def _with_used_id(self, draft: Draft) -> list[Match]:
-        newest = latest(self._rows, self._rows.lines[draft.row.id])
+        newest = self._rows.latest(self._rows.lines[draft.row.id])
         if newest.file in self._void and newest.row.retracted:  # taken back, but an id is never used twice
             match = self._new(draft)
             self._renamed[draft.row.id] = match.fields["id"]

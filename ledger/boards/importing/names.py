@@ -19,9 +19,8 @@ from ledger.errors import Refusal
 
 class KnownNames:
     def __init__(self, workspace: BoardWorkspace, recipe: Recipe, rows: Sequence[Fields]) -> None:
-        files, board_id = workspace.files, recipe.board_id
-        boards = [board for board, _ in files.boards.values() if board]
-        target = files.boards.get(board_id or "", (None, []))[0]
+        files = workspace.files
+        boards, target = files.sound_boards.values(), files.sound_boards.get(recipe.board_id or "")
         candidates = [each for board in boards for each in board.candidates]
         known: dict[str, Iterable[str]] = {
             "product": (each.product for each in candidates),

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from core.files.appending import as_line
+from core.files.inert import inert
 from core.files.pasted import without_pasted
 from core.stats.sample import Sample
 from ledger.boards.editing.fields import FIELDS
@@ -18,16 +19,8 @@ from ledger.boards.importing.recipe import identifies_people, names_people
 from ledger.boards.importing.uses import DENOMINATOR, WEIGHT
 from ledger.errors import Refusal
 
-_OWN = (
-    "value",
-    DENOMINATOR,
-    "tested_at",
-    "id",
-    "sample_units",
-    "effective_sample_size",
-    "uncertainty",
-)  # to one observation
-_SUBJECT = {name.partition(".")[0] for name in FIELDS["evidence"]} - set(_OWN)
+_OF_ONE_LINE = ("value", DENOMINATOR, "tested_at", "id", "sample_units", "effective_sample_size", "uncertainty")
+_SUBJECT = {name.partition(".")[0] for name in FIELDS["evidence"]} - set(_OF_ONE_LINE)
 
 
 @dataclass(frozen=True)
@@ -74,9 +67,9 @@ def summed_up(
     tables = [
         [
             (
-                *(_inert(each.clusters[heading]) for heading in columns),
+                *(inert(each.clusters[heading]) for heading in columns),
                 *(str(each.fields[name]) for name in measures),
-                *(_inert(each.kept.get(heading, "")) for heading in kept),
+                *(inert(each.kept.get(heading, "")) for heading in kept),
             )
             for each in members
         ]
@@ -168,15 +161,10 @@ def column_names(headings: Iterable[str], taken: set[str]) -> dict[str, str]:
 
 def _selectors(subjects: list[Fields]) -> list[dict[str, str]]:
     """What picks out each row's lines: product and metric, and a number where those do not suffice."""
-    selectors = [{"product": _inert(each["product"]), "metric": _inert(each["metric"])} for each in subjects]
+    selectors = [{"product": inert(each["product"]), "metric": inert(each["metric"])} for each in subjects]
     if len(set(map(as_line, selectors))) < len(selectors):
         return [where | {"series": str(number)} for number, where in enumerate(selectors, start=1)]
     return selectors
-
-
-def _inert(text: str) -> str:
-    """The file may be opened in a spreadsheet, which would run a name that looks like a formula."""
-    return f"'{text}" if text.startswith(("=", "+", "-", "@")) else text
 
 
 def _summary(
@@ -200,7 +188,7 @@ def _summary(
         "sample_units": len(values),
         "observations": place | {"clusters": list(columns.values())} | ({"scale": scale} if scale else {}) | ends,
     }
-    levels = {name: [_inert(each.clusters[heading]) for each in members] for heading, name in columns.items()}
+    levels = {name: [inert(each.clusters[heading]) for each in members] for heading, name in columns.items()}
     sample = Sample(values, denominators, levels)
     if is_panel:
         respondents, effective = sample.panel_size

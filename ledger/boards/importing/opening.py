@@ -12,7 +12,6 @@ from core.files.tables.formats import read_grids
 from core.files.tables.grid import MAX_FILE_BYTES, Grid
 from core.files.tables.table import HeadedTable, find_table
 from core.files.text import OLDER_ENCODINGS, read_bytes
-from ledger.boards.editing.entries import sound_boards
 from ledger.boards.editing.fields import field_named, squashed
 from ledger.boards.editing.rows import SAMPLE_MARK
 from ledger.boards.importing.recipe import Recipe
@@ -43,7 +42,7 @@ def open_table(workspace: BoardWorkspace, path: Path, recipe: Recipe) -> OpenedF
         data = read_bytes(path, MAX_FILE_BYTES)
         samples, encoding, in_doubt = _samples(data), None, False
         if samples:
-            products = (each.product for board in sound_boards(workspace).values() for each in board.candidates)
+            products = (each.product for board in workspace.files.sound_boards.values() for each in board.candidates)
             encoding, in_doubt = (recipe.encoding, False) if recipe.encoding else _likely(data, samples, products)
         # Without an encoding, Windows-1252 is read even among lines of UTF-8.
         grids = _grids(data, path.suffix, None if encoding == "cp1252" else encoding)

@@ -66,8 +66,8 @@ def _suspects(arriving: Sequence[Draft], rows: RowSet[Any]) -> dict[str, dict[st
     """By the file's origin, the other origin and the metric."""
     new = [each.row for each in arriving if isinstance(each.row, Evidence)]
     known: dict[tuple[str, str], dict[str, list[Evidence]]] = {(row.product, row.metric): {} for row in new}
-    for row in (line.row for row_id, line in rows.lines.items() if new and row_id not in rows.successors):
-        if (row.product, row.metric) in known and row.value is not None and not row.retracted:
+    for row in (line.row for line in rows.in_force()) if new else ():
+        if (row.product, row.metric) in known and row.value is not None:
             known[row.product, row.metric].setdefault(row.origin_group, []).append(row)
     overlaps: dict[tuple[str, str, str], _Overlap] = {}
     products: dict[tuple[str, str], list[str]] = {}  # by the file's origin and the metric

@@ -60,7 +60,7 @@ def as_labels(uses: Mapping[str, Use]) -> dict[str, Use]:
     return {heading: other.get(use.role, use) for heading, use in uses.items()}
 
 
-def read_votes(lines: Iterable[RowValues], uses: Mapping[str, Use], problems: list[Problem]) -> list[Vote]:
+def read_votes(lines: Iterable[RowValues], uses: Mapping[str, Use]) -> tuple[list[Vote], list[Problem]]:
     headings = [next(heading for heading, use in uses.items() if use.role == role) for role in VOTE]
     clusters = [heading for heading, use in uses.items() if use.role == CLUSTER]
     words = {squashed(headings[0]): 1.0, squashed(headings[1]): 0.0} | _FOR_LEFT
@@ -68,7 +68,7 @@ def read_votes(lines: Iterable[RowValues], uses: Mapping[str, Use], problems: li
     meaning = {word: words.get(squashed(word)) for word in {line.clusters.get(headings[2], "") for line in lines}}
     if {word for word in meaning if any(map(str.isdigit, word))} != {"1", "2"}:  # beside 0, a 1 may be either side
         meaning = {word: None if squashed(word).isdigit() else share for word, share in meaning.items()}
-    votes = []
+    votes, problems = [], []
     for line in lines:
         if blank := [quoted(heading) for heading in (*headings, *clusters) if heading not in line.clusters]:
             problems.append(Problem(line.row, f"It has nothing under {listed(blank)}."))
@@ -79,7 +79,7 @@ def read_votes(lines: Iterable[RowValues], uses: Mapping[str, Use], problems: li
             problems.append(Problem(line.row, f"The winner must be left, right, tie or a name, not {quoted(winner)}."))
         else:
             votes.append(Vote(line.row, left, right, share, tuple(line.clusters[h] for h in clusters), line.fields))
-    return votes
+    return votes, problems
 
 
 def refuse_another_reference(new: Sequence[RowValues], standing: Iterable[Evidence], reference: str) -> None:

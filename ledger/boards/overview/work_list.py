@@ -12,8 +12,8 @@ from core.files.system_errors import cause_of
 from core.files.text import write_atomically
 from core.records.board import Board
 from core.text import counted
-from ledger.boards.overview.rates import rates_of
 from ledger.boards.overview.survey import Prospect
+from ledger.boards.overview.testing_costs import costs_of_testing
 from ledger.boards.scoring import BoardWorkspace
 from ledger.errors import Refusal
 from ledger.workspace.manifest import read_manifest
@@ -61,7 +61,7 @@ def _tasks(result: BoardResult, prospects: Mapping[str, Prospect]) -> list[NextS
 
 
 def _advised(plan: Plan, board: Board) -> NextStep:
-    rates = rates_of(board)
+    rates = costs_of_testing(board)
     step, text = next_test(plan, rates), advice(plan, rates)
     if step is None:
         return NextStep("inseparable", plan.products[0], None, text, "edit_board")

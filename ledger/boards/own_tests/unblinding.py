@@ -106,7 +106,7 @@ def _in_force(workspace: BoardWorkspace, key: BlindingKey) -> dict[str, Ratings]
         return key.received
     files = workspace.files
     rows = (row for product in key.versions for row in files.evidence_by_subject.get((product, key.metric), ()))
-    standing = (row for row in rows if not row.retracted and row.id not in files.evidence.successors)
+    standing = filter(files.evidence.is_in_force, rows)
     is_there = any(row.source_id == key.source_id and row.conditions.get(ROUND) == key.round for row in standing)
     return key.received if is_there else {}
 

@@ -3,7 +3,7 @@ from datetime import UTC, date, datetime, timedelta
 
 import pytest
 
-from ledger.boards.editing.new_candidates import add_to_board
+from ledger.boards.editing.boards import add_to_board
 from ledger.boards.scoring import BoardWorkspace
 from ledger.errors import Refusal
 from ledger.recommendations.consensus.beside_board import beside_board

@@ -1,4 +1,4 @@
-"""The quantiles that the engine's intervals use."""
+"""The quantiles of 95% and other intervals."""
 
 from functools import cache
 

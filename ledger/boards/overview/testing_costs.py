@@ -20,7 +20,7 @@ _FIELD = "test_costs"
 _DEAREST = 10**12
 
 
-def rates_of(board: Board) -> dict[Unit, Decimal]:
+def costs_of_testing(board: Board) -> dict[Unit, Decimal]:
     """In the board's currency. What is no amount is passed over, and shows as a blank."""
     table = (board.model_extra or {}).get(_FIELD)
     given = {unit: table.get(unit) for unit in RATES} if isinstance(table, dict) else {}
@@ -28,7 +28,7 @@ def rates_of(board: Board) -> dict[Unit, Decimal]:
     return {unit: rate for unit, rate in rates.items() if rate.is_finite() and 0 <= rate <= _DEAREST}
 
 
-def save_rates(root: Path, board_id: str, typed: Mapping[Unit, str]) -> str:
+def save_costs_of_testing(root: Path, board_id: str, typed: Mapping[Unit, str]) -> str:
     """A blank removes its rate."""
     try:
         rates = {unit: read_box(FormField(RATES[unit], typed_number), text) for unit, text in typed.items()}
