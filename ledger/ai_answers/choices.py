@@ -11,12 +11,11 @@ from ledger.errors import Refusal
 from ledger.models.gate.replication import BATCH, MOST_RUNS
 from ledger.models.keys import provider_of
 from ledger.workspace.editing import update_toml
-from ledger.workspace.folders import find_private_folder, private_folder
+from ledger.workspace.folders import ASSISTANTS_FILE, find_private_folder, private_folder
 from ledger.workspace.manifest import LOCAL
 from ledger.workspace.settings import BUILT_IN_READER, Settings
 
-_NAME = "answers.toml"
-CHOICES = f"{LOCAL}/{_NAME}"
+CHOICES = f"{LOCAL}/{ASSISTANTS_FILE}"
 
 
 class Model(BaseModel):
@@ -59,7 +58,7 @@ class Choices(BaseModel):
 
 
 def read_choices(root: Path) -> Choices:
-    path = find_private_folder(root) / _NAME
+    path = find_private_folder(root) / ASSISTANTS_FILE
     if not path.exists():
         return Choices()
     choices, faults = read_toml(root, CHOICES if path == root / CHOICES else str(path), Choices)
@@ -69,4 +68,4 @@ def read_choices(root: Path) -> Choices:
 
 
 def save_choices(root: Path, choices: Choices) -> None:
-    update_toml(private_folder(root), _NAME, choices.model_dump(mode="json", exclude_none=True))
+    update_toml(private_folder(root), ASSISTANTS_FILE, choices.model_dump(mode="json", exclude_none=True))

@@ -16,7 +16,7 @@ from ledger.maintenance.location import shared_folder
 from ledger.maintenance.restoring import put_in_place
 from ledger.workspace.backups import make_backup, scratch_folder
 from ledger.workspace.editing import update_toml
-from ledger.workspace.folders import DATABASE, folder_apart, private_folder
+from ledger.workspace.folders import CHOICES_OF_A_WORKSTATION, DATABASE, folder_apart, private_folder
 from ledger.workspace.manifest import LOCAL, MANIFEST
 from ledger.workspace.secrets import keep_secret
 from ledger.workspace.server import PASSWORD_VARIABLE, Server, save_server
@@ -109,8 +109,9 @@ def _switch(root: Path, server: Server | None, password: str = "") -> str:
 
 
 def _carry_settings(source: Path, target: Path) -> None:
-    if source != target and (source / "settings.toml").exists():
-        shutil.copy(source / "settings.toml", target)
+    for name in CHOICES_OF_A_WORKSTATION:
+        if source != target and (source / name).exists():
+            shutil.copy(source / name, target)
 
 
 def _check_may_replace(root: Path, team: Database, source: Connection, target: Connection) -> None:

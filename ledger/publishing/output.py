@@ -13,12 +13,11 @@ from core.files.sealing import as_bytes
 from core.files.system_errors import naming
 from core.files.text import write_atomically
 from ledger.errors import Refusal
-from ledger.workspace.folders import find_private_folder, private_folder
+from ledger.workspace.folders import SITE_CHOICE, find_private_folder, private_folder
 from ledger.workspace.manifest import read_manifest
 
 MARKER = ".recledger-site.json"
 
-_CHOICE = "site-folder"
 # A folder that holds only these is a web host's checkout, waiting for a site.
 _HOSTING = {".git", ".gitignore", ".gitkeep", ".nojekyll", "CNAME", ".DS_Store", "Thumbs.db", "desktop.ini"}
 _WORKSPACE_FOLDERS = {
@@ -37,14 +36,14 @@ _WORKSPACE_FOLDERS = {
 def chosen_folder(root: Path) -> Path:
     """Where the window publishes this workspace, on this computer."""
     try:
-        return root / ((find_private_folder(root) / _CHOICE).read_text(encoding="utf-8") or "site")
+        return root / ((find_private_folder(root) / SITE_CHOICE).read_text(encoding="utf-8") or "site")
     except (OSError, ValueError):
         return root / "site"
 
 
 def choose_folder(root: Path, folder: Path) -> None:
     Output(root, folder, read_manifest(root)[0].sample)  # refuses one that could never be published to
-    write_atomically(private_folder(root) / _CHOICE, str(folder))
+    write_atomically(private_folder(root) / SITE_CHOICE, str(folder))
 
 
 class Contents(BaseModel):

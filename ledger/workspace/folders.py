@@ -10,6 +10,7 @@ from ledger.workspace.preferences import home
 
 DATABASE = "ledger.sqlite3"
 LAST_SYNC = "last-sync.json"
+SETTINGS_FILE, ASSISTANTS_FILE, SITE_CHOICE = CHOICES_OF_A_WORKSTATION = "settings.toml", "answers.toml", "site-folder"
 
 
 def private_folder(root: Path) -> Path:

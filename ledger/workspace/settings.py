@@ -9,12 +9,11 @@ from core.files.faults import Fault, validation_faults
 from core.files.toml import read_toml
 from ledger.errors import Refusal
 from ledger.workspace.editing import update_toml
-from ledger.workspace.folders import find_private_folder, private_folder
+from ledger.workspace.folders import SETTINGS_FILE, find_private_folder, private_folder
 from ledger.workspace.machine import defaults_file, read_defaults
 from ledger.workspace.manifest import LOCAL, MANIFEST, read_manifest
 
-_NAME = "settings.toml"
-SETTINGS = f"{LOCAL}/{_NAME}"
+SETTINGS = f"{LOCAL}/{SETTINGS_FILE}"
 CAPS = {"spend_cap", "token_cap"}
 BUILT_IN_READER = "rules"
 
@@ -88,8 +87,10 @@ def read_settings(root: Path) -> tuple[Settings, list[Fault]]:
     """The team's caps, where it has set them, over this workstation's file, over the machine's defaults."""
     folder, (defaults, faults) = find_private_folder(root), read_defaults()
     settings = None
-    if (folder / _NAME).exists():
-        settings, own_faults = read_toml(root, SETTINGS if folder == root / LOCAL else str(folder / _NAME), Settings)
+    if (folder / SETTINGS_FILE).exists():
+        settings, own_faults = read_toml(
+            root, SETTINGS if folder == root / LOCAL else str(folder / SETTINGS_FILE), Settings
+        )
         faults += own_faults
     settings = settings or Settings()
     if defaults.model and "model" not in settings.model_fields_set:
@@ -101,7 +102,7 @@ def read_settings(root: Path) -> tuple[Settings, list[Fault]]:
 
 
 def save_settings(root: Path, settings: Settings) -> None:
-    update_toml(private_folder(root), _NAME, settings.model_dump())
+    update_toml(private_folder(root), SETTINGS_FILE, settings.model_dump())
     if (caps := _team_caps(root)) and caps != settings.model_dump(include=CAPS):
         update_toml(root, MANIFEST, settings.model_dump(include=CAPS))
 

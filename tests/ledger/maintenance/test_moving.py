@@ -2,6 +2,7 @@ from pathlib import PurePosixPath, PureWindowsPath
 
 import pytest
 
+from ledger.ai_answers.choices import Choices, read_choices, save_choices
 from ledger.errors import Refusal
 from ledger.maintenance.cautions import storage_cautions
 from ledger.maintenance.location import is_on_network, shared_folder
@@ -110,11 +111,13 @@ def test_a_database_in_a_synced_folder_gets_a_warning_and_a_way_out(tmp_path):
         work_a_little(synced)
         assert "in a folder that OneDrive syncs" in storage_cautions(synced)[0]
     before = contents(root)
+    save_choices(root, assistants := Choices(assistants=[{"model": "openai/invented"}]))
     keep_apart(root)
     renamed = root.rename(root.with_name("renamed"))
     with Workspace(renamed) as apart:
         assert (storage_cautions(apart), contents(renamed), len(rows(apart))) == ([], before, 2)
         assert not apart.local.is_relative_to(renamed)
+    assert read_choices(renamed) == assistants
 
 
 def test_sync_tools_are_known_by_their_markers_too(tmp_path):
