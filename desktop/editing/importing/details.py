@@ -29,7 +29,7 @@ _ASKED = {
     "protocol conditions source_url",
     "prices": "source_id product plan seller kind currency region unit verified_at features source_url",
 }
-_NO_BASELINE = {"": "None, or the one that an earlier import named"}
+_NO_BASELINE = {"": "None, or as named before"}
 _PROBLEMS: list[Column[Problem]] = [
     Column("Row", lambda problem: str(problem.row), 4.5, numeric=True),
     Column("What is wrong", lambda problem: problem.text),
