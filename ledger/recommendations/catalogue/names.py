@@ -52,6 +52,11 @@ def find_all(text: str, name: str) -> Iterator[tuple[int, int]]:
         at = folded.find(key, at + 1)
 
 
+def names_overlap(one: str, other: str) -> bool:
+    """Whether either stands whole in the other."""
+    return bool(find_name(one, other) or find_name(other, one))
+
+
 def is_short_for(short: str, full: str) -> bool:
     """Whether `short` is `full` without its brand. "Hush 3" is, of "Fennel Hush 3"; "Fennel Hush" is not."""
     words = full.split()

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from itertools import takewhile
 
-from ledger.recommendations.catalogue.names import find_name, name_key
+from ledger.recommendations.catalogue.names import name_key, names_overlap
 from ledger.recommendations.parsing.document import Block, Document
 from ledger.recommendations.readers.claims import Claim
 
@@ -20,7 +20,7 @@ def left_out(leads: Sequence[Claim], names: Iterable[str]) -> list[Claim]:
     return [
         lead
         for lead in leads
-        if name_key(lead.product) not in given and not any(_overlap(lead.product, name) for name in loose)
+        if name_key(lead.product) not in given and not any(names_overlap(lead.product, name) for name in loose)
     ]
 
 
@@ -33,10 +33,6 @@ def passages_about(leads: Iterable[Claim], document: Document) -> list[Block]:
                 other.number for other in (*_headings_over(block, document), block, *_opening(block, document))
             )
     return [block for block in document.article if block.number in numbers]
-
-
-def _overlap(one: str, other: str) -> bool:
-    return bool(find_name(one, other) or find_name(other, one))
 
 
 def _headings_over(block: Block, document: Document) -> Iterable[Block]:

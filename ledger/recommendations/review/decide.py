@@ -154,11 +154,12 @@ def sign_off(workspace: Workspace, page_id: int, checker: str) -> str:
 
 
 def fields_of(session: Session, proposal: Proposal, page: Page) -> Fields:
-    """What accepting would enter. A question about a row keeps that row's own reviewer, category and use."""
+    """What accepting would enter. A question about a row keeps its reviewer, its category, and its award's use."""
     fields = Fields.of(proposal, page)
     if proposal.change and proposal.row_id:
         row = session.get_one(Row, proposal.row_id)
-        return replace(fields, reviewer=row.reviewer, category=row.category, use=row.use, job=row.job)
+        kept = replace(fields, reviewer=row.reviewer, category=row.category, use=row.use, job=row.job)
+        return replace(kept, use=fields.use).following(kept) if fields.award not in (None, row.award) else kept
     return fields
 
 

@@ -1,20 +1,25 @@
 from dataclasses import replace
+from datetime import date
 
 import pytest
 
 from ledger.errors import Refusal
+from ledger.recommendations.consensus.queries import changes_of
+from ledger.recommendations.fields import Fields
 from ledger.recommendations.pages.add import add_pages
+from ledger.recommendations.pages.listing import read_document
 from ledger.recommendations.pages.lists import Wanted
 from ledger.recommendations.pages.refresh import request_refresh
+from ledger.recommendations.parsing.document import Span
 from ledger.recommendations.review import browse
-from ledger.recommendations.review.decide import accept, reject
+from ledger.recommendations.review.decide import accept, add_missed, reject
 from ledger.recommendations.review.journal import undo
 from ledger.recommendations.review.listing import queue_json
 from ledger.recommendations.review.queue import Filter
 from ledger.recommendations.review.recheck import recheck_rows, standing_of_rows
 from ledger.recommendations.review.sheet import give_verdict, open_sheet
 from ledger.worker.runner import Worker
-from tests.support.pages import KETTLES, add_saved, allow, extract, proposed, queue, round_up, rows
+from tests.support.pages import KETTLES, add_saved, allow, article, extract, proposed, queue, round_up, rows
 
 WITHOUT_DUNMOOR = {name: text for name, text in KETTLES.items() if name != "Dunmoor D5"}
 COMMISSION = "<p>We earn a commission when you buy through our links.</p>"
@@ -171,3 +176,66 @@ def test_an_undecided_proposal_stays_with_its_capture_until_the_new_one_is_read(
     add_saved(workspace, round_up(WITHOUT_DUNMOOR))
     sheet = open_sheet(workspace, 1, Filter())
     assert ({item.proposal.capture_id for item in sheet.items}, sheet.page.capture_id) == ({1}, 2)
+
+
+def _laid_out(layout, *names):
+    labels = ("Best overall", "Best for travel", "Best for families")
+    sections = (
+        layout.format(rank=rank, award=award, name=name) + f"<p>The {name} has a quiet element.</p>"
+        for rank, (award, name) in enumerate(zip(labels, names, strict=True), start=1)
+    )
+    return article("".join(sections))
+
+
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "<h2>{rank}. {award}: {name}</h2>",
+        "<p>{award}</p><h2>{rank}. {name}</h2>",
+        "<h2>{award}</h2><h3>{rank}. {name}</h3>",
+    ],
+)
+def test_picks_that_change_places_are_promoted_and_demoted(workspace, layout):
+    for proposal in proposed(workspace, _laid_out(layout, *KETTLES)).values():
+        accept(workspace, proposal, "Ada")
+    add_saved(workspace, _laid_out(layout, "Birchline K7", "Aster Boil 2", "Dunmoor D5"))
+    assert changes(workspace) == {"Aster Boil 2": "reworded", "Birchline K7": "reworded"}
+    for entry in queue(workspace).values():
+        accept(workspace, entry["id"], "Ada")
+    assert [[row[key] for key in ("rank", "award", "top_pick", "job")] for row in rows(workspace).values()] == [
+        [2, "Best for travel", False, "electric kettle for travel"],
+        [1, "Best overall", True, "electric kettle"],
+        [3, "Best for families", False, "electric kettle for families"],
+    ]
+    moves = {each.of.product: each.kind for each in changes_of(workspace, date.min) if each.kind != "new"}
+    assert moves == {"Aster Boil 2": "demoted", "Birchline K7": "promoted"}
+
+
+def test_an_award_that_only_a_person_saw_does_not_follow_its_product_elsewhere(workspace):
+    def page(first, second):
+        return article(f"<p>Golden Spout</p><p>We drank from the {first} daily.</p><p>Also a {second}.</p>", "Tea")
+
+    add_saved(workspace, page("Aster Boil 2", "Birchline K7"))
+    block = next(each for each in read_document(workspace, 1).blocks if "Aster" in each.text)
+    fields = Fields(product="Aster Boil 2", award="Golden Spout", top_pick=True)
+    add_missed(workspace, 1, 1, Span(block.number, 18, 30), "Ada", fields)
+    add_saved(workspace, page("Aster Boil 2", "Dunmoor D5"))
+    assert changes(workspace) == {}
+    add_saved(workspace, page("Birchline K7", "Dunmoor D5.</p><p>We drank from the Aster Boil 2 daily"))
+    [entry] = queue(workspace).values()
+    assert (entry["change"], entry["award"], entry["top_pick"]) == ("reworded", None, False)
+
+
+def test_a_new_proviso_or_a_retracted_drawback_returns_to_a_person(workspace):
+    complaining = KETTLES | {"Dunmoor D5": f"{KETTLES['Dunmoor D5']} The lid is flimsy."}
+    for proposal in proposed(workspace, round_up(complaining)).values():
+        accept(workspace, proposal, "Ada")
+    assert rows(workspace)["Dunmoor D5"]["drawbacks"] == ["lid is flimsy"]
+    hedged = KETTLES | {"Birchline K7": f"{KETTLES['Birchline K7']} Buy it only if you have soft water."}
+    add_saved(workspace, round_up(hedged))
+    assert {
+        name: (each["stance"], each["condition"], each["drawbacks"]) for name, each in queue(workspace).items()
+    } == {
+        "Birchline K7": ("conditional", "if you have soft water", []),
+        "Dunmoor D5": ("pick", None, []),
+    }
