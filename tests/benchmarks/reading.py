@@ -1,10 +1,10 @@
-"""Reading a page, against trafilatura; and with its built-in claims, as the page grows."""
+"""Reading a page, against trafilatura; and with the built-in reader's checked picks, as the page grows."""
 
 import time
 from collections.abc import Callable
 
 from ledger.recommendations.parsing.capture import read_capture
-from ledger.recommendations.readers.rules.reader import read_claims
+from ledger.recommendations.readers.findings import found_by_rules
 
 PRODUCTS = 15
 
@@ -32,7 +32,7 @@ def measure() -> list[tuple[str, str, str]]:
     longest = _round_up(PRODUCTS * 200)
     return [
         ("reading, against trafilatura", f"{parsed / theirs:.1f} times", "at most 3 times"),
-        (f"reading a round-up of {PRODUCTS} and its built-in claims", f"{ours:.2f} s", "at most 2 s"),
+        (f"reading a round-up of {PRODUCTS} and checking its picks", f"{ours:.2f} s", "at most 2 s"),
         ("reading a page ten times the size", f"{growth:.1f} times", "at most 12 times"),
         (
             f"reading a page of {len(longest) / 1e6:.0f} MB",
@@ -52,7 +52,7 @@ def _round_up(products: int) -> bytes:
 
 
 def _read(page: bytes) -> None:
-    read_claims(read_capture(page, "text/html", "https://notes.example/kettles"))
+    found_by_rules(read_capture(page, "text/html", "https://notes.example/kettles"))
 
 
 def _fastest(work: Callable[[], object], runs: int = 7) -> float:

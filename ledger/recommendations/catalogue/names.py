@@ -2,8 +2,10 @@
 
 import re
 import unicodedata
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import accumulate
 
 LONGEST_NAME = 120
 LONGEST_PHRASE = 160
@@ -52,25 +54,49 @@ def find_all(text: str, name: str) -> Iterator[tuple[int, int]]:
         at = folded.find(key, at + 1)
 
 
+class FoldedTexts:
+    """Texts that many names will be sought in, folded only once."""
+
+    def __init__(self, texts: Sequence[str]) -> None:
+        keys = [name_key(text) for text in texts]
+        self._texts, self._joined = texts, " ".join(keys)
+        self._ends = list(accumulate(len(key) + 1 for key in keys))
+
+    def naming(self, name: str) -> Iterator[int]:
+        """The places of the texts in which it stands whole."""
+        key, start = name_key(name), 0
+        while key and (at := self._joined.find(key, start)) >= 0:
+            place = bisect_right(self._ends, at)
+            if find_name(self._texts[place], name):
+                yield place
+            start = self._ends[place]
+
+
 def names_overlap(one: str, other: str) -> bool:
     """Whether either stands whole in the other."""
     return bool(find_name(one, other) or find_name(other, one))
 
 
+def short_keys(full: str) -> list[str]:
+    """The keys of what may be the name without its brand."""
+    words = full.split()
+    return [name_key(" ".join(words[skipped:])) for skipped in range(1, min(4, len(words)))]
+
+
 def is_short_for(short: str, full: str) -> bool:
     """Whether `short` is `full` without its brand. "Hush 3" is, of "Fennel Hush 3"; "Fennel Hush" is not."""
-    words = full.split()
+    if not name_key(full).endswith(name_key(short)):
+        return False
     distinctive = len(short.split()) > 1 or any(c.isdigit() for c in short)
-    tails = (name_key(" ".join(words[skipped:])) for skipped in range(1, min(4, len(words))))
-    return distinctive and any(c.isalpha() for c in short) and name_key(short) in tails
+    return distinctive and any(c.isalpha() for c in short) and name_key(short) in short_keys(full)
 
 
 def same_product(known: str, name: str, also_found: Sequence[str] = ()) -> bool:
     """Whether two names on one page mean one product. A name that was found in its own right means only itself."""
     if name_key(known) == name_key(name):
         return True
-    taken = any(name_key(known) == name_key(other) for other in also_found)
-    return not taken and (is_short_for(known, name) or is_short_for(name, known))
+    is_shortened = is_short_for(known, name) or is_short_for(name, known)
+    return is_shortened and name_key(known) not in map(name_key, also_found)
 
 
 def is_unspaced(character: str) -> bool:

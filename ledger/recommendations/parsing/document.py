@@ -1,7 +1,11 @@
 """What reading a capture yields. It is stored with the capture and never changes, so offsets stay true."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Literal
+
+from ledger.recommendations.catalogue.names import FoldedTexts
 
 BlockKind = Literal["heading", "paragraph", "list_item", "table_row"]
 SignalKind = Literal["affiliate_link", "disclosure", "sponsored_label", "vendor_author", "sells_it", "hands_on"]
@@ -56,7 +60,7 @@ class Signal:
         return Signal(self.kind, SIGNAL_WORDS[self.kind]) if "“" in self.text else self
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Document:
     blocks: tuple[Block, ...]
     title: str | None = None
@@ -82,9 +86,24 @@ class Document:
     def disclosure(self) -> str | None:
         return self.quote(self.interest_span) if self.interest_span else None
 
-    @property
+    @cached_property
     def article(self) -> list[Block]:
         return [block for block in self.blocks if block.in_article]
+
+    def naming(self, name: str) -> list[Block]:
+        """The blocks of the article in which this name stands."""
+        return [self.article[at] for at in self._searchable.naming(name)]
+
+    @cached_property
+    def _searchable(self) -> FoldedTexts:
+        return FoldedTexts([block.text for block in self.article])
+
+    def before(self, block: Block) -> Iterator[Block]:
+        """The nearest first."""
+        return (self.blocks[at] for at in range(block.number - 2, -1, -1))
+
+    def after(self, block: Block) -> Iterator[Block]:
+        return (self.blocks[at] for at in range(block.number, len(self.blocks)))
 
     def says_the_same(self, other: "Document") -> bool:
         """Adverts, menus and comments change from one visit to the next, and are not what the page says."""

@@ -24,7 +24,7 @@ _COOKIE_WALL = phrases(
     "accepter les cookies, aceptar (?:todo|cookies), accetta tutt[oi]",
 )
 _CONSENT_TALK = phrases(
-    r"consent, personal data, privacy (?:policy|settings), (?:our|\\d+) partners",
+    r"consent, personal data, privacy (?:policy|settings), (?:our|\d+) partners",
     r"personali[sz]ed (?:ads|advertising|content), einwilligung, zustimmung, personenbezogene\w*, consentement",
     "données personnelles, consentimiento, consenso",
 )

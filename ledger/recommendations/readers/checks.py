@@ -1,13 +1,21 @@
 """Checks a reader's claims against the page. What the page does not bear out is dropped or warned of."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import takewhile
 
 from core.text import one_line, shortened
 from ledger.language.passages import gives_orders
-from ledger.recommendations.catalogue.names import LONGEST_NAME, LONGEST_PHRASE, find_name, is_short_for, name_key
+from ledger.recommendations.catalogue.names import (
+    LONGEST_NAME,
+    LONGEST_PHRASE,
+    find_name,
+    is_short_for,
+    name_key,
+    short_keys,
+)
 from ledger.recommendations.fields import FIELDS, LOWEST_RANK, Fields
 from ledger.recommendations.parsing.document import Block, Document
 from ledger.recommendations.readers.cautions import Caution, lacks_advice, wording_cautions
@@ -105,13 +113,18 @@ def check(claim: Claim, document: Document) -> Finding:
 def fold(findings: Iterable[Finding]) -> list[Finding]:
     """One finding for each product, or on a forum for each product and poster, in page order."""
     kept: list[Finding] = []
+    by_key: dict[str, list[int]] = defaultdict(list)  # places in `kept`, under every name that could lead there
     for finding in sorted(findings, key=lambda finding: -len(name_key(finding.product))):
-        voice = [other for other in kept if other.fields.reviewer == finding.fields.reviewer]
+        keys = [name_key(name) for name in (finding.product, *finding.other_names)]
+        related = (kept[place] for place in sorted({place for key in keys for place in by_key[key]}))
+        voice = [other for other in related if other.fields.reviewer == finding.fields.reviewer]
         named_alike = (other for other in voice if _goes_by(other, finding.product) or _goes_by(finding, other.product))
         fuller = [other for other in voice if is_short_for(finding.product, other.product)]
         if same := next(named_alike, fuller[0] if len(fuller) == 1 else None):
             _absorb(same, finding)
         else:
+            for key in (*keys, *short_keys(finding.product)):
+                by_key[key].append(len(kept))
             kept.append(finding)
     return sorted(kept, key=lambda finding: finding.position)
 
@@ -145,7 +158,7 @@ def _quote_any(blocks: list[Block], spellings: list[str]) -> Quote | None:
 def _claim_cautions(claim: Claim, name: str, blocks: list[Block], document: Document) -> list[Caution]:
     """How far the page, and the way that the claim came about, make it likely. Raises Dropped."""
     home = blocks[0]
-    heading = next((block for block in reversed(document.blocks[: home.number - 1]) if block.level), home)
+    heading = next((block for block in document.before(home) if block.level), home)
     around = [heading, *blocks, *_first_words_under(home, document, name)]
     is_bare = lacks_advice(" ".join([document.title or "", *(block.text for block in around)]), document.language)
     if is_bare and claim.is_disowned:
@@ -203,7 +216,7 @@ def _opening(block: Block) -> tuple[int, int]:
 def _near(document: Document, name: str, home: Block) -> list[Block]:
     """The blocks that can be about the product, nearest to its cited mention first."""
     numbers: set[int] = set()
-    for mention in (block for block in document.article if find_name(block.text, name)):
+    for mention in document.naming(name):
         numbers.update(range(mention.number - _NEAR // 4, _end_of_passage(document, mention)))
     blocks = (document.block(number) for number in sorted(numbers, key=lambda n: (abs(n - home.number), -n)))
     return [block for block in blocks if block and block.in_article]
@@ -212,8 +225,7 @@ def _near(document: Document, name: str, home: Block) -> list[Block]:
 def _end_of_passage(document: Document, mention: Block) -> int:
     if mention.kind != "heading":
         return mention.number + _NEAR + 1
-    later = document.blocks[mention.number :]
-    peers = (block.number for block in later if block.kind == "heading" and block.level <= mention.level)
+    peers = (each.number for each in document.after(mention) if each.kind == "heading" and each.level <= mention.level)
     return max(next(peers, len(document.blocks) + 1), mention.number + _NEAR + 1)
 
 

@@ -14,7 +14,7 @@ from ledger.recommendations.fields import FIELDS
 from ledger.recommendations.parsing.document import Document
 from ledger.recommendations.readers.cautions import page_cautions
 from ledger.recommendations.readers.checks import Finding
-from ledger.recommendations.readers.evidence import page_quotes, quote_name
+from ledger.recommendations.readers.evidence import page_quotes
 from ledger.workspace.settings import BUILT_IN_READER
 from ledger.workspace.store.tables import Capture, Page, Proposal, ProposalRun, Recommendation, Row
 
@@ -40,7 +40,7 @@ def propose(
     )
     settled: list[Recommendation] = [*(proposal for proposal in earlier if proposal not in untouched), *rows]
     found, posters = [each.product for each in findings], {block.poster for block in document.blocks if block.poster}
-    findings = _in_catalogue_words(session, findings)
+    findings = with_page_facts(_in_catalogue_words(session, findings), document)
     category = _give_category(session.get_one(Page, capture.page_id), findings, has_decisions=bool(settled))
 
     def is_about(known: Recommendation, finding: Finding) -> bool:
@@ -56,8 +56,7 @@ def propose(
         elif any(is_about(known, finding) for known in settled):
             continue
         new += same is None
-        values = proposal_values(finding, capture, document, model)
-        values["era_id"] = era_id
+        values = proposal_values(finding, capture, model) | {"era_id": era_id}
         if name_key(values["category"] or "") == name_key(category or ""):
             values["category"] = None  # so that it follows a correction of the page's
         proposal = same.sqlmodel_update(values) if same else Proposal(**values)
@@ -100,14 +99,20 @@ def _give_category(page: Page, findings: Sequence[Finding], *, has_decisions: bo
     return commonest
 
 
-def proposal_values(finding: Finding, capture: Capture, document: Document, model: str | None) -> dict[str, Any]:
-    cautions = sorted([*finding.cautions, *page_cautions(document)], key=lambda caution: -caution.weight)
+def with_page_facts(findings: Sequence[Finding], document: Document) -> list[Finding]:
+    """Each with the warnings about its whole page, and the evidence for the page's byline, date and interest."""
+    cautions, quotes = page_cautions(document), page_quotes(document)
+    return [replace(each, cautions=each.cautions + cautions, evidence=each.evidence + quotes) for each in findings]
+
+
+def proposal_values(finding: Finding, capture: Capture, model: str | None) -> dict[str, Any]:
+    cautions = sorted(finding.cautions, key=lambda caution: -caution.weight)
     return {
         "page_id": capture.page_id,
         "capture_id": capture.id,
         "model": model,
         **finding.fields.stored(name for name, each in FIELDS.items() if each.can_differ or not each.of_page),
-        "evidence": [*finding.evidence, *page_quotes(document)],
+        "evidence": finding.evidence,
         "warnings": [caution.text for caution in cautions],
         "risk": sum(caution.weight for caution in cautions),
         "disputed": any(caution.text.startswith(DISPUTED) for caution in cautions),
@@ -121,4 +126,4 @@ def _is_outdated(proposal: Proposal, capture: Capture, document: Document, model
     """A model's proposal outlives a reading that overlooks it. The built-in reader's becomes a possible miss."""
     if proposal.model == BUILT_IN_READER and (model != BUILT_IN_READER or proposal.capture_id == capture.id):
         return True
-    return quote_name("product", document.article, proposal.product) is None
+    return not document.naming(proposal.product)

@@ -38,7 +38,7 @@ def passages_about(leads: Iterable[Claim], document: Document) -> list[Block]:
 def _headings_over(block: Block, document: Document) -> Iterable[Block]:
     """Without them, an honourable mention or a product to avoid would read as a pick."""
     level = block.level or 7
-    for earlier in reversed(document.blocks[: block.number - 1]):
+    for earlier in document.before(block):
         if 0 < earlier.level < level:
             level = earlier.level
             yield earlier

@@ -34,7 +34,7 @@ def compare(row: Row, old: Document, new: Document) -> Comparison:
     before = wording_of(row, old)
     if not home.in_article:  # a checker found it in what was set aside
         new = replace(new, blocks=tuple(replace(block, in_article=True) for block in new.blocks))
-    mentions = [block for block in new.article if find_name(block.text, name) and home.poster in (None, block.poster)]
+    mentions = [block for block in new.naming(name) if home.poster in (None, block.poster)]
     if not mentions:
         return Comparison("gone", before)
 
@@ -149,7 +149,7 @@ def _has_new_doubt(block: Block, name: str, stance: str, old: Document) -> bool:
 
 def _heading_above(document: Document, block: Block) -> str:
     """The award that a product stands under. Below the title only: a title's year changes, and means nothing."""
-    for earlier in reversed(document.blocks[: block.number - 1]):
+    for earlier in document.before(block):
         if earlier.kind == "heading" and (block.kind != "heading" or earlier.level < block.level):
             return earlier.text if earlier.level > 1 else ""
     return ""

@@ -1,5 +1,6 @@
 """What the catalogue can tell a checker: possible misses on a page, and near matches for a name."""
 
+from collections import defaultdict
 from dataclasses import dataclass, field
 
 from sqlmodel import Session, col, select
@@ -60,8 +61,12 @@ class Hints:
         if self._mentions[0] != question:  # the same page is asked about after each of its decisions
             self._mentions = (question, self._find_mentions(document, list(built_in), on_boards))
         misses: dict[str, Miss] = {}
+        naming = defaultdict(list)
+        for name in covered:
+            for block in document.naming(name):
+                naming[block.number].append(name)
         for block, mentions in self._mentions[1]:
-            taken = [span for name in covered for span in find_all(block.text, name)]
+            taken = [span for name in naming[block.number] for span in find_all(block.text, name)]
             for start, end, why in mentions:
                 name = block.text[start:end]
                 if any(low <= start and end <= high for low, high in taken):

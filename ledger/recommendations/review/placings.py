@@ -76,5 +76,5 @@ def _distances(award: str, name: str, document: Document) -> set[int]:
 
 
 def _ranks(name: str, document: Document) -> set[int]:
-    headings = (block.text for block in document.article if block.level and find_name(block.text, name))
+    headings = (block.text for block in document.naming(name) if block.level)
     return {rank for text in headings if (rank := rank_in(text)[0])}

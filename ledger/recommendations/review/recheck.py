@@ -15,7 +15,7 @@ from ledger.recommendations.pages.parts import stored_article
 from ledger.recommendations.parsing.document import Document, Unreadable
 from ledger.recommendations.readers.cautions import Caution
 from ledger.recommendations.readers.checks import Finding
-from ledger.recommendations.readers.proposals import proposal_values
+from ledger.recommendations.readers.proposals import proposal_values, with_page_facts
 from ledger.recommendations.review.comparing import Comparison, compare, wording_of
 from ledger.recommendations.review.interest_changes import ask_about_interest
 from ledger.workspace.store.tables import UNDECIDED, Capture, Page, Proposal, Recheck, Row
@@ -134,9 +134,9 @@ def _question(row: Row, outcome: str, finding: Finding | None, capture: Capture,
     back = [_BACK] if outcome == "back" else []
     if finding is None:  # the new capture has nothing new to show, so the entry stands on the old one
         kept = Finding(Fields.of(row, row), row.evidence, back)
-        values = proposal_values(kept, capture, Document(blocks=()), row.model) | {"capture_id": row.capture_id}
+        values = proposal_values(kept, capture, row.model) | {"capture_id": row.capture_id}
     else:
         fields = replace(finding.fields, product=row.product, job=row.job, category=row.category)
         finding = replace(finding, fields=fields.following(Fields.of(row, row)), cautions=[*finding.cautions, *back])
-        values = proposal_values(finding, capture, document, row.model)
+        values = proposal_values(with_page_facts([finding], document)[0], capture, row.model)
     return Proposal(**values, change=None if back else outcome, row_id=row.id)

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 Table = NDArray[np.float32]
 
-_ROWS_AT_ONCE = 2000
+_ROWS_AT_ONCE = 200  # few enough to stay in the processor's cache
 
 
 @dataclass(frozen=True)
@@ -26,11 +26,12 @@ class Trees:
         return np.asarray(1 / (1 + np.exp(-np.concatenate([*sums, []]))), dtype=np.float32)
 
     def _sums(self, table: Table) -> Table:
-        rows = np.arange(len(table))[:, None]
+        cells, children = table.ravel(), self.children.ravel()
+        row_starts = np.arange(len(table))[:, None] * table.shape[1]
         nodes = np.tile(self.roots, (len(table), 1))
         while True:
-            is_above = table[rows, self.feature[nodes]] > self.threshold[nodes]
-            below = self.children[nodes, is_above.astype(np.intp)]
+            is_above = cells.take(row_starts + self.feature.take(nodes)) > self.threshold.take(nodes)
+            below = children.take(2 * nodes + is_above)
             if np.array_equal(below, nodes):
                 return np.asarray(self.value[nodes].sum(axis=1))
             nodes = below
