@@ -32,8 +32,17 @@ def english(key: str) -> re.Pattern[str]:
 @cache
 def words(key: str, languages: tuple[str, ...] = LANGUAGES, form: str = r"(?<!\w){}(?!\w)") -> re.Pattern[str]:
     """Finds the key's wording in any of these languages, in any case. By default, as whole words."""
-    known = [_expanded(code, key) for code in languages if key in _file(code)]
-    return re.compile(form.replace("{}", f"(?:{'|'.join(known) or _NOTHING})"), re.IGNORECASE)
+    return re.compile(form.replace("{}", pattern(key, languages)), re.IGNORECASE)
+
+
+def pattern(key: str, languages: tuple[str, ...] = LANGUAGES) -> str:
+    """The key's wording in any of these languages, to be part of a larger pattern."""
+    return f"(?:{'|'.join(_expanded(code, key) for code in languages if key in _file(code)) or _NOTHING})"
+
+
+def word_list(key: str, languages: tuple[str, ...] = LANGUAGES) -> frozenset[str]:
+    """Of a key that holds plain words with spaces between them."""
+    return frozenset(word for code in languages for word in str(_file(code).get(key, "")).split())
 
 
 @cache
@@ -43,5 +52,5 @@ def _file(language: str) -> dict[str, str | list[str]]:
 
 def _expanded(language: str, key: str) -> str:
     entry = _file(language)[key]
-    pattern = re.sub(r"\n *", "", entry if isinstance(entry, str) else "|".join(entry))
-    return "(?:" + re.sub(r"\{([a-z_]+)\}", lambda used: _expanded(language, used[1]), pattern) + ")"
+    joined = re.sub(r"\n *", "", entry if isinstance(entry, str) else "|".join(entry))
+    return "(?:" + re.sub(r"\{([a-z_]+)\}", lambda used: _expanded(language, used[1]), joined) + ")"

@@ -18,7 +18,6 @@ from ledger.recommendations.readers.rules.outline import Outline, Sighting
 from ledger.recommendations.readers.rules.series import series_of, with_series
 from ledger.recommendations.readers.rules.trees import Table
 from ledger.recommendations.readers.rules.wording import (
-    ADVICE,
     BEST,
     CONS,
     FUNCTION_WORDS,
@@ -28,6 +27,7 @@ from ledger.recommendations.readers.rules.wording import (
     ROUND_UP_TITLE,
     SECTION_WORDS,
     SHOP_TALK,
+    TIP,
     WITHDRAWN,
 )
 
@@ -184,7 +184,7 @@ class _Page:
             "shaped like a name": as_name(name) == name,
             "is an award": is_award(name),
             "opens with a small word": key[0] in FUNCTION_WORDS,
-            "opens with an order": bool(ADVICE.match(name)),
+            "opens with an order": bool(TIP.match(name)),
             "opens with a gerund": key[0].endswith("ing"),
             "small words": sum(word in FUNCTION_WORDS for word in key),
             "section words": fmean(word in SECTION_WORDS for word in key),

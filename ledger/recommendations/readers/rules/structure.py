@@ -12,13 +12,13 @@ from ledger.recommendations.readers.rules.headlines import Headline, as_echoed, 
 from ledger.recommendations.readers.rules.names import NAME_IN_PROSE, as_name, has_coined_word, tokens
 from ledger.recommendations.readers.rules.outline import Outline, Sighting
 from ledger.recommendations.readers.rules.wording import (
-    ADVICE,
     CONS,
     FUNCTION_WORDS,
     PRICE,
     PROS,
     ROUND_UP_TITLE,
     SHOP_TALK,
+    TIP,
 )
 
 _PRODUCT_FIELD = re.compile(rf"(?:{PROS}|{CONS}|pric(?:e|ing)|best for|key features|specs)\s*(?::|$)", re.IGNORECASE)
@@ -235,6 +235,6 @@ def _opens_with(outline: Outline, position: int, name: str) -> bool:
 def _is_unfamiliar(outline: Outline, headline: Headline) -> bool:
     """Two capitalised words that the prose never uses, on a page too terse to repeat its names."""
     words = (headline.name or "").split()
-    if len(words) < 2 or ADVICE.match(words[0]) or words[0].endswith("ing"):
+    if len(words) < 2 or TIP.match(words[0]) or words[0].endswith("ing"):
         return False
     return as_name(words[0]) is not None and not outline.usage.is_ordinary(words[0])
