@@ -2,7 +2,7 @@
 
 from datetime import datetime
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -11,6 +11,9 @@ from core.text import counted
 from desktop.cli.common import AsJson, mark_sample, opened, print_json, print_table, warn, workspace_root
 from desktop.cli.review import Checker
 from ledger.errors import Refusal
+
+if TYPE_CHECKING:
+    from ledger.recommendations.pages.sitemaps import Found, Search
 
 _MOST_UNSEEN = 500
 
@@ -77,12 +80,12 @@ def add(
     if sitemap:
         found = look_at_sitemap(workspace_root(context), sitemap, search.since)
         chosen = search.among(found.pages)
-        summary = f"{len(chosen):,} of the sitemap's {counted(len(found.pages), 'new URL')} match. {found.left_out()}"
+        summary = _sitemap_summary(found, search)
         if preview:
             print("".join(f"{page.url}\n" for page in chosen), end="")
-            _close(summary.strip(), found.problems, True)
+            _close(summary, found.problems, True)
             return
-        warn(summary.strip())
+        warn(summary)
         if len(chosen) > _MOST_UNSEEN:
             raise Refusal(
                 f"Nothing was added: the limit is {_MOST_UNSEEN} pages that nobody has chosen. Narrow them with "
@@ -211,6 +214,14 @@ def remove(
         except Refusal as refusal:
             hint = " --with-rows withdraws them too." * (not with_rows and count_rows_on(workspace, ids) > 0)
             raise Refusal(f"{refusal}{hint}") from None
+
+
+def _sitemap_summary(found: "Found", search: "Search") -> str:
+    chosen, offered = len(search.among(found.pages)), len(search.offered(found.pages))
+    said = [f"{chosen:,} of the sitemap's {counted(len(found.pages), 'new URL')} match."]
+    if offered > chosen:
+        said.append(f"{offered - chosen:,} more may be advice, though their URLs do not say so: see --any-page.")
+    return " ".join([*said, found.left_out()]).strip()
 
 
 def _close(summary: str, problems: list[str], all_pages_sound: bool) -> None:

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from core.text import counted
 from desktop.context import Context
 from desktop.theme import em
-from desktop.widgets.controls import Choice, button, check_box, search_box, shortcut
+from desktop.widgets.controls import Choice, button, search_box, shortcut
 from desktop.widgets.dialog import Dialog
 from desktop.widgets.layout import STRETCH, row
 from desktop.widgets.tables import Column, Table
@@ -21,6 +21,11 @@ from ledger.recommendations.pages.lists import MAX_PAGES, PageList, Wanted
 from ledger.recommendations.pages.sitemaps import Found, Search, SitemapEntry, look_at_sitemap
 
 _AGES = {0: "Any date", 31: "The last month", 183: "The last 6 months", 365: "The last year", 730: "The last 2 years"}
+_FOLLOWING = {
+    "": "Do not follow this sitemap",
+    "advice": "Follow it: add new pages that match and look like advice",
+    "all": "Follow it: add all new pages that match",
+}
 _MOST_PROBLEMS_SHOWN = 3
 
 
@@ -33,10 +38,10 @@ class SitemapDialog(Dialog):
         self.words = search_box("Words in the URL", self._filter)
         self.age = Choice(_AGES, "Changed within", self._filter)
         self.age.setMinimumWidth(em(12))
-        self.advice_only = check_box("Only what looks like buying advice", True, self._filter)
         columns = (
             Column[SitemapEntry]("Add", lambda page: "☑" if page.url in self._ticked else "☐", 3.5),
             Column[SitemapEntry]("Page", lambda page: page.url.partition("://")[2]),
+            Column[SitemapEntry]("Looks like", lambda page: "Advice" if page.is_advice else "", 7),
             Column[SitemapEntry]("Changed", lambda page: page.date, 8),
         )
         self.table = Table("Pages in the sitemap", columns)
@@ -45,12 +50,14 @@ class SitemapDialog(Dialog):
         self.table.clicked.connect(self._tick)
         shortcut(self.table, "Space", lambda: self._tick(self.table.currentIndex()))
         self.count = Label(tone="muted", wrap=True)
+        self.tick_advice = button("Tick likely advice", self._tick_advice)
         self.tick_all = button("Tick all shown", self._tick_all)
-        self.follow = check_box("Follow it: add pages that match these filters as they appear")
+        self.follow = Choice(_FOLLOWING, "Follow the sitemap")
+        self.follow.setMinimumWidth(em(34))
         self.lay_out(
-            row((self.words, 1), self.age, self.advice_only, gap=12),
+            row((self.words, 1), self.age, gap=12),
             (self.table, 1),
-            row((self.count, 1), self.tick_all),
+            row((self.count, 1), self.tick_advice, self.tick_all),
             row(self.follow, STRETCH),
             verb="Add",
             action=self._take,
@@ -64,7 +71,7 @@ class SitemapDialog(Dialog):
     def _search(self) -> Search:
         days = self.age.value()
         since = (datetime.now(UTC).date() - timedelta(days=days)).isoformat() if days else ""
-        return Search(self.words.text(), since, self.advice_only.isChecked())
+        return Search(self.words.text(), since, advice_only=self.follow.value() != "all")
 
     def _show(self, found: Found) -> None:
         self._found = found
@@ -80,7 +87,7 @@ class SitemapDialog(Dialog):
 
     def _filter(self) -> None:
         if self._found:
-            shown = self._search.among(self._found.pages)
+            shown = self._search.offered(self._found.pages)
             self.table.show_records(shown, [page.url for page in shown])
             self._show_ticks()
 
@@ -88,6 +95,10 @@ class SitemapDialog(Dialog):
         if index.isValid():
             self._ticked ^= {self.table.records[index.row()].url}
             self._show_ticks()
+
+    def _tick_advice(self) -> None:
+        self._ticked |= {page.url for page in self.table.records if page.is_advice}
+        self._show_ticks()
 
     def _tick_all(self) -> None:
         shown = {page.url for page in self.table.records}
@@ -98,7 +109,8 @@ class SitemapDialog(Dialog):
         if self._found is None:
             return
         shown = self.table.records
-        self.count.setText(f"Showing {len(shown):,} of {len(self._found.pages):,}. {self._found.left_out()}")
+        showing = f"Showing {len(shown):,} of {len(self._found.pages):,}, likely advice first."
+        self.count.setText(f"{showing} A URL can hide advice, so look at the rest. {self._found.left_out()}")
         are_all = bool(shown) and all(page.url in self._ticked for page in shown)
         self.tick_all.setText("Untick all shown" if are_all else "Tick all shown")
         self.main_button.setText(f"Add {counted(len(self._ticked), 'page')}" if self._ticked else "Add")
@@ -106,12 +118,12 @@ class SitemapDialog(Dialog):
 
     def _take(self) -> None:
         pages = self._found.pages if self._found else []
-        if not (self._ticked or self.follow.isChecked()):
+        if not (self._ticked or self.follow.value()):
             raise Refusal("Tick at least one page, with a click or the space bar.")
         if len(self._ticked) > MAX_PAGES:
             raise Refusal(f"{len(self._ticked):,} pages are ticked; the limit is {MAX_PAGES:,} at a time.")
-        if self.follow.isChecked():
-            unticked = (page.url for page in self._search.among(pages) if page.url not in self._ticked)
+        if self.follow.value():
+            unticked = (page.url for page in self._search.offered(pages) if page.url not in self._ticked)
             follow_sitemap(self._context.workspace, self._url, self._search, unticked)
             self._context.done("Following the sitemap")
         if self._ticked:

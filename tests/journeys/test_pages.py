@@ -34,7 +34,8 @@ def test_a_checker_ticks_pages_in_a_sitemap_and_removes_one(person, workspace, w
     QTest.mouseClick(dialog.table.viewport(), Qt.MouseButton.LeftButton, pos=second)
     dialog.table.setFocus()
     person.presses("Down", "Space")
-    dialog.follow.click()
+    dialog.follow.setCurrentIndex(1)
+    assert [page.is_advice for page in dialog.table.records] == [True, True, True, False, False]
     assert dialog.main_button.text() == "Add 2 pages"
     dialog.submit()
     person.waits_until(lambda: [page.status for page in list_pages(workspace)] == ["extracted"] * 2)

@@ -15,6 +15,7 @@ from allowlist.errors import FetchError, Refused
 from allowlist.urls import normalise
 from core.text import counted
 from ledger.errors import Refusal
+from ledger.language import vocabulary
 from ledger.recommendations.pages.fetching import fetch_politely, new_fetcher
 from ledger.recommendations.pages.listing import known_addresses
 from ledger.workspace.workspace import Workspace
@@ -26,14 +27,10 @@ MOST_SITEMAPS = 50
 MOST_URLS = 200_000
 MOST_UNPACKED_BYTES = 52_428_800  # the protocol's own limit
 
-_ADVICE = re.compile(
-    r" (?:best|top \d+|top (?:five|ten)|reviews?|reviewed|vs|versus|alternatives?|comparison|compared|tested|picks"
-    r"|(?:buying|buyers?|buyer s|gift) guides?|recommend\w*|favou?rites?|worth|which|round ?up"
-    r"|beste[nr]?|test|tests|testbericht|vergleich|kaufberatung|meilleure?s?|comparatif|avis|mejor(?:es)?|comparativa"
-    r"|miglior[ei]|recensione|melhor(?:es)?|b[aä]st|najlepsz\w+|ranking) (?!practices? )"
-)
 _NO_ARTICLE = re.compile(
-    r"/(?:tags?|category|categories|author|page|search|feed)/|\.(?:jpe?g|png|gif|webp|svg|mp[34]|zip|css|js)$", re.I
+    r"/(?:tags?|category|categories|author|page|search|feed)/[^/]*/?$"
+    r"|\.(?:jpe?g|png|gif|webp|svg|mp[34]|zip|css|js)$",
+    re.IGNORECASE,
 )
 _LIST_OF_LISTS = re.compile(r"tag|categor|author|image|attachment|video", re.I)
 _DAY = re.compile(r"\d{4}(?:-\d\d){0,2}", re.ASCII)
@@ -55,15 +52,15 @@ class Search:
     since: str = ""
     advice_only: bool = True
 
-    def among(self, pages: list[SitemapEntry]) -> list[SitemapEntry]:
+    def offered(self, pages: list[SitemapEntry]) -> list[SitemapEntry]:
+        """Likely advice first, and then the rest: a URL often hides that its page is advice."""
         words = [f" {word}" for word in _words(self.words).split()]
-        return [
-            page
-            for page in pages
-            if (page.is_advice or not self.advice_only)
-            and not _is_before(page.date, self.since)
-            and all(word in page.words for word in words)
-        ]
+        recent = (page for page in pages if not _is_before(page.date, self.since))
+        fitting = (page for page in recent if all(word in page.words for word in words))
+        return sorted(fitting, key=lambda page: not page.is_advice)
+
+    def among(self, pages: list[SitemapEntry]) -> list[SitemapEntry]:
+        return [page for page in self.offered(pages) if page.is_advice or not self.advice_only]
 
 
 @dataclass
@@ -178,7 +175,8 @@ def _entries(body: bytes) -> Iterator[tuple[str, str, str]]:
 def _listed(url: str, date: str) -> SitemapEntry:
     parts = urlsplit(url)
     words, dated = _words(unquote(f"{parts.path} {parts.query}")), _DAY_IN_PATH.search(parts.path)
-    is_advice = bool(_ADVICE.search(words)) and len(words.split()) > 1 and not _NO_ARTICLE.search(parts.path)
+    is_article = len(words.split()) > 1 and not _NO_ARTICLE.search(parts.path)
+    is_advice = is_article and vocabulary.words("advice_url").search(words) is not None
     return SitemapEntry(url, date or ("-".join(dated.groups()) if dated else ""), words, is_advice)
 
 

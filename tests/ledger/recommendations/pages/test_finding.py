@@ -58,6 +58,12 @@ def test_a_sitemap_lists_the_advice_by_words_and_date(workspace, web):
     assert (found.not_allowed, web.paths) == (1, ["/robots.txt", "/site/sitemap.xml", "/site/posts.xml.gz"])
 
 
+def test_the_command_says_how_many_urls_it_did_not_take_for_advice(root, web):
+    serve_site(root, web, LISTED | {"/site/category/tea/kettles-under-50": ""})
+    done = recledger(root, "add", "--sitemap", web.url("/site/"), "--preview")
+    assert (len(done.stdout.split()), "2 more may be advice" in done.stderr) == (4, True)
+
+
 def test_an_index_leads_nowhere_outside_the_allowlist(workspace, web):
     allow(workspace.root, web.url("/site/"))
     web.serve("/site/index", sitemap(web, {"/other.xml": ""}, "sitemapindex", "sitemap"))
