@@ -213,6 +213,6 @@ def _searchable(board: BoardResult | StoppedBoard) -> str:
 
 
 def _tally(boards: list[BoardResult | StoppedBoard]) -> str:
-    statuses = Counter(board.verdict.status for board in boards if isinstance(board, BoardResult))
+    statuses = Counter(board.verdict.status for board in boards if isinstance(board, BoardResult) and board.products)
     counts = [f"{statuses[status]} {name.lower()}" for status, name in words.STATUS.items() if statuses[status]]
     return " · ".join([counted(len(boards), "board"), *counts]) if boards else ""
