@@ -56,7 +56,8 @@ def propose(
         elif any(is_about(known, finding) for known in settled):
             continue
         new += same is None
-        values = proposal_values(finding, capture, model) | {"era_id": era_id}
+        values = proposal_values(finding, capture, model)
+        values["era_id"] = era_id
         if name_key(values["category"] or "") == name_key(category or ""):
             values["category"] = None  # so that it follows a correction of the page's
         proposal = same.sqlmodel_update(values) if same else Proposal(**values)

@@ -34,7 +34,7 @@ def placed_anew(row: Row, old: Document, new: Document, *, same_heading: bool) -
 
 def placing_in_words(fields: Fields) -> str:
     verdict = FIELDS["top_pick"].title if fields.top_pick else fields.in_words("stance")
-    return ", ".join(filter(None, (verdict, fields.rank and f"no. {fields.rank}", fields.award)))
+    return ", ".join(filter(None, (verdict, f"no. {fields.rank}" if fields.rank else None, fields.award)))
 
 
 def _as_read(row: Row, document: Document) -> Fields | None:

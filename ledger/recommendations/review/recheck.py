@@ -134,7 +134,8 @@ def _question(row: Row, outcome: str, finding: Finding | None, capture: Capture,
     back = [_BACK] if outcome == "back" else []
     if finding is None:  # the new capture has nothing new to show, so the entry stands on the old one
         kept = Finding(Fields.of(row, row), row.evidence, back)
-        values = proposal_values(kept, capture, row.model) | {"capture_id": row.capture_id}
+        values = proposal_values(kept, capture, row.model)
+        values["capture_id"] = row.capture_id
     else:
         fields = replace(finding.fields, product=row.product, job=row.job, category=row.category)
         finding = replace(finding, fields=fields.following(Fields.of(row, row)), cautions=[*finding.cautions, *back])
