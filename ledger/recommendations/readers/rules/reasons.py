@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise, takewhile
 
 from ledger.language.passages import is_negated
+from ledger.language.vocabulary import words
 from ledger.recommendations.parsing.document import Block
 from ledger.recommendations.parsing.text import any_of, phrases, sentences
 from ledger.recommendations.readers.claims import Reason
@@ -23,7 +24,8 @@ _PRAISED = re.compile(
     + any_of(
         rf"{PRAISE} enough (?:to|for)(?: \w+){{1,4}}$, costs (?:half as much|less), \w+ lasts(?: \w+){{2,3}}$",
         r"\w+ stays (?:cool|warm|put|dry)",
-        r"(?:easy|simple|quick|comfortable) to \w+(?: up)?(?= and |$), easy to (?:use|clean|set up|carry|install)",
+        r"(?:easy|simple|quick|comfortable) to (?!perform|see|say|miss|forget|do\b)\w+(?: up)?(?= and |$)",
+        r"easy to (?:use|clean|set up|carry|install)",
         rf"{PRAISE}(?<!ly)(?: {_CONTENT_WORD}){{1,3}}(?![\w'’-]| {_CONTENT_WORD})",
         rf"(?:{_CONTENT_WORD} ){{1,2}}(?:is|are|feels?|sounds?) {_DEGREE}{PRAISE}(?= and |$)",
         rf"(?<=is ){_DEGREE}{PRAISE}(?: and {PRAISE})?$, {_CONTENT_WORD}s (?:quickly|quietly|evenly|fast)",
@@ -53,17 +55,13 @@ _EMPTY_PRAISE = phrases(
     r"aspects?, rundown, overview, sale, focus, path, various, question, example, point",
     r"(?:choice|pick|option|alternative|deal|idea|fit)s, match, spots?, surprise, wins",
 )
-# Of anything at all: "great gift", "powerful features". Only a quality makes such praise a reason.
-_GENERAL_PRAISE = re.compile(r"(?:good|great|solid|fantastic|excellent|powerful|robust|versatile) [\w-]+", re.I)
-_QUALITY = phrases(
-    r"value, \w+(?:ity|ance|ence|acy|ment|ing|tion)s?, support, service, battery, sound, audio, bass, video, design",
-    "build, grip, range, speeds?, power, motor, display, screen, camera, interface, warranty, prices?, comfort, search",
-    "analytics, reports, templates, controls?, lid, handle, fit, traction, suction, keyboard, picture, colou?rs?",
-)
+_VAGUE_PRAISE = words("vague_quality", form=r"{} ")
+_ASPECT = words("aspect", form=r"(?<![\w-]){}$")
+_ONLY_A_KIND = words("any_kind", form=r" {}$")
 # A phrase that ends in one of these has run on into the rest of its sentence, or stops short of its noun.
 _RUN_ON = re.compile(
     r"(?: (?:\w+[^e\W]ed|able|capable|such|built|made|makes?|helps?|allows?|lets?|gives?|keeps?|means?|\w{5,}ly"
-    r"|through|across|toward|towards|like|within|via|around|per))+$"
+    r"|available|everywhere|feel|through|across|toward|towards|like|within|via|around|per))+$"
 )
 _UNFINISHED = phrases(r"(?:free|mobile|extra|desktop|online|native|digital|visual|editorial|all-in-one|built-in)$")
 _NO_LIST_ENTRY = re.compile(r"(?:if you|start(?:ing|s)? (?:at|from)|try|buy|shop|read|visit|source)\b", re.IGNORECASE)
@@ -77,6 +75,9 @@ _NO_MERIT = phrases(
     "costs?, charges?, retails?, starts, weighs, requires?, needs?, struggle[sd]?, suffers?, tends?, only, used to",
     "issues?, problems?, drawbacks?, downsides?, limited, (?:our|my) (?:top )?(?:pick|favou?rite), launched, been",
     "started, began, stands out, founded",
+    # These describe it, or whom it is for, and give no reason to choose it.
+    "targets?, focus(?:es|ed), aims?, speciali[sz]es, serves, caters, announces, manages, brings, remains, became",
+    "becomes, follows, takes, goes, sits, represents, continues, claims, says, known",
 )
 _MOST_WORDS = 9
 _PROSE_READ = 1500
@@ -85,13 +86,13 @@ _PROSE_READ = 1500
 def find_reasons(product: str, blocks: Sequence[Block], language: str | None) -> tuple[Reason, ...]:
     """From a list of pros if there is one, then from praise in the prose, then from a list of features.
 
-    Where there is little of those, what the opening sentences say that the product has or does stands in.
+    Where there is none of those, what the opening sentences say that the product has or does stands in.
     """
     favourable = list(_until_cons(blocks))
     praise = _praise(favourable, language)
     reasons = _first_few(product, _listed(_PROS_LABEL, blocks), praise, _listed(_FEATURES_LABEL, blocks))
-    if len(reasons) < 2 and language in (None, "en"):
-        return _first_few(product, iter(reasons), _merits(product, favourable))
+    if not reasons and language in (None, "en"):
+        return _first_few(product, _merits(product, favourable))
     return reasons
 
 
@@ -208,14 +209,19 @@ def _praise(blocks: Sequence[Block], language: str | None) -> Iterator[Reason]:
                 yield from (Reason(text, block.number) for text in found if not _is_empty(text, language))
 
 
-def _praised_in(clause: str) -> list[str]:
-    whole = []
+def _praised_in(clause: str) -> Iterator[str]:
     for found in _PRAISED.findall(clause):
-        text = _RUN_ON.sub("", found) if _OPENS_WITH_PRAISE.match(found) else found
-        is_general = _GENERAL_PRAISE.fullmatch(text) and not _QUALITY.fullmatch(text.split()[1])
-        if (text == found or " " in text) and not (is_general or _UNFINISHED.search(text)):
-            whole.append(text)
-    return whole
+        if not _OPENS_WITH_PRAISE.match(found):
+            yield found
+        elif " " in (text := _RUN_ON.sub("", found)) and _names_a_merit(text):
+            yield text
+
+
+def _names_a_merit(praise: str) -> bool:
+    """Anything can be great, a friend or a gift, so such a word makes a reason only with an aspect of products."""
+    if _UNFINISHED.search(praise) or _ONLY_A_KIND.search(praise):
+        return False
+    return not _VAGUE_PRAISE.match(praise) or _ASPECT.search(praise) is not None
 
 
 def _is_empty(praise: str, language: str | None) -> bool:
@@ -246,7 +252,7 @@ def _merit(predicate: str) -> str:
     if quality := _IS_PRAISED.fullmatch(predicate):
         return quality[1]
     if possession := _POSSESSION.match(predicate):
-        return predicate[possession.end() :]
+        return had if " " in (had := predicate[possession.end() :]) else ""
     return predicate if _ACTION.match(predicate) else ""
 
 

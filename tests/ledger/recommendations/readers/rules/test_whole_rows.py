@@ -109,6 +109,9 @@ def first_claim(text, heading="1. {name}"):
         ("Here is a robust platform able to do everything.", []),
         ("Buyers get a robust mobile and desktop companion.", []),
         ("Buyers get powerful features, and a great gift.", []),
+        ("I borrowed it from my good friend Ida, and it has a rich history.", []),
+        ("It targets small kitchens. Aster is a reliable company.", []),
+        ("It offers simple returns, and a simple interface.", ["simple interface"]),
         ("Buyers get excellent insulation, and great value.", ["excellent insulation", "great value"]),
     ],
 )
