@@ -205,7 +205,7 @@ def _praise(blocks: Sequence[Block], language: str | None) -> Iterator[Reason]:
                 if language not in (None, "en"):
                     found = [clause] if _HAS_PRAISE_ELSEWHERE.search(clause) else []
                 else:
-                    found = _praised_in(clause) if _HAS_PRAISE.search(clause) else []
+                    found = list(_praised_in(clause)) if _HAS_PRAISE.search(clause) else []
                 yield from (Reason(text, block.number) for text in found if not _is_empty(text, language))
 
 
