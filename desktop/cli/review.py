@@ -88,10 +88,9 @@ def merge(
 ) -> None:
     """Count one name of the catalogue as another. Rows keep their own spelling."""
     from ledger.recommendations.review import merges
-    from ledger.recommendations.review.merge_kinds import kind_of
 
     with opened(context) as workspace:
-        warn(f"{merges.merge(workspace, kind_of(workspace, name, into, kind), name, into, checker)}.")
+        warn(f"{merges.merge(workspace, merges.kind_of(workspace, name, into, kind), name, into, checker)}.")
 
 
 def undo(context: typer.Context, checker: Checker) -> None:

@@ -17,12 +17,12 @@ from ledger.recommendations.fields import Fields, job_of
 from ledger.recommendations.pages import bodies
 from ledger.recommendations.parsing.document import SIGNAL_WORDS, Block, Document, Signal
 from ledger.recommendations.parsing.stored import to_json
-from ledger.recommendations.readers.evidence import quote
+from ledger.recommendations.readers.evidence import quote_text
 from ledger.recommendations.review.journal import Step, deciding
 from ledger.recommendations.review.rows import end_row, enter_row
 from ledger.sample.build import is_built_in_sample
 from ledger.workspace.sites import update_source
-from ledger.workspace.store.tables import Capture, Page, Quote, Recommendation, Row, now
+from ledger.workspace.store.tables import Capture, Page, Recommendation, Row, now
 from ledger.workspace.workspace import Workspace
 
 _TITLE = "The best electric kettles (invented sample)"
@@ -115,7 +115,10 @@ def _read(step: Step, page: Page, picks: list[Fields], at: datetime) -> list[tup
         )
         quoted = [("product", pick.product), ("stance", sentence), *(("reasons", each) for each in pick.reasons)]
         evidence.append(
-            [_quote(name, block, said) for name, said in (*quoted, *(("drawbacks", each) for each in pick.drawbacks))]
+            [
+                quote_text(name, block, said)
+                for name, said in (*quoted, *(("drawbacks", each) for each in pick.drawbacks))
+            ]
         )
     bodies.keep(step.session, body := bodies.packed("".join(f"<p>{escape(each.text)}</p>" for each in blocks).encode()))
     document = to_json(Document(tuple(blocks), _TITLE, "en", page.reviewer, page.date))
@@ -128,7 +131,3 @@ def _read(step: Step, page: Page, picks: list[Fields], at: datetime) -> list[tup
         (Recommendation(page_id=page.id, capture_id=capture.id, evidence=quotes, **pick.own), pick)
         for pick, quotes in zip(picks, evidence, strict=True)
     ]
-
-
-def _quote(name: str, block: Block, text: str) -> Quote:
-    return quote(name, block, block.text.index(text), block.text.index(text) + len(text))

@@ -1,1 +1,1 @@
-"""The names of products, jobs and reviewers."""
+"""The names of products, categories, uses, jobs and reviewers."""

@@ -73,6 +73,12 @@ def family(session: Session, name: Name) -> list[Name]:
     return [main, *session.exec(select(Name).where(Name.alias_of == main.id).order_by(col(Name.id)))]
 
 
+def is_in_use(session: Session, kind: Kind, name: Name) -> bool:
+    """Whether its entry has an alias or a row. An undone decision leaves names that have neither."""
+    rows = select(Row.id).where(row_column(kind) == name.id, Row.in_force)
+    return len(family(session, name)) > 1 or session.exec(rows.limit(1)).first() is not None
+
+
 def spellings(session: Session, kind: Kind, spelling: str) -> tuple[str, ...]:
     """Every name of this spelling's entry, the main one first."""
     name = look_up(session, kind, spelling)

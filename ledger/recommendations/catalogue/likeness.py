@@ -17,71 +17,12 @@ _BRACKETS = re.compile(r"\(([^()]*)\)")
 _FILLERS = frozenset({"the", "and", "of", "by", "for", "with", "from", "to", "inc", "ltd", "llc"})
 # Makers tell one model from its sibling by these.
 _SIBLINGS = frozenset(
-    [
-        "+",
-        "pro",
-        "plus",
-        "max",
-        "mini",
-        "ultra",
-        "lite",
-        "light",
-        "air",
-        "se",
-        "xl",
-        "xs",
-        "xr",
-        "fe",
-        "gt",
-        "gtx",
-        "ti",
-        "super",
-        "slim",
-        "eco",
-        "nano",
-        "micro",
-        "neo",
-        "go",
-        "jr",
-        "junior",
-        "ii",
-        "iii",
-        "iv",
-        "vi",
-        "mk2",
-        "mkii",
-        "fold",
-        "flip",
-        "duo",
-    ]
+    """+ pro plus max mini ultra lite light air se xl xs xr fe gt gtx ti super slim eco nano micro
+    neo go jr junior ii iii iv vi mk2 mkii fold flip duo""".split()  # noqa: SIM905
 )
 _UNITS = frozenset(
-    [
-        "inch",
-        "in",
-        "cm",
-        "mm",
-        "oz",
-        "ounce",
-        "lb",
-        "l",
-        "litre",
-        "liter",
-        "quart",
-        "qt",
-        "cup",
-        "gb",
-        "tb",
-        "w",
-        "ghz",
-        "hz",
-        "degree",
-        "person",
-        "piece",
-        "pack",
-        "series",
-        "gen",
-    ]
+    """inch in cm mm oz ounce lb l litre liter quart qt cup gb tb w ghz hz degree person piece pack
+    series gen""".split()  # noqa: SIM905
 )
 _MEASURE = re.compile(r"(?:19|20)\d\d|\d+(?:[.,]\d+)?(?:mm|cm|gb|tb|oz|lb|qt|ghz|wd)")
 _KINDS_OF_PROGRAM = frozenset({"software", "app", "application", "tool", "platform", "service", "system", "provider"})

@@ -9,29 +9,7 @@ from ledger.recommendations.consensus.counting import RowInForce
 
 _WORD = re.compile(r"\w+")
 _FILLERS = frozenset(
-    [
-        "a",
-        "an",
-        "and",
-        "are",
-        "as",
-        "at",
-        "for",
-        "has",
-        "have",
-        "in",
-        "is",
-        "it",
-        "its",
-        "of",
-        "on",
-        "or",
-        "that",
-        "the",
-        "to",
-        "very",
-        "with",
-    ]
+    """a an and are as at for has have in is it its of on or that the to very with""".split()  # noqa: SIM905
 )
 _DENIALS = frozenset({"no", "not", "non", "never", "without", "t"})
 _STEM = 6  # letters

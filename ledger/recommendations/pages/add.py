@@ -45,7 +45,11 @@ def add_pages(workspace: Workspace, wanted: Iterable[Wanted], *, then_extract: b
         else:
             # A transaction for each page: a long list must not keep a checker's decision waiting.
             with workspace.database.write() as session:
-                _add(session, page, site.source, body, added, then_extract)
+                page_id = _add(session, page, site.source, body, then_extract)
+            if page_id is None:
+                added.known.append(page)
+            else:
+                added.page_ids.append(page_id)
     return added
 
 
@@ -66,30 +70,25 @@ def _has_pictures(wanted: Wanted) -> bool:
     return wanted.file is not None and wanted.file.suffix.lower() in (".mht", ".mhtml", ".pdf")
 
 
-def _add(session: Session, wanted: Wanted, source: str, body: Body | None, added: Added, then_extract: bool) -> None:
+def _add(session: Session, wanted: Wanted, source: str, body: Body | None, then_extract: bool) -> int | None:
+    """The page's id, or None if it was already here just so."""
     address = normalise(wanted.url)
     page = session.exec(select(Page).where(Page.address == address)).first()
     if page is None:
         page = Page(url=wanted.url.strip(), address=address, source=source, sources=[source])
         session.add(page)
         session.flush()
-    elif page.capture_id and (body is None or session.get_one(Capture, page.capture_id).sha256 == body.sha256):
-        if page.removed:
-            added.page_ids.append(page.id)
-        elif body is None and page.missing and not page.saved:  # the rest of it may be within reach by now
-            added.page_ids.append(page.id)
-            queue_fetch(session, page, then_extract=then_extract)
-        else:
-            added.known.append(wanted)
-        page.removed = False
-        return
-    page.removed = False
-    added.page_ids.append(page.id)
+    was_removed, page.removed = page.removed, False
+    if page.capture_id and (body is None or session.get_one(Capture, page.capture_id).sha256 == body.sha256):
+        may_complete = body is None and page.missing and not page.saved  # the rest may be within reach by now
+        if was_removed or not may_complete:
+            return page.id if was_removed else None
     if body is None:
         queue_fetch(session, page, then_extract=then_extract)
-        return
+        return page.id
     bodies.keep(session, body)
     session.add(Capture(page_id=page.id, sha256=body.sha256, saved=True, final_url=address))
     if page.capture_id is None:
         page.status, page.problem, page.saved = "queued", None, True
     tasks.enqueue(session, "read", page.id, then_extract=then_extract)
+    return page.id

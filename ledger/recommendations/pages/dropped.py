@@ -13,6 +13,7 @@ from allowlist.urls import normalise
 from core.files.text import decode, read_bytes
 from ledger.errors import Refusal
 from ledger.recommendations.pages.lists import MAX_LIST_BYTES, PageList, Wanted, read_list
+from ledger.recommendations.parsing.hosts import bare_host
 from ledger.recommendations.parsing.transcripts import is_transcript
 from ledger.workspace.sites import Permissions
 
@@ -79,7 +80,7 @@ def stated_url(file: Path) -> str:
 
 def new_sites(permissions: Permissions, urls: Iterable[str]) -> list[NewSite]:
     """One entry for each host that these URLs need allowed."""
-    owners = {_host(site.url): site.source for site in permissions.sites}
+    sources = {bare_host(site.url): site.source for site in permissions.sites}
     counts: dict[str, int] = {}
     for url in urls:
         try:
@@ -89,8 +90,6 @@ def new_sites(permissions: Permissions, urls: Iterable[str]) -> list[NewSite]:
             counts[origin] = counts.get(origin, 0) + 1
         except Refused:
             continue  # allowing a site would not help, and adding the page will say why
-    return [NewSite(origin, owners.get(_host(origin), _host(origin)), pages) for origin, pages in counts.items()]
-
-
-def _host(url: str) -> str:
-    return (urlsplit(url).hostname or "").removeprefix("www.")
+    return [
+        NewSite(origin, sources.get(bare_host(origin), bare_host(origin)), pages) for origin, pages in counts.items()
+    ]

@@ -14,6 +14,7 @@ from ledger.recommendations.parsing.decoding import decode
 from ledger.recommendations.parsing.document import Block, Document, SetAside, Signal, Span, Unreadable
 from ledger.recommendations.parsing.hands_on import find_hands_on
 from ledger.recommendations.parsing.hidden_text import find_hidden_text
+from ledger.recommendations.parsing.hosts import bare_host
 from ledger.recommendations.parsing.interest import (
     InterestStatement,
     find_folded_disclosure,
@@ -27,7 +28,7 @@ from ledger.recommendations.parsing.metadata import Metadata, read_metadata
 from ledger.recommendations.parsing.stand_ins import refuse_stand_ins
 from ledger.recommendations.parsing.stylesheet import Stylesheet, stylesheet_urls
 from ledger.recommendations.parsing.threads import find_thread
-from ledger.recommendations.parsing.vendor import find_own_products, host_of
+from ledger.recommendations.parsing.vendor import find_own_products
 from ledger.recommendations.parsing.walk import lay_out
 from ledger.recommendations.parsing.zones import Zone
 
@@ -49,7 +50,7 @@ def read_capture(
     root = markup.parse(decoded.text if decoded.is_html else plain.as_html(decoded.text))
     metadata = read_metadata(root)
     layout = lay_out(
-        root, Stylesheet(root, decoded.url or url, {**decoded.stylesheets, **(stylesheets or {})}), host_of(url)
+        root, Stylesheet(root, decoded.url or url, {**decoded.stylesheets, **(stylesheets or {})}), bare_host(url)
     )
     prose = (passage.text for passage in layout.passages if passage.zone is Zone.CONTENT and passage.linked < 0.5)
     language = find_language(metadata.language_tag, " ".join(islice(prose, 200)))

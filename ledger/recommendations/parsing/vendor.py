@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterable
 from typing import cast
-from urllib.parse import urlsplit
 
 from core.text import shortened
 from ledger.recommendations.parsing.document import Signal
+from ledger.recommendations.parsing.hosts import bare_host, domain_name, unpadded
 from ledger.recommendations.parsing.layout import Layout, Passage
 from ledger.recommendations.parsing.metadata import Metadata
 from ledger.recommendations.parsing.text import any_of, phrases, sentences, squashed
@@ -37,8 +37,6 @@ _PITCH = re.compile(
 )
 # Far cheaper to look for than the two patterns above.
 _FIRST_PERSON_OR_PITCH = re.compile(r"our |we |biased|eigene|prop[ri]|trial|demo|sign up|started|switch")
-# Makers whose name was taken add a word to it: getaster.example, asterhq.example.
-_DOMAIN_PADDING = re.compile(r"^(?:get|try|use|join|meet|with)(?=\w{4})|(?<=\w{4})(?:hq|app)$")
 _SPACING = re.compile(r"\W+")
 _OWN_SHOP = re.compile(r"/(?:products?|produkte?|produits?|productos?|prodott[oi]|collections|shop|p)/[^/]")
 _CART = re.compile(r"/(?:cart|basket|warenkorb|panier|carrito|carrello|winkelwagen)\b")
@@ -52,7 +50,6 @@ _ABOUT_THE_SITE = phrases(
     r"magazine, news, blog, guides?, tips?, advice, take, says, labs?, tested, approved, choice, shopping, insider",
     r"redakt\w+, rédact\w+, redac\w+, redatt\w+, autor\w*, auteur",
 )
-_SECOND_LEVEL_SUFFIXES = frozenset({"co", "com", "org", "net", "ac", "gov"})
 _TITLE_PARTS = re.compile(" [-–—|·] ")
 _BLOG = re.compile(r"^the |(?: \w\w)? blog$| [-–|] .*", re.IGNORECASE)
 _SETS_AGAINST_OTHERS = phrases(
@@ -66,7 +63,7 @@ _MOST_QUOTED = 160
 def find_own_products(layout: Layout, article: list[int], metadata: Metadata, title: str, url: str) -> list[Signal]:
     if not _COMPARES.search(title) and not title[:1].isdigit():
         return []
-    host = host_of(url)
+    host = bare_host(url)
     own, elsewhere = _shop_links(layout, article, host)
     fact = _own_product(layout, article, metadata, host)
     if own and not fact:
@@ -79,10 +76,10 @@ def find_own_products(layout: Layout, article: list[int], metadata: Metadata, ti
 
 def _own_product(layout: Layout, article: list[int], metadata: Metadata, host: str) -> str | None:
     passages = [layout.passages[index] for index in article]
-    domain = _domain_name(host)
+    domain = domain_name(host)
     # A title ends in the site's name, which is often the domain's without its padding.
     endings = (_TITLE_PARTS.split(title)[-1] for title in metadata.titles)
-    names = [*metadata.site_names, domain, _DOMAIN_PADDING.sub("", domain)]
+    names = [*metadata.site_names, domain, unpadded(domain)]
     names += [ending for ending in endings if len(squashed(ending)) > 3 and squashed(ending) in domain]
     brands = {brand for name in names if len(brand := squashed(_BLOG.sub("", name))) >= 3}
     unspaced = ((passage, _SPACING.sub("", passage.text.casefold())) for passage in passages)
@@ -138,7 +135,7 @@ def _shop_links(layout: Layout, article: list[int], host: str) -> tuple[int, int
 
 
 def _is_at_home(target: str, host: str) -> bool:
-    other = host_of(target)
+    other = bare_host(target)
     return not other or other.removeprefix("shop.").removeprefix("store.") == host.removeprefix("blog.")
 
 
@@ -167,18 +164,3 @@ def _after_brand(words: list[str], brands: set[str]) -> str:
     """A site may itself be called Staff Hub or Lead Lab."""
     length = next((length for length in (3, 2, 1) if squashed("".join(words[:length])) in brands), 0)
     return " ".join(words[length:])
-
-
-def host_of(url: str) -> str:
-    try:
-        return (urlsplit(url).hostname or "").removeprefix("www.")
-    except ValueError:
-        return ""
-
-
-def _domain_name(host: str) -> str:
-    """The "aster" of blog.aster.co.uk."""
-    labels = host.split(".")[:-1]
-    if len(labels) > 1 and labels[-1] in _SECOND_LEVEL_SUFFIXES:
-        labels.pop()
-    return labels[-1] if labels and not labels[-1].isdigit() else ""

@@ -18,10 +18,11 @@ from ledger.recommendations.catalogue.names import (
 )
 from ledger.recommendations.fields import FIELDS, LOWEST_RANK, Fields
 from ledger.recommendations.parsing.document import Block, Document
+from ledger.recommendations.parsing.text import sentence_spans
 from ledger.recommendations.readers.cautions import Caution, lacks_advice, wording_cautions
 from ledger.recommendations.readers.claims import Claim, Reason
 from ledger.recommendations.readers.copied_lines import is_copied_line
-from ledger.recommendations.readers.evidence import quote, quote_name, quote_sentence, quote_support, sentences
+from ledger.recommendations.readers.evidence import quote, quote_name, quote_sentence, quote_support
 from ledger.workspace.store.tables import Quote
 
 _MOST_REASONS = 5
@@ -210,7 +211,7 @@ def _first_words_under(home: Block, document: Document, name: str) -> list[Block
 
 
 def _opening(block: Block) -> tuple[int, int]:
-    return next(sentences(block.text), (0, 0))
+    return next(sentence_spans(block.text), (0, 0))
 
 
 def _near(document: Document, name: str, home: Block) -> list[Block]:

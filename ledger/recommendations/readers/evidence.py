@@ -11,11 +11,15 @@ from ledger.workspace.store.tables import Quote
 _WORD = re.compile(r"[^\W_]+")
 _STEM = 5  # letters compared, so that "quiet" backs "quietly"
 
-sentences = sentence_spans  # evidence is held by its offsets
-
 
 def quote(field: str, block: Block, start: int, end: int) -> Quote:
     return Quote(field=field, block=block.number, start=start, end=end, text=block.text[start:end])
+
+
+def quote_text(field: str, block: Block, text: str) -> Quote:
+    """Of words that the block is known to hold."""
+    start = block.text.index(text)
+    return quote(field, block, start, start + len(text))
 
 
 def quote_name(field: str, blocks: Iterable[Block], name: str) -> Quote | None:
@@ -24,7 +28,7 @@ def quote_name(field: str, blocks: Iterable[Block], name: str) -> Quote | None:
 
 def quote_sentence(field: str, block: Block, start: int, end: int) -> Quote:
     """The whole sentences that a stretch of the block touches."""
-    touched = [(low, high) for low, high in sentences(block.text) if low < end and high > start]
+    touched = [(low, high) for low, high in sentence_spans(block.text) if low < end and high > start]
     return quote(field, block, touched[0][0], touched[-1][1]) if touched else quote(field, block, start, end)
 
 
@@ -36,7 +40,7 @@ def quote_support(field: str, blocks: Iterable[Block], phrase: str) -> Quote | N
     wanted = terms(phrase)
     best, best_share = None, 0.59
     for block in blocks if wanted else ():
-        for start, end in sentences(block.text):
+        for start, end in sentence_spans(block.text):
             share = len(wanted & terms(block.text[start:end])) / len(wanted)
             if share > best_share:
                 best, best_share = quote(field, block, start, end), share

@@ -1,5 +1,6 @@
 """Has a model read a page, chunk by chunk, and then look again at what it left out."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from ledger.models.exchange import ModelTrouble, estimate_tokens
@@ -12,8 +13,8 @@ from ledger.recommendations.readers.copied_lines import is_copied_line
 from ledger.recommendations.readers.page_facts import blocks_to_send
 from ledger.recommendations.readers.prompt import (
     PROMPT_VERSION,
+    Preamble,
     Recommendations,
-    Setting,
     instructions,
     messages_for,
     with_room_for,
@@ -38,14 +39,15 @@ class ModelClaims:
 def read_with_model(document: Document, asker: Asker, site: str = "", offered: str = "") -> ModelClaims:
     limits = asker.client.limits
     room = limits.context_tokens - limits.output_tokens - estimate_tokens(instructions()) - _TEMPLATE_TOKENS
-    setting = Setting(site, document.title or "", offered)
-    budget = max(_SMALLEST_CHUNK, room - estimate_tokens(f"{setting.site} {setting.title} {offered}"))
+    preamble = Preamble(site, document.title or "", offered)
+    budget = max(_SMALLEST_CHUNK, room - estimate_tokens(f"{preamble.site} {preamble.title} {offered}"))
     reading = ModelClaims()
     leads = read_claims(document)
     answers: dict[int, Recommendations] = {}
     for chunk in chunks(blocks_to_send(document), budget):
         try:
-            _read_chunk(chunk, leads, asker, setting, answers, _MOST_HALVINGS)
+            for reply in _replies(chunk, leads, asker, preamble, _MOST_HALVINGS):
+                answers[reply.run_id] = reply.value
         except ModelTrouble as trouble:
             reading.trouble = trouble
             if trouble.general:
@@ -54,7 +56,7 @@ def read_with_model(document: Document, asker: Asker, site: str = "", offered: s
     reading.about_page = [answer.page_claims() for answer in answers.values()]
     if reading.trouble is None:
         try:
-            _read_again(document, leads, asker, setting, budget, reading, _names_in(answers, document))
+            _read_again(document, leads, asker, preamble, budget, reading, _names_in(answers, document))
         except ModelTrouble as trouble:
             # The whole page has been read, so only what will stop other pages too is worth reporting.
             reading.trouble = trouble if trouble.general else None
@@ -65,7 +67,7 @@ def _read_again(
     document: Document,
     leads: list[Claim],
     asker: Asker,
-    setting: Setting,
+    preamble: Preamble,
     budget: int,
     reading: ModelClaims,
     named: list[str],
@@ -76,8 +78,7 @@ def _read_again(
         for chunk in chunks(passages_about(missing, document), budget):
             if chunk == blocks_to_send(document):
                 return  # the very question that it has answered
-            answers: dict[int, Recommendations] = {}
-            _read_chunk(chunk, missing, asker, setting, answers, halvings_left=0)
+            answers = {each.run_id: each.value for each in _replies(chunk, missing, asker, preamble, halvings_left=0)}
             for run_id, answer in answers.items():
                 new = [claim for claim in answer.claims() if _answers(claim, missing, leads)]
                 reading.claims.setdefault(run_id, [replace(claim, is_afterthought=True) for claim in new])
@@ -99,31 +100,25 @@ def _names_in(answers: dict[int, Recommendations], document: Document) -> list[s
     return [name for name in given if not is_copied_line(name, document.article)]
 
 
-def _read_chunk(
-    chunk: list[Block],
-    leads: list[Claim],
-    asker: Asker,
-    setting: Setting,
-    answers: dict[int, Recommendations],
-    halvings_left: int,
-) -> None:
+def _replies(
+    chunk: list[Block], leads: list[Claim], asker: Asker, preamble: Preamble, halvings_left: int
+) -> Iterator[ParsedReply[Recommendations]]:
+    """One, or one for each part of a chunk that was too much. Those before a failure are had all the same."""
     smaller = halves(chunk) if halvings_left else []
     try:
-        answer = _ask(chunk, leads, asker, setting, divisible=bool(smaller))
+        yield _ask(chunk, leads, asker, preamble, divisible=bool(smaller))
     except TooMuch:
         if not smaller:
             raise
         for part in smaller:
-            _read_chunk(part, leads, asker, setting, answers, halvings_left - 1)
-    else:
-        answers[answer.run_id] = answer.value
+            yield from _replies(part, leads, asker, preamble, halvings_left - 1)
 
 
 def _ask(
-    chunk: list[Block], leads: list[Claim], asker: Asker, setting: Setting, *, divisible: bool
+    chunk: list[Block], leads: list[Claim], asker: Asker, preamble: Preamble, *, divisible: bool
 ) -> ParsedReply[Recommendations]:
     """A small local model may go round its list for minutes, so it is first given room for little more than is due."""
-    messages, numbers = messages_for(chunk, setting), {block.number for block in chunk}
+    messages, numbers = messages_for(chunk, preamble), {block.number for block in chunk}
     if provider_of(asker.client.model) == "ollama" and not asker.instructions:
         room = sum(not numbers.isdisjoint(lead.blocks) for lead in leads) + _SPARE_ENTRIES
         answer = asker.ask(messages, with_room_for(room), f"{PROMPT_VERSION}-bounded", divisible=divisible)

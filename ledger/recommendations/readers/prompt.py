@@ -163,7 +163,7 @@ def with_room_for(count: int) -> type[Recommendations]:
 
 
 @dataclass(frozen=True)
-class Setting:
+class Preamble:
     """What every part of a page is sent with."""
 
     site: str = ""
@@ -194,14 +194,14 @@ def line_for(block: Block, before: Block | None = None) -> str:
     return f"[{block.number}] {poster}{marker}{block.text.translate(_DEFUSED_POST)}"
 
 
-def messages_for(blocks: Sequence[Block], setting: Setting) -> list[Message]:
+def messages_for(blocks: Sequence[Block], preamble: Preamble) -> list[Message]:
     about = [
         f"{name}: {one_line(text).translate(DEFUSED)}"
-        for name, text in (("Site", setting.site), ("Title", setting.title))
+        for name, text in (("Site", preamble.site), ("Title", preamble.title))
         if text
     ]
     data = "\n".join([*about, *map(line_for, blocks, [None, *blocks])])
     return [
         {"role": "system", "content": instructions()},
-        {"role": "user", "content": setting.offered + fenced("page", data)},
+        {"role": "user", "content": preamble.offered + fenced("page", data)},
     ]

@@ -15,10 +15,11 @@ from ledger.recommendations.pages import bodies
 from ledger.recommendations.pages.rights import note_sources
 from ledger.recommendations.parsing.document import Block, Document
 from ledger.recommendations.parsing.stored import to_json
-from ledger.recommendations.readers.evidence import quote
+from ledger.recommendations.readers.evidence import quote, quote_text
 from ledger.recommendations.review.journal import Step, deciding
 from ledger.recommendations.review.mirror import MIRROR, Mirror, MirroredRow, key_from_content, lateness
 from ledger.recommendations.review.rows import end_row, enter_row
+from ledger.workspace.store.many import in_batches
 from ledger.workspace.store.tables import UNDECIDED, Capture, Page, Proposal, Quote, Recommendation, Row
 from ledger.workspace.workspace import Workspace
 
@@ -54,9 +55,9 @@ def _news(session: Session, mirror: Mirror) -> list[str]:
         if key not in known_by_content or key in mirror.withdrawn or mirror.rows[key].sources
     ]
     news = []
-    for start in range(0, len(keys), 500):
-        latest = _latest(session, keys[start : start + 500])
-        news += [key for key in keys[start : start + 500] if _is_news(mirror, key, latest.get(key))]
+    for batch in in_batches(keys):
+        latest = _latest(session, batch)
+        news += [key for key in batch if _is_news(mirror, key, latest.get(key))]
     return news
 
 
@@ -134,8 +135,7 @@ def _resting_on_excerpts(session: Session, page: Page, line: MirroredRow) -> Rec
     blocks = [Block(number, "paragraph", text) for number, text in enumerate(whole, start=1)]
 
     def quoted(name: str, text: str) -> Quote:
-        block = next(block for block in blocks if text in block.text)
-        return quote(name, block, block.text.index(text), block.text.index(text) + len(text))
+        return quote_text(name, next(block for block in blocks if text in block.text), text)
 
     def of(name: str) -> list[Quote]:
         return [quoted(name, text) for field, text in given if field == name]

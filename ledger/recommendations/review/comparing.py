@@ -10,10 +10,11 @@ from ledger.language.stances import Stance as Said
 from ledger.recommendations.catalogue.names import find_name, name_key
 from ledger.recommendations.fields import Fields
 from ledger.recommendations.parsing.document import Block, Document
+from ledger.recommendations.parsing.text import sentences
 from ledger.recommendations.readers.cautions import wording_cautions
 from ledger.recommendations.readers.checks import Finding, check
 from ledger.recommendations.readers.claims import Claim, Reason, Stance
-from ledger.recommendations.readers.evidence import quote, quote_sentence, sentences, terms
+from ledger.recommendations.readers.evidence import quote_sentence, quote_text, terms
 from ledger.recommendations.review.placings import placed_anew, placing_in_words
 from ledger.workspace.store.tables import Row
 
@@ -100,7 +101,7 @@ def _new_statements(
     for mention in mentions:
         below = takewhile(lambda block: block.kind != "heading", new.blocks[mention.number : mention.number + 2])
         for block in (mention, *(below if mention.kind == "heading" else ())):
-            for sentence in (block.text[start:end] for start, end in sentences(block.text)):
+            for _, sentence in sentences(block.text):
                 if sentence not in earlier:
                     span = find_name(sentence, name)
                     said = (
@@ -111,13 +112,8 @@ def _new_statements(
 
 def _resting_on(finding: Finding, sentence: str, block: Block) -> Finding:
     """With no word of the old verdict, which would be quoted as if it bore out the new one."""
-    start = block.text.index(sentence)
-    others = [each for each in finding.evidence[1:] if each["field"] != "stance"]
-    return replace(
-        finding,
-        cautions=[],
-        evidence=[finding.evidence[0], quote("stance", block, start, start + len(sentence)), *others],
-    )
+    named, *others = (each for each in finding.evidence if each["field"] != "stance")
+    return replace(finding, cautions=[], evidence=[named, quote_text("stance", block, sentence), *others])
 
 
 def _in_a_run(parts: list[str]) -> str:
@@ -136,13 +132,13 @@ def _successor(sentence: str, document: Document, mention: Block) -> tuple[Block
     """The sentence near the product that has most in common with an old one."""
     wanted = terms(sentence)
     nearby = [block for block in document.article if -3 <= block.number - mention.number <= 12]
-    options = [(block, block.text[start:end]) for block in nearby for start, end in sentences(block.text)]
+    options = [(block, text) for block in nearby for _, text in sentences(block.text)]
     best = max(options, key=lambda option: len(wanted & terms(option[1])) / (len(wanted | terms(option[1])) or 1))
     return best if wanted & terms(best[1]) else None
 
 
 def _has_new_doubt(block: Block, name: str, stance: str, old: Document) -> bool:
-    said = (block.text[start:end] for start, end in sentences(block.text))
+    said = (sentence for _, sentence in sentences(block.text))
     doubts = [sentence for sentence in said if find_name(sentence, name) and wording_cautions(sentence, stance)]
     return any(all(doubt not in earlier.text for earlier in old.blocks) for doubt in doubts)
 

@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from sqlmodel import Session, col, select
 
-from ledger.recommendations.catalogue.entries import KINDS, Kind, family, look_up, main_name, row_column, spellings
+from ledger.recommendations.catalogue.entries import KINDS, Kind, is_in_use, look_up, main_name, spellings
 from ledger.recommendations.catalogue.index import NameIndex
 from ledger.recommendations.catalogue.likeness import Lookalikes
 from ledger.recommendations.catalogue.names import find_all, name_key, same_product
@@ -17,7 +18,20 @@ from ledger.workspace.workspace import Workspace
 
 _MOST_OFFERED = 5
 
-Mentions = list[tuple[Block, list[tuple[int, int, str]]]]  # start, end and why it is known; longest first
+
+class _Mention(NamedTuple):
+    start: int
+    end: int
+    why: str  # the name is known
+
+
+Mentions = list[tuple[Block, list[_Mention]]]  # in each block, the longest first
+
+
+class NearMatch(NamedTuple):
+    kind: Kind
+    spelling: str  # the proposal's
+    entry: str  # that may be the same
 
 
 @dataclass
@@ -32,7 +46,7 @@ class Known:
     """What the catalogue holds about a proposal."""
 
     spellings: tuple[str, ...]  # every name of its product, the main one first
-    near: tuple[tuple[Kind, str, str], ...]  # kind, the proposal's spelling, and the entry that may be the same
+    near: tuple[NearMatch, ...]
     job_board: str | None
 
 
@@ -84,9 +98,9 @@ class Hints:
         }
         mentions = []
         for block in document.article:
-            found = [(*span, why) for why, index in sources.items() for span in index.mentions(block.text)]
+            found = [_Mention(*span, why) for why, index in sources.items() for span in index.mentions(block.text)]
             if found:
-                mentions.append((block, sorted(found, key=lambda mention: mention[0] - mention[1])))
+                mentions.append((block, sorted(found, key=lambda mention: mention.start - mention.end)))
         return mentions
 
     def known(self, fields: Fields) -> Known:
@@ -94,7 +108,7 @@ class Hints:
         with self._workspace.database.read() as session:
             self._catch_up(session)
             near = [
-                (kind, spelling, match)
+                NearMatch(kind, spelling, match)
                 for kind, spelling in named.items()
                 if spelling
                 for match in self._near(session, kind, spelling)
@@ -113,8 +127,8 @@ class Hints:
         own_id = main_name(session, own).id if own else None
         alike = self._lookalikes[kind].of(spelling)[:_MOST_OFFERED]
         matches = filter(None, (look_up(session, kind, near) for near in alike))
-        entries = (family(session, match) for match in matches if not (own and _are_apart(own, match)))
-        others = (names[0].spelling for names in entries if names[0].id != own_id and _in_use(session, kind, names))
+        mains = (main_name(session, match) for match in matches if not (own and _are_apart(own, match)))
+        others = (main.spelling for main in mains if main.id != own_id and is_in_use(session, kind, main))
         return list(dict.fromkeys(others))
 
     def _catch_up(self, session: Session) -> None:
@@ -127,8 +141,3 @@ class Hints:
 
 def _are_apart(one: Name, other: Name) -> bool:
     return one.key in other.distinct_from or other.key in one.distinct_from
-
-
-def _in_use(session: Session, kind: Kind, names: list[Name]) -> bool:
-    rows = select(Row.id).where(row_column(kind).in_([name.id for name in names]), Row.in_force)
-    return len(names) > 1 or session.exec(rows.limit(1)).first() is not None

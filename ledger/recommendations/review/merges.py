@@ -1,16 +1,12 @@
 """Decisions about the catalogue. They regroup names and never rewrite a row, so each can be undone exactly."""
 
-from typing import cast
-
-from sqlmodel import select
-
 from core.text import one_line
 from ledger.errors import Refusal
-from ledger.recommendations.catalogue.entries import Kind, family, look_up, main_name, name_for, row_column
+from ledger.recommendations.catalogue.entries import KINDS, Kind, family, is_in_use, look_up, main_name, name_for
 from ledger.recommendations.catalogue.likeness import fuller
 from ledger.recommendations.catalogue.names import LONGEST_PHRASE, name_key
 from ledger.recommendations.review.journal import Step, deciding
-from ledger.workspace.store.tables import Name, Row
+from ledger.workspace.store.tables import Name
 from ledger.workspace.workspace import Workspace
 
 
@@ -25,6 +21,20 @@ def merge(workspace: Workspace, kind: Kind, spelling: str, into: str, checker: s
         _gather(step, joining, main)
         step.summary = f"Merged “{joining[0].spelling}” into “{main.spelling}”"
         return step.summary
+
+
+def kind_of(workspace: Workspace, spelling: str, into: str, stated: Kind | None = None) -> Kind:
+    """The second must be known, or a slip of the finger would become a main name."""
+    with workspace.database.read() as session:
+        kinds: list[Kind] = [kind for kind in ([stated] if stated else KINDS) if look_up(session, kind, into)]
+        kinds = [kind for kind in kinds if look_up(session, kind, spelling)] or kinds
+    if "category" in kinds:  # with no use, a row's job is spelled as its category is
+        kinds = [kind for kind in kinds if kind != "job"]
+    if not kinds:
+        raise Refusal(f"The catalogue has no {stated or 'name'} “{one_line(into)}”.")
+    if len(kinds) > 1:
+        raise Refusal(f"“{one_line(into)}” is a {' and a '.join(kinds)}. Say which kind is meant.")
+    return kinds[0]
 
 
 def merge_keeping_fuller(workspace: Workspace, kind: Kind, spelling: str, entry: str, checker: str) -> str:
@@ -42,7 +52,7 @@ def rename(workspace: Workspace, kind: Kind, spelling: str, to: str, checker: st
         names, chosen = family(step.session, name_for(step.session, kind, spelling)), name_for(step.session, kind, to)
         step.summary = f"Renamed “{names[0].spelling}” to “{to}”"
         others = {name.id: name for name in [*names, *family(step.session, chosen)] if name.id != chosen.id}
-        if chosen.id not in {name.id for name in names} and _is_in_use(step, chosen):
+        if chosen.id not in {name.id for name in names} and is_in_use(step.session, kind, chosen):
             raise Refusal(f"“{to}” is another entry. If the two are one, merge them.")
         _gather(step, list(others.values()), chosen)
         step.set(chosen, spelling=to, is_chosen=True)
@@ -93,11 +103,6 @@ def _gather(step: Step, names: list[Name], main: Name) -> None:
 
 def _part(step: Step, name: Name, from_key: str) -> None:
     step.set(name, distinct_from=sorted({*name.distinct_from, from_key}))
-
-
-def _is_in_use(step: Step, name: Name) -> bool:
-    rows = select(Row.id).where(row_column(cast(Kind, name.kind)) == name.id, Row.in_force)
-    return len(family(step.session, name)) > 1 or step.session.exec(rows.limit(1)).first() is not None
 
 
 def _typed(spelling: str) -> str:

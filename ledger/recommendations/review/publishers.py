@@ -3,22 +3,20 @@
 import re
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
-from urllib.parse import urlsplit
 
 from core.engine.names import source_name as _named
 from core.records.source import Source
 from ledger.recommendations.catalogue.names import name_key
 from ledger.recommendations.pages.rights import publication_of
+from ledger.recommendations.parsing.hosts import bare_host, domain_name, unpadded
 
-_SECOND_LEVEL = frozenset({"co", "com", "org", "net", "ac", "gov"})
-_PADDING = re.compile(r"^(?:get|try|use|join|meet)(?=\w{4})|(?<=\w{4})(?:hq|app)$")  # getaster.example
 _LISTED = re.compile("“(.+)” is listed")
 _MAKER = re.compile(r" (?:by|from|von|par|de) (.+)|\((.+)\)")
 _SHORTEST_BRAND = 3
 
 
 def source_name(source: str | None, url: str, register: Mapping[str, Source]) -> str:
-    return _named(register[source]) if source and source in register else source or _host(url)
+    return _named(register[source]) if source and source in register else source or bare_host(url)
 
 
 def owners_of(register: Mapping[str, Source], *, publishable: bool = False) -> dict[str, str]:
@@ -48,11 +46,9 @@ def owners_of(register: Mapping[str, Source], *, publishable: bool = False) -> d
 
 def brands_of(url: str, source: Source | None, signals: Iterable[Mapping[str, str]]) -> frozenset[str]:
     """The names under which this page's publisher would sell, as keys."""
-    labels = _host(url).split(".")
-    if len(labels) > 2 and labels[-2] in _SECOND_LEVEL:
-        labels.pop()
-    domain = labels[-2] if len(labels) > 1 and not labels[-1].isdigit() else ""
-    names = [domain, _PADDING.sub("", domain), domain and domain + labels[-1]]
+    host = bare_host(url)
+    domain = domain_name(host)
+    names = [domain, unpadded(domain), domain and domain + host.rpartition(".")[2]]
     names += [source.name or "", source.owner or ""] if source else []
     names += [
         found[1] for each in signals if each["kind"] == "vendor_author" and (found := _LISTED.match(each["text"]))
@@ -69,7 +65,3 @@ def _possible_brands(product: str) -> frozenset[str]:
     words = re.split(r"[\s.]+", product)
     makers = [name for found in _MAKER.findall(product) for name in found if name]
     return frozenset(map(name_key, [*("".join(words[: n + 1]) for n in range(len(words))), *makers]))
-
-
-def _host(url: str) -> str:
-    return (urlsplit(url if "://" in url else f"//{url}").hostname or "").removeprefix("www.")

@@ -11,7 +11,7 @@ from ledger.recommendations.catalogue.entries import KINDS, name_for, name_ids
 from ledger.recommendations.catalogue.names import name_key
 from ledger.recommendations.fields import FIELDS, OWN_FIELDS, PAGE_FIELDS, Fields
 from ledger.recommendations.pages.listing import document_of
-from ledger.recommendations.readers.evidence import quote, quote_name, quote_support
+from ledger.recommendations.readers.evidence import quote_name, quote_support, quote_text
 from ledger.recommendations.review.interests import marks_of
 from ledger.recommendations.review.journal import Step, deciding
 from ledger.workspace.store.tables import UNDECIDED, Page, Proposal, Quote, Recommendation, Row, RowText, now
@@ -163,8 +163,8 @@ def _evidence_for(session: Session, basis: Recommendation, fields: Fields) -> li
         return evidence
     for capture_id in filter(None, (basis.capture_id, session.get_one(Page, basis.page_id).capture_id)):
         for block in document_of(session, capture_id).blocks:
-            if (start := block.text.find(fields.disclosure)) >= 0:
-                found = quote("disclosed_interest", block, start, start + len(fields.disclosure))
+            if fields.disclosure in block.text:
+                found = quote_text("disclosed_interest", block, fields.disclosure)
                 return [*others, found if capture_id == basis.capture_id else {**found, "capture": capture_id}]
     return others
 

@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from ledger.recommendations.catalogue.entries import Kind
 from ledger.recommendations.catalogue.names import name_key
 from ledger.recommendations.parsing.document import Document
-from ledger.recommendations.review.hints import Hints, Known, Miss
+from ledger.recommendations.review.hints import Hints, Known, Miss, NearMatch
 from ledger.recommendations.review.sheet import Item, Sheet
 
 if TYPE_CHECKING:
@@ -17,15 +16,13 @@ if TYPE_CHECKING:
 @dataclass(frozen=True)
 class SideNotes:
     misses: list[Miss] = field(default_factory=list)
-    near_match: tuple[Kind, str, str] | None = None
+    near_match: NearMatch | None = None
     boards: list[str] = field(default_factory=list)
 
     @property
     def near_match_text(self) -> str:
-        if self.near_match is None:
-            return ""
-        kind, _, entry = self.near_match
-        return f"The catalogue has a similar {kind}: “{entry}”."
+        near = self.near_match
+        return f"The catalogue has a similar {near.kind}: “{near.entry}”." if near else ""
 
 
 def side_notes(

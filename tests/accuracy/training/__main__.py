@@ -34,7 +34,7 @@ def main():
         figures = tally(pages[: len(first)], unseen_chances(pages)[: len(first)]).figures()
         print(", ".join(f"{name} {figures[name]:.3f}" for name in _SHOWN if name in figures))
     else:
-        features = next(page.evidence.features for page in pages if page.rows)
+        features = next(page.clues.features for page in pages if page.rows)
         Learned(features, grow(pages), lexicon).save(Path(resources.__file__).parent / FILE)
 
 

@@ -14,7 +14,7 @@ from ledger.recommendations.parsing.document import Document, Unreadable
 from ledger.recommendations.readers.rules.lexicon import Lexicon
 from ledger.recommendations.readers.rules.names import tokens
 from ledger.recommendations.readers.rules.outline import Outline
-from ledger.recommendations.readers.rules.picks import Clues, gather_evidence
+from ledger.recommendations.readers.rules.picks import Clues, gather_clues
 from tests.accuracy.measure import words_apart
 from tests.accuracy.training.layouts import other_layouts
 
@@ -31,7 +31,7 @@ class Page:
     label: dict
     document: Document
     outline: Outline
-    evidence: Clues
+    clues: Clues
     rows: tuple  # features, targets and weights, of the page and of its other layouts
 
     @property
@@ -55,20 +55,20 @@ def lexicon_of(labelled):
 def prepare(label, document, lexicon):
     outline, chance = Outline(document), random.Random(label["url"])
     lexicon = lexicon.without(outline.usage.words)
-    evidence = gather_evidence(outline, lexicon)
+    clues = gather_clues(outline, lexicon)
     parts = []
-    if "recommended" not in label["unsure_fields"] and evidence.candidates:
-        parts.append(_rows(label, outline, evidence, 1))
+    if "recommended" not in label["unsure_fields"] and clues.candidates:
+        parts.append(_rows(label, outline, clues, 1))
         for blocks, relabelled in other_layouts(outline.blocks, label, chance):
             other = Outline(replace(document, blocks=tuple(blocks)))
-            if (found := gather_evidence(other, lexicon)).candidates:
+            if (found := gather_clues(other, lexicon)).candidates:
                 parts.append(_rows(relabelled, other, found, _WEIGHT_OF_A_LAYOUT))
-    return Page(label, document, outline, evidence, tuple(map(np.concatenate, zip(*parts, strict=True))))
+    return Page(label, document, outline, clues, tuple(map(np.concatenate, zip(*parts, strict=True))))
 
 
-def _rows(label, outline, evidence, weight):
+def _rows(label, outline, clues, weight):
     """A pick is learned at its own place: a heading if it has one, else a line. Its other namings teach nothing."""
-    candidates, nearest = evidence.candidates, _nearest_in(label)
+    candidates, nearest = clues.candidates, _nearest_in(label)
     matches = [nearest(each.name) for each in candidates]
     places = [2 if each.part < 0 else int(not outline.blocks[each.position].level) for each in candidates]
     homes = {}
@@ -85,7 +85,7 @@ def _rows(label, outline, evidence, weight):
         else:
             targets[at], weights[at] = _WORTH_OF_A_CUT[match[0]], place == homes[match[1]]
     weights *= weight * min(1, _USUAL_PICKS / max(1, len(label["recommended"]))) ** 0.5
-    return evidence.table[weights > 0], targets[weights > 0], weights[weights > 0]
+    return clues.table[weights > 0], targets[weights > 0], weights[weights > 0]
 
 
 def _nearest_in(label):

@@ -15,12 +15,12 @@ FOLDS = 5
 def unseen_chances(pages):
     folds = [crc32(page.site.encode()) % FOLDS for page in pages]
     trees = [grow([page for page, its in zip(pages, folds, strict=True) if its != out]) for out in range(FOLDS)]
-    return [trees[its].chances(page.evidence.table) for page, its in zip(pages, folds, strict=True)]
+    return [trees[its].chances(page.clues.table) for page, its in zip(pages, folds, strict=True)]
 
 
 def proposals_of(page, chances):
     findings = []
-    for claim in claims_of(page.outline, choose(page.outline, page.evidence, chances)):
+    for claim in claims_of(page.outline, choose(page.outline, page.clues, chances)):
         with suppress(Dropped):
             findings.append(check(claim, page.document))
     names = ("product", "stance", "award", "rank", "category", "reviewer")

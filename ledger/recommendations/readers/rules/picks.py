@@ -31,7 +31,7 @@ class Clues:
     lexicon: Lexicon
 
 
-def gather_evidence(outline: Outline, lexicon: Lexicon) -> Clues:
+def gather_clues(outline: Outline, lexicon: Lexicon) -> Clues:
     sightings = [*structure.in_headings(outline), *structure.under_awards(outline)]
     sightings += structure.under_categories(outline, {sighting.position for sighting in sightings})
     if len(sightings) < 2 and outline.is_round_up:
@@ -41,21 +41,21 @@ def gather_evidence(outline: Outline, lexicon: Lexicon) -> Clues:
     return Clues(sightings, candidates, *describe(outline, candidates, sightings, lexicon), lexicon)
 
 
-def choose(outline: Outline, evidence: Clues, chances: Table) -> list[list[Sighting]]:
+def choose(outline: Outline, clues: Clues, chances: Table) -> list[list[Sighting]]:
     """For each product, where it is named: its own place first. On a forum, a list for each poster."""
-    ruled = {(each.position, tokens(each.name)): each for each in reversed(evidence.sightings)}
+    ruled = {(each.position, tokens(each.name)): each for each in reversed(clues.sightings)}
     weighed = [
         _sighting(outline, candidate, chance, ruled.get((candidate.position, candidate.key)))
-        for candidate, chance in weigh(outline, evidence.candidates, chances, evidence.lexicon)
+        for candidate, chance in weigh(outline, clues.candidates, chances, clues.lexicon)
         if (candidate.position, candidate.key) in ruled or _may_be_a_pick(outline, candidate, chance)
     ]
     weighed.sort(key=lambda each: -each.chance * (_HEADINGS_FIRST if outline.blocks[each.position].level else 1))
     likely = [each for each in weighed if each.chance >= LIKELY and each.stance != "against"]
-    likely = _as_the_page_goes(outline, likely, [each for each in evidence.sightings if each.is_plain])
-    likely += [each for each in evidence.sightings if each.stance == "against"]
+    likely = _as_the_page_goes(outline, likely, [each for each in clues.sightings if each.is_plain])
+    likely += [each for each in clues.sightings if each.stance == "against"]
 
     chosen = {id(each) for each in likely}
-    others = [each for each in (*evidence.sightings, *weighed) if id(each) not in chosen]
+    others = [each for each in (*clues.sightings, *weighed) if id(each) not in chosen]
     groups = group_by_product([*likely, *(replace(each, series=None) for each in others)])
     return [part for group in groups for part in _by_poster(outline, group) if id(part[0]) in chosen]
 

@@ -8,7 +8,7 @@ from ledger.recommendations.readers.rules.candidates import is_line
 from ledger.recommendations.readers.rules.categories import category_of
 from ledger.recommendations.readers.rules.learned import shipped
 from ledger.recommendations.readers.rules.outline import Outline, Sighting
-from ledger.recommendations.readers.rules.picks import choose, gather_evidence
+from ledger.recommendations.readers.rules.picks import choose, gather_clues
 from ledger.recommendations.readers.rules.reasons import find_drawbacks, find_faults, find_reasons
 from ledger.recommendations.readers.rules.uses import condition_in, use_in
 
@@ -22,8 +22,8 @@ _PROVISO = phrases(
 def read_claims(document: Document) -> list[Claim]:
     """One claim for each product that the page recommends or advises against, in page order."""
     outline, learned = Outline(document), shipped()
-    evidence = gather_evidence(outline, learned.lexicon)
-    return claims_of(outline, choose(outline, evidence, learned.trees.chances(evidence.table)))
+    clues = gather_clues(outline, learned.lexicon)
+    return claims_of(outline, choose(outline, clues, learned.trees.chances(clues.table)))
 
 
 def claims_of(outline: Outline, groups: list[list[Sighting]]) -> list[Claim]:

@@ -9,7 +9,7 @@ from ledger.recommendations.readers.findings import found_by_rules
 from ledger.recommendations.readers.rules.advice import looks_like_advice
 from ledger.recommendations.readers.rules.learned import shipped
 from ledger.recommendations.readers.rules.outline import Outline
-from ledger.recommendations.readers.rules.picks import gather_evidence
+from ledger.recommendations.readers.rules.picks import gather_clues
 from ledger.recommendations.readers.rules.reader import read_claims
 from tests.ledger.recommendations.parsing.pages import document_of, page, read
 from tests.ledger.recommendations.readers.rules.test_reader import claims, products, sections, stances
@@ -26,7 +26,7 @@ def round_up(template, count=3):
 
 def test_the_shipped_trees_read_the_features_that_the_code_makes():
     outline = Outline(read(page(round_up("<h2>{name}</h2>"))))
-    assert gather_evidence(outline, shipped().lexicon).features == shipped().features, "train the reader again"
+    assert gather_clues(outline, shipped().lexicon).features == shipped().features, "train the reader again"
 
 
 @pytest.mark.parametrize("count", [2, 3])
