@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import asdict, replace
 
 from core.files.dates import read_date
+from core.text import shortened
 from ledger.recommendations.catalogue.names import LONGEST_NAME, name_key
 from ledger.recommendations.parsing.document import SIGNAL_WORDS, Block, Document, Signal, SignalKind, Span
 from ledger.recommendations.readers.claims import PageClaims
@@ -12,6 +13,7 @@ from ledger.recommendations.readers.evidence import quote_name, quote_sentence
 from ledger.workspace.store.tables import Page, Quote
 
 _LONGEST_CREDIT = 300
+_MOST_QUOTED = 200
 
 
 def blocks_to_send(document: Document) -> list[Block]:
@@ -35,10 +37,10 @@ def with_page_claims(document: Document, claims: Sequence[PageClaims]) -> Docume
         "vendor_author": [each.own_product_block for each in claims],
         "hands_on": [each.tested_block for each in claims],
     }
-    signals, sent = {signal.kind: signal for signal in document.signals}, {block.number for block in blocks}
+    signals = {signal.kind: signal for signal in document.signals}
     for kind, numbers in pointed.items():
-        if sent.intersection(numbers):
-            signals.setdefault(kind, Signal(kind, SIGNAL_WORDS[kind]))
+        if block := next((block for block in blocks if block.number in numbers), None):
+            signals.setdefault(kind, Signal(kind, f"{SIGNAL_WORDS[kind]}: “{shortened(block.text, _MOST_QUOTED)}”"))
     return replace(document, signals=tuple(signals.values()))
 
 

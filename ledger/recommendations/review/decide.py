@@ -154,13 +154,16 @@ def sign_off(workspace: Workspace, page_id: int, checker: str) -> str:
 
 
 def fields_of(session: Session, proposal: Proposal, page: Page) -> Fields:
-    """What accepting would enter. A question about a row keeps its reviewer, its category, and its award's use."""
+    """What accepting would enter. A question about a row keeps what a person may have given that row alone."""
     fields = Fields.of(proposal, page)
-    if proposal.change and proposal.row_id:
-        row = session.get_one(Row, proposal.row_id)
-        kept = replace(fields, reviewer=row.reviewer, category=row.category, use=row.use, job=row.job)
-        return replace(kept, use=fields.use).following(kept) if fields.award not in (None, row.award) else kept
-    return fields
+    if not (proposal.change and proposal.row_id):
+        return fields
+    row = session.get_one(Row, proposal.row_id)
+    kept = replace(fields, reviewer=row.reviewer, category=row.category, use=row.use, job=row.job)
+    names_another = proposal.capture_id != row.capture_id and fields.reviewer not in (None, row.reviewer)
+    if names_another and document_of(session, row.capture_id).reviewer == row.reviewer:  # the byline has changed
+        kept = replace(kept, reviewer=fields.reviewer)
+    return kept if fields.award in (None, row.award) else replace(kept, use=fields.use).following(kept)
 
 
 def _take_page_edits(step: Step, page: Page, shown: Fields, edited: Fields, *, is_post: bool) -> None:

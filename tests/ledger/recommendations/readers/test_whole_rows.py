@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from ledger.recommendations.pages.listing import list_pages, page_json
+from ledger.recommendations.pages.listing import list_pages, page_json, read_document
 from ledger.recommendations.review.decide import accept
 from tests.support.models import Say, ScriptedModel, pick
 from tests.support.pages import add_saved, extract, queue, rows
@@ -59,6 +59,7 @@ def test_byline_and_interest_are_taken_from_the_page_where_a_model_points(worksp
     assert (aster["reviewer"], aster["date"]) == ("Tamsin Example", "2026-03-04")
     assert aster["disclosure"] == "Our bills are met by the shops that we link to."
     assert [signal["kind"] for signal in page_json(list_pages(workspace)[0])["signals"]] == ["disclosure", "hands_on"]
+    assert f"“{read_document(workspace, 1).blocks[1].text}”" in aster["signals"][0]["text"]
 
 
 @pytest.mark.parametrize("spelling", ["Electric Kettles", "electric-kettle"])

@@ -84,6 +84,12 @@ def test_accepting_takes_the_new_wording(checked):
     assert any("small kitchens" in quote["text"] for quote in rows(checked)["Aster Boil 2"]["evidence"])
 
 
+def test_a_new_authors_wording_is_not_credited_to_the_old_one(checked):
+    add_saved(checked, round_up(REWORDED).replace("Tamsin Example", "Idris Sample"))
+    accept(checked, queue(checked)["Aster Boil 2"]["id"], "Ben")
+    assert [row["reviewer"] for row in rows(checked).values()] == ["Idris Sample", "Tamsin Example", "Tamsin Example"]
+
+
 def test_rejecting_any_change_leaves_the_ledger_as_it_is(checked):
     before = rows(checked)
     picks = {"Aster Boil 2": REWORDED["Aster Boil 2"], "Birchline K7": "Avoid the Birchline K7."}
