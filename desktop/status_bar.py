@@ -1,10 +1,10 @@
 """The last action, background work with its cancel button, and today's spend."""
 
-from PySide6.QtWidgets import QFrame, QProgressBar
+from PySide6.QtWidgets import QFrame
 
 from desktop.context import Context
 from desktop.theme import MARGIN, em
-from desktop.widgets.controls import button
+from desktop.widgets.controls import ProgressBar, button
 from desktop.widgets.layout import row
 from desktop.widgets.text import Label, Line
 from ledger.models.spend import Spend, spent_today
@@ -20,9 +20,7 @@ class StatusBar(QFrame):
         self.message = Line(size="small")
         self.work = Label(size="small")
         self.spend = Label(size="small", tone="muted")
-        self._progress = QProgressBar(textVisible=False)
-        self._progress.setAccessibleName("Background work")
-        self._progress.setFixedWidth(em(8))
+        self._progress = ProgressBar("Background work", 8)
         self.cancel = button("Cancel", lambda: context.act(self._cancel), "quiet")
         layout = row((self.message, 1), self.work, self._progress, self.cancel, self.spend, gap=12)
         layout.setContentsMargins(MARGIN, 0, MARGIN, 0)
@@ -52,8 +50,8 @@ class StatusBar(QFrame):
         left = sum(waiting.values())
         self._most_tasks = max(self._most_tasks, left) if left else 0
         self.work.show_text("  ·  ".join(tasks.in_words(waiting)))
-        self._progress.setRange(0, self._most_tasks + 1)
-        self._progress.setValue(self._most_tasks - left + 1)
+        if left:
+            self._progress.show_progress(self._most_tasks - left + 1, self._most_tasks + 1)
         for widget in (self._progress, self.cancel):
             widget.setVisible(left > 0)
 

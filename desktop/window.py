@@ -19,7 +19,7 @@ from desktop.status_bar import StatusBar
 from desktop.theme import GAP, MARGIN, Tone, em
 from desktop.widgets.controls import button, shortcut
 from desktop.widgets.layout import column, panel, row
-from desktop.widgets.text import Chip, Line, Notice, set_tooltip, without_mnemonics
+from desktop.widgets.text import Chip, Line, Notice, first_lines, set_tooltip, without_mnemonics
 from ledger.workspace.workspace import Workspace, workspace_faults
 
 _MOST_FAULTS_SHOWN = 4
@@ -196,5 +196,4 @@ def _faults_in_words(workspace: Workspace) -> str:
     from ledger.maintenance.cautions import storage_cautions
 
     lines = [f"⚠  {fault}" for fault in (*storage_cautions(workspace), *workspace_faults(workspace.root))]
-    more = len(lines) - _MOST_FAULTS_SHOWN
-    return "\n".join([*lines[:_MOST_FAULTS_SHOWN], *([f"…and {more} more."] if more > 0 else [])])
+    return first_lines(lines, _MOST_FAULTS_SHOWN)

@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 from PySide6.QtWidgets import QWidget
 
-from desktop.boards.tables import Sentences
 from desktop.context import Context
 from desktop.settings.model_picker import ModelPicker
 from desktop.theme import em
 from desktop.widgets.controls import Choice, button
 from desktop.widgets.dialog import Dialog
 from desktop.widgets.layout import STRETCH, form, row
+from desktop.widgets.sentences import Sentences
 from desktop.widgets.tables import Column
 from desktop.widgets.text import Label
 from ledger.ai_answers.choices import Choices, Model, read_choices, save_choices

@@ -4,12 +4,12 @@ from collections.abc import Callable
 
 from desktop.ai_answers.runs import show_runs
 from desktop.ai_answers.tab import AnswersTab
-from desktop.boards.tables import Sentences
 from desktop.context import Context
 from desktop.widgets.controls import Choice, button
 from desktop.widgets.dialog import Dialog
 from desktop.widgets.empty import OrEmpty
 from desktop.widgets.layout import STRETCH, column, form, panel, row
+from desktop.widgets.sentences import Sentences
 from desktop.widgets.tables import Column
 from desktop.widgets.text import Label
 from ledger.ai_answers.offers import OfferedName, offers, pass_over, track
@@ -59,11 +59,8 @@ class OffersTab(AnswersTab):
     def _show(self, found: list[OfferedName]) -> None:
         self.table.show_records(found)
         self._name_buttons()
-        if found:
-            self.body.show_content()
-        else:
-            advice = "When an assistant recommends something that this board does not list, it is offered here."
-            self.body.show_empty("No other products", advice)
+        advice = "When an assistant recommends something that this board does not list, it is offered here."
+        self.body.show_unless_empty(found, "No other products", advice)
 
     def _name_buttons(self) -> None:
         if offer := self.table.current():

@@ -7,12 +7,12 @@ from PySide6.QtGui import QShowEvent
 
 from desktop.ai_answers.tab import BADGE_TONES, AnswersTab, badge_in_words
 from desktop.ai_answers.trend import Trend
-from desktop.boards.tables import Sentences
 from desktop.context import Context
 from desktop.theme import Tone
 from desktop.widgets.controls import button
 from desktop.widgets.empty import OrEmpty
 from desktop.widgets.layout import STRETCH, Card, column, panel, row, scrolling, split
+from desktop.widgets.sentences import Sentences
 from desktop.widgets.tables import Column
 from desktop.widgets.text import Chip, Label, Line, Notice, local_time
 from ledger.ai_answers.browse import ListedMeasurement, latest_measurements, left_out_in_words, problem_of, series_of

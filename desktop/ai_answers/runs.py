@@ -8,6 +8,7 @@ from desktop.context import Context
 from desktop.theme import Tone, em
 from desktop.widgets.dialog import Dialog
 from desktop.widgets.layout import column, panel, split
+from desktop.widgets.runs import prompt_of, usage_of
 from desktop.widgets.tables import ItemList, ListItem
 from desktop.widgets.text import Label, Notice, local_time
 from ledger.ai_answers.browse import AnswerWithRuns, answers_of
@@ -17,7 +18,6 @@ from ledger.ai_answers.tally import STATE_WORDS
 from ledger.models.gate.hygiene import LEFT_OUT_WORDS
 from ledger.recommendations.catalogue.names import name_key
 from ledger.workspace.store.answer_tables import Measurement
-from ledger.workspace.store.tables import Run
 
 STANCE_TONES: dict[str | None, Tone] = {RECOMMENDS: "good", AGAINST: "bad"}
 
@@ -88,10 +88,8 @@ class AnswersDialog(Dialog):
         if (shown := self.runs.current()) is None:
             return
         answer, run, _ = shown
-        cost = "price unknown" if run.microdollars is None else f"${run.microdollars / 1e6:.4f}"
         self.facts.setText(
-            f"Answered by {run.answered_by or 'nobody'} at {local_time(run.started_at)}. "
-            f"{run.input_tokens:,} tokens in, {run.output_tokens:,} out; {cost}; {run.seconds or 0:.1f} s."
+            f"Answered by {run.answered_by or 'nobody'} at {local_time(run.started_at)}. {usage_of(run)}"
         )
         state = (
             f"Settled by {self._settled_by[answer.id]}" if answer.id in self._settled_by else STATE_WORDS[answer.state]
@@ -99,14 +97,10 @@ class AnswersDialog(Dialog):
         self.standing.show_text(f"{state}. {answer.reason or ''}".strip(), "warn" if shown.reading is None else "plain")
         self.texts["Raw answer"].show_answer(shown.raw_text, self._measurement.products)
         self.texts["Raw answer"].light(self._product)
-        self.texts["Exact prompt"].show_answer(_prompt(run))
+        self.texts["Exact prompt"].show_answer(prompt_of(run))
         self.texts["Cited URLs"].show_answer("\n".join(shown.cited_urls) or "It cites none.")
         self.texts["Readings"].show_answer(_readings(shown))
         self.tabs.setTabText(2, f"Cited URLs ({len(shown.cited_urls)})")
-
-
-def _prompt(run: Run) -> str:
-    return "\n\n".join(f"[{message['role']}]\n{message['content']}" for message in run.messages)
 
 
 def _readings(shown: AnswerWithRuns) -> str:
@@ -122,6 +116,6 @@ def _readings(shown: AnswerWithRuns) -> str:
         reply = judge_run.reply.get("text") or judge_run.problem or ""
         parts += [
             f"Raw reply of {judge_run.answered_by or judge_run.model}\n{reply}",
-            f"Its prompt\n{_prompt(judge_run)}",
+            f"Its prompt\n{prompt_of(judge_run)}",
         ]
     return "\n\n".join(parts)

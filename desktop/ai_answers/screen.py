@@ -27,9 +27,9 @@ def _make_tab(title: str, context: Context) -> AnswersTab:
 
             return RatesTab(context)
         case "Side by side":
-            from desktop.ai_answers.voices import VoicesTab
+            from desktop.ai_answers.side_by_side import SideBySideTab
 
-            return VoicesTab(context)
+            return SideBySideTab(context)
         case "Disagreements":
             from desktop.ai_answers.settling import SettlingTab
 

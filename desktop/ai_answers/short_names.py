@@ -2,11 +2,11 @@
 
 from desktop.ai_answers.runs import show_runs
 from desktop.ai_answers.tab import AnswersTab
-from desktop.boards.tables import Sentences
 from desktop.context import Context
 from desktop.widgets.controls import button
 from desktop.widgets.empty import OrEmpty
 from desktop.widgets.layout import STRETCH, column, panel, row
+from desktop.widgets.sentences import Sentences
 from desktop.widgets.tables import Column
 from desktop.widgets.text import Label
 from ledger.ai_answers.browse import latest_measurements
@@ -60,12 +60,9 @@ class ShortNamesTab(AnswersTab):
     def _show(self, found: list[ShortName]) -> None:
         self.table.show_records(found, [f"{each.product} {each.name}" for each in found])
         self._name_button()
-        if found:
-            self.body.show_content()
-        else:
-            self.body.show_empty(
-                "No short names", "When an answer names a candidate by its maker or model alone, it is listed here."
-            )
+        self.body.show_unless_empty(
+            found, "No short names", "When an answer names a candidate by its maker or model alone, it is listed here."
+        )
 
     def _name_button(self) -> None:
         if chosen := self.table.current():

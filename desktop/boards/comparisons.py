@@ -10,11 +10,11 @@ from core.engine.verdict import MARGIN
 from core.records.board import HEAD_TO_HEAD
 from core.records.fields import EPSILON
 from desktop.boards.table_tabs import FiguresTab
-from desktop.boards.tables import Sentences
 from desktop.boards.watch import BoardTab, BoardWatch
 from desktop.widgets.controls import Choice
 from desktop.widgets.empty import OrEmpty
 from desktop.widgets.layout import column, panel, row
+from desktop.widgets.sentences import Sentences
 from desktop.widgets.tables import Column
 from desktop.widgets.text import Label
 from ledger.boards.overview.view import Comparisons, ShownBoard, comparisons
@@ -88,10 +88,9 @@ class OriginsTab(BoardTab):
         unit = next((metric.unit for metric in shown.result.board.metrics if metric.id == grid.metric), "")
         legend = "An origin's record compares its scores with the others' for the same products. It earns no weight."
         self.footer.setText(f"{grid.metric} in {unit}, with its score in brackets. {legend}" if grid.origins else "")
-        if grid.origins:
-            self.body.show_content()
-        else:
-            self.body.show_empty("No measurements count yet", "Add one, or import a file that has some.")
+        self.body.show_unless_empty(
+            grid.origins, "No measurements count yet", "Add one, or import a file that has some."
+        )
 
     def _new_table(self) -> None:
         """A table's columns are fixed when it is made."""

@@ -14,12 +14,12 @@ from core.records.board import Board
 from core.records.price import Price
 from core.text import counted, shortened
 from desktop.boards import looks
-from desktop.boards.tables import Sentences
 from desktop.boards.watch import BoardTab, BoardWatch
 from desktop.theme import Tone
 from desktop.widgets.controls import button
 from desktop.widgets.empty import OrEmpty
 from desktop.widgets.layout import STRETCH, column, panel, row, split
+from desktop.widgets.sentences import Sentences
 from desktop.widgets.tables import Column, ItemList, ListItem
 from desktop.widgets.text import Label
 from ledger.boards.editing.fields import Kind
@@ -93,10 +93,7 @@ class CostTab(BoardTab):
         self.offers.show_records(listed, ids := [each.price.id for each in listed])
         if new := [place for place, price_id in enumerate(ids) if price_id not in known]:
             self.offers.select(new[0])  # or Correct would act on the price that it has replaced
-        if listed:
-            self._table.show_content()
-        else:
-            self._table.show_empty("No prices", "Without one a product cannot win, and cannot be ruled out.")
+        self._table.show_unless_empty(listed, "No prices", "Without one a product cannot win, and cannot be ruled out.")
         self._describe()
 
     def _describe(self) -> None:

@@ -11,12 +11,12 @@ from core.engine.what_if import IMAGINED
 from core.records.evidence import Evidence
 from core.text import counted, shortened
 from desktop.boards import looks
-from desktop.boards.tables import Sentences
 from desktop.boards.watch import BoardTab, BoardWatch
 from desktop.sources.words import safeguards_in_words
 from desktop.widgets.controls import button, search_box
 from desktop.widgets.empty import OrEmpty
 from desktop.widgets.layout import STRETCH, column, panel, row, split
+from desktop.widgets.sentences import Sentences
 from desktop.widgets.tables import Column, ItemList, ListItem
 from desktop.widgets.text import Label
 from ledger.boards.editing.fields import Kind

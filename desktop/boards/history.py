@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
-from desktop.boards.tables import Sentences
 from desktop.boards.watch import BoardTab, BoardWatch
 from desktop.theme import Tone
 from desktop.widgets.controls import button
 from desktop.widgets.empty import OrEmpty
 from desktop.widgets.layout import column
+from desktop.widgets.sentences import Sentences
 from desktop.widgets.tables import Column
 from desktop.widgets.text import Notice
 from desktop.work import on_boards
@@ -54,11 +54,8 @@ class HistoryTab(BoardTab):
         entries, problems = found
         self.problems.show_text(" ".join(problems[:3]))
         self.table.show_records([line for entry in entries for line in _lines(entry)])
-        if entries:
-            self.body.show_content()
-        else:
-            advice = "Each publication will be listed here, with what changed, why, and how it has held up."
-            self.body.show_empty("Not published yet", advice)
+        advice = "Each publication will be listed here, with what changed, why, and how it has held up."
+        self.body.show_unless_empty(entries, "Not published yet", advice)
 
 
 def _lines(entry: PastVerdict) -> list[HistoryLine]:

@@ -1,22 +1,10 @@
 """How the screen words and marks what it shows. A symbol always stands with a colour."""
 
-from datetime import UTC, date, datetime, time
+from datetime import date, datetime, time
 
 from core.engine.results import Outlook
-from core.engine.words import Status
-from desktop.theme import Tone
 
-STATUS_TONES: dict[Status, Tone] = {
-    "best": "good",
-    "unresolved": "warn",
-    "insufficient_evidence": "accent",
-    "no_eligible_product": "bad",
-}
 _SOON_DAYS = 7
-
-
-def today() -> date:
-    return datetime.now(UTC).date()
 
 
 def day(when: date) -> str:

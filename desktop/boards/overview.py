@@ -13,15 +13,16 @@ from core.engine.results import BoardResult, Lapse, StoppedBoard
 from desktop.boards import looks
 from desktop.boards.editing import Editing
 from desktop.boards.survey import Survey
-from desktop.boards.tables import Sentences
-from desktop.boards.tabs import Tabs
 from desktop.context import Context
 from desktop.theme import Tone
 from desktop.widgets.controls import button
+from desktop.widgets.day_field import today
 from desktop.widgets.dialog import choose_target
 from desktop.widgets.empty import OrEmpty
 from desktop.widgets.layout import Part, column, panel, row
+from desktop.widgets.sentences import Sentences
 from desktop.widgets.tables import Column
+from desktop.widgets.tabs import Tabs
 from desktop.widgets.text import Label, Line
 from desktop.work import on_boards
 from ledger.boards.editing.merging import keep_both
@@ -41,7 +42,7 @@ class Overview(QWidget):
 
     def __init__(self, context: Context, survey: Survey, editing: Editing) -> None:
         super().__init__()
-        self._context, self._survey, self._editing = context, survey, editing
+        self._context, self._survey = context, survey
         self.briefing = Label(wrap=True)
         title = Column[Scored]("Board", lambda board: board.title, 14)
         self.verdicts = Sentences[Scored](
@@ -171,10 +172,7 @@ class Overview(QWidget):
     def _fill(self, table: Sentences[Any], records: Sequence[Any], heading: str, advice: str) -> None:
         table.show_records(records)
         body = self._bodies[table]
-        if records:
-            body.show_content()
-        else:
-            body.show_empty(heading, advice)
+        body.show_unless_empty(records, heading, advice)
         count = f" ({len(records):,})" if records else ""
         self.tabs.setTabText(list(self._bodies).index(table), table.accessibleName() + count)
 
@@ -191,7 +189,7 @@ class Overview(QWidget):
         if (until := prospect.outlook.valid_until) is None:
             return "No end"
         mark = "⚠ " if self._survey.lapses_soon(board.board_id) else ""
-        return f"{mark}{looks.day(until)}\n{looks.days_from(looks.today(), until)}"
+        return f"{mark}{looks.day(until)}\n{looks.days_from(today(), until)}"
 
     def _urgency(self, board: Scored) -> Tone:
         return "warn" if self._survey.lapses_soon(board.board_id) else "plain"
@@ -239,4 +237,4 @@ def _gravity(trouble: Trouble) -> Tone:
 
 
 def _when(lapse: Lapse) -> str:
-    return f"{looks.last_moment(lapse.last_instant)}\n{looks.days_from(looks.today(), lapse.last_instant)}"
+    return f"{looks.last_moment(lapse.last_instant)}\n{looks.days_from(today(), lapse.last_instant)}"

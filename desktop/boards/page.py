@@ -1,9 +1,7 @@
 """One board: its verdict, and beneath that every view of it."""
 
 from collections.abc import Callable, Sequence
-from datetime import date
 
-from PySide6.QtCore import QDate, QSignalBlocker
 from PySide6.QtWidgets import QCheckBox, QStackedWidget, QTabWidget, QWidget
 
 from core.engine import words
@@ -16,19 +14,19 @@ from desktop.boards.chart_view import map_layout, ranking_layout
 from desktop.boards.charts import ChartTab
 from desktop.boards.comparisons import HeadToHeadTab, OriginsTab
 from desktop.boards.cost import CostTab
-from desktop.boards.day_field import day_field
 from desktop.boards.evidence import EvidenceTab
 from desktop.boards.history import HistoryTab
 from desktop.boards.plan import PlanTab
-from desktop.boards.table_tabs import OutlookTab, RecommendersTab, RobustnessTab, ValueTab
-from desktop.boards.tables import Sentences
-from desktop.boards.tabs import Views
+from desktop.boards.table_tabs import ExpiriesTab, RecommendersTab, RobustnessTab, ValueTab
 from desktop.boards.verdict import VerdictCard
+from desktop.boards.views import Views
 from desktop.boards.waiting import BoardsWaiting
 from desktop.boards.watch import BoardTab, BoardWatch
 from desktop.boards.what_if import WhatIfTab
 from desktop.widgets.controls import button, shortcut
+from desktop.widgets.day_field import DayField
 from desktop.widgets.layout import column, panel, row
+from desktop.widgets.sentences import Sentences
 from desktop.widgets.tables import Column
 from desktop.widgets.text import Chip, Label, Notice, set_tooltip
 from ledger.boards.overview.seen import Change
@@ -49,8 +47,8 @@ class BoardPage(QWidget):
         self._change: Change | None = None
         self.title, self.about = Label(size="strong", wrap=True), Label(size="small", tone="muted", wrap=True)
         self._draft = Chip("Draft")
-        self.day = day_field("Show the board as of")
-        self.day.dateChanged.connect(self._day_chosen)
+        self.day = DayField("Show the board as of")
+        self.day.dateChanged.connect(lambda: watch.adjust(day=self.day.past_day()))
         self.private = QCheckBox("Private sources")
         self.private.setToolTip("Also count sources that cannot be published")
         self.private.toggled.connect(lambda checked: watch.adjust(include_private=checked))
@@ -85,7 +83,7 @@ class BoardPage(QWidget):
                 "How firm": RobustnessTab(watch),
             },
             "Cost": {"Prices": self.cost, "Score against cost": self.map, "Value for money": ValueTab(watch)},
-            "Plan": {"Next steps": PlanTab(watch), "Expiries": OutlookTab(watch)},
+            "Plan": {"Next steps": PlanTab(watch), "Expiries": ExpiriesTab(watch)},
             "History": {"Publications": HistoryTab(watch)},
         }
         self.views = {name: view for views in tabs.values() for name, view in views.items()}
@@ -137,17 +135,14 @@ class BoardPage(QWidget):
 
     def _display(self) -> None:
         shown, stopped = self.watch.shown, self.watch.stopped
-        with QSignalBlocker(self.day):
-            self.day.setMaximumDate(_qt_date(looks.today()))
-            if self.day.date() != (wanted := _qt_date(self.watch.view.day or looks.today())):
-                self.day.setDate(wanted)
+        self.day.show_day(self.watch.view.day)
         self._draft.setVisible(bool(shown and shown.written.draft))
         self._display_marks()
         if shown:
             board = shown.result.board
             budget = f"{words.money(board.budget, board.currency)} over {counted(board.horizon_months, 'month')}"
             self.title.setText(board.title)
-            self.about.setText(f"{board.job} · {board.region} · {budget}")
+            self.about.setText(" · ".join([*[board.job] * (board.job != board.title), board.region, budget]))
             self._groups["Cost"].offer("Value for money", bool(shown.value))
             self._body.setCurrentWidget(self._scored)
         elif stopped:
@@ -184,10 +179,6 @@ class BoardPage(QWidget):
         else:
             self.private.setChecked(False)
 
-    def _day_chosen(self, chosen: QDate) -> None:
-        day = date(chosen.year(), chosen.month(), chosen.day())
-        self.watch.adjust(day=day if day < looks.today() else None)
-
     def _wait(self, text: str, done: int, total: int) -> None:
         self.waiting.show_progress(text, done, total)
         self._body.setCurrentWidget(self.waiting)
@@ -203,10 +194,6 @@ class BoardPage(QWidget):
     def _open_cost(self, product: str) -> None:
         self.open_tab("Cost")
         self.cost.select(product)
-
-
-def _qt_date(day: date) -> QDate:
-    return QDate(day.year, day.month, day.day)
 
 
 def _show_shortened(notice: Notice, text: str) -> None:

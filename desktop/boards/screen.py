@@ -7,7 +7,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QFocusEvent, QShowEvent
-from PySide6.QtWidgets import QProgressBar, QStackedWidget
+from PySide6.QtWidgets import QStackedWidget
 
 from core.engine import words
 from core.engine.results import BoardResult, StoppedBoard
@@ -20,8 +20,7 @@ from desktop.boards.waiting import BoardsWaiting
 from desktop.boards.watch import BoardWatch
 from desktop.context import Context
 from desktop.screen import Screen
-from desktop.theme import em
-from desktop.widgets.controls import button, search_box, shortcut
+from desktop.widgets.controls import ProgressBar, button, search_box, shortcut
 from desktop.widgets.empty import OrEmpty
 from desktop.widgets.layout import column, panel, split
 from desktop.widgets.tables import ListItem, TitleList
@@ -54,10 +53,8 @@ class BoardsScreen(Screen):
         self._stack = QStackedWidget()
         self._stack.addWidget(self.waiting)
         self._stack.addWidget(self.body)
-        self._progress = QProgressBar(textVisible=False)
-        self._progress.setFixedWidth(em(10))
+        self._progress = ProgressBar("Progress of the scoring", 10)
         self._progress.hide()
-        self._progress.setAccessibleName("Progress of the scoring")
         new, bring_in = button("New board…", self._new), button("Import…", self._import)
         new.setToolTip("Ctrl+N")
         bring_in.setToolTip("Measurements, prices or ratings from a file (Ctrl+I)")
@@ -97,11 +94,8 @@ class BoardsScreen(Screen):
         self._boards = {board.board_id: board for board in boards.results}
         self._progress.hide()
         self._stack.setCurrentWidget(self.body)
-        if self._boards:
-            self.body.show_content()
-        else:
-            advice = "A board answers one buying decision from measurements and prices. Make one, then bring those in."
-            self.body.show_empty("No boards yet", advice)
+        advice = "A board answers one buying decision from measurements and prices. Make one, then bring those in."
+        self.body.show_unless_empty(self._boards, "No boards yet", advice)
         self.survey.refresh()
         self._list_boards()
         if self.hasFocus() and self._boards:
@@ -181,9 +175,7 @@ class BoardsScreen(Screen):
         self.waiting.show_progress(text, done, total)
         if self._taken is not None:
             self.summary.setText(self.waiting.text.text())
-            self._progress.setRange(0, total)
-            self._progress.setValue(done)
-            self._progress.show()
+            self._progress.show_progress(done, total)
 
     def _give_up(self, message: str) -> None:
         self.waiting.show_problem(message)

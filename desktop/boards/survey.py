@@ -8,6 +8,7 @@ from core.engine.results import BoardResult, StoppedBoard
 from core.text import counted
 from desktop.boards import looks
 from desktop.context import Context
+from desktop.widgets.day_field import today
 from desktop.work import on_boards
 from ledger.boards.overview.seen import Change
 from ledger.boards.overview.survey import Prospect, Trouble, changes, mark_seen, prospects, troubles
@@ -48,7 +49,7 @@ class Survey(QObject):
 
     def lapses_soon(self, board_id: str) -> bool:
         prospect = (self.prospects or {}).get(board_id)
-        return prospect is not None and looks.lapses_soon(prospect.outlook, looks.today())
+        return prospect is not None and looks.lapses_soon(prospect.outlook, today())
 
     def briefing(self) -> str:
         if not self._is_current:

@@ -10,11 +10,11 @@ from core.engine.names import Names
 from core.engine.results import Lapse, Reliability, Variation
 from core.engine.value import ValueRatio
 from desktop.boards import looks
-from desktop.boards.tables import Sentences
 from desktop.boards.watch import BoardTab, BoardWatch
 from desktop.widgets.controls import button
 from desktop.widgets.empty import OrEmpty
 from desktop.widgets.layout import column, row
+from desktop.widgets.sentences import Sentences
 from desktop.widgets.tables import Column
 from desktop.widgets.text import Label
 from ledger.boards.overview.view import ShownBoard
@@ -47,10 +47,7 @@ class TableTab(BoardTab, Generic[R]):
         self.footer.setText(footer if records else "")
         for tool in self._tools:
             tool.setVisible(bool(records))
-        if records:
-            self.body.show_content()
-        else:
-            self.body.show_empty(*otherwise)
+        self.body.show_unless_empty(records, *otherwise)
 
 
 class FiguresTab(TableTab[R]):
@@ -121,7 +118,7 @@ class RobustnessTab(FiguresTab[Variation | Reliability]):
         self.fill([*found.reliability, *changing_first], retest, ("Nothing to vary", "No evidence counts yet."))
 
 
-class OutlookTab(FiguresTab[Lapse]):
+class ExpiriesTab(FiguresTab[Lapse]):
     def __init__(self, watch: BoardWatch) -> None:
         columns: list[Column[Lapse]] = [
             Column("After", lambda lapse: looks.last_moment(lapse.last_instant), 9),

@@ -12,6 +12,7 @@ from core.engine.what_if import Imagined, WhatIf
 from core.records.board import Board
 from desktop.boards.chart_view import ChartView, ranking_layout
 from desktop.boards.watch import BoardTab, BoardWatch
+from desktop.editing.parts import clear
 from desktop.theme import em
 from desktop.widgets.controls import Choice, button
 from desktop.widgets.layout import STRETCH, Card, column, form, panel, row, scrolling, split
@@ -83,10 +84,7 @@ class WhatIfTab(BoardTab):
         )
 
     def _fit_to(self, board: Board) -> None:
-        while item := self._weights.takeAt(0):
-            if old := item.widget():
-                old.hide()
-                old.deleteLater()
+        clear(self._weights)
         self.sliders, self._shares = {}, {}
         self._weighing.setVisible(len(board.metrics) > 1)
         before: QWidget = self.workload

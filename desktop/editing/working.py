@@ -5,13 +5,13 @@ from datetime import UTC, datetime
 from typing import TypeVar
 
 from PySide6.QtCore import QSize
-from PySide6.QtWidgets import QProgressBar, QWidget
+from PySide6.QtWidgets import QWidget
 from shiboken6 import isValid
 
 from desktop.context import Context
 from desktop.editing.parts import order_tabs
 from desktop.theme import MARGIN, em
-from desktop.widgets.controls import button, shortcut
+from desktop.widgets.controls import ProgressBar, button, shortcut
 from desktop.widgets.dialog import Dialog
 from desktop.widgets.layout import Part, column, row
 from desktop.widgets.text import Chip, Line
@@ -32,9 +32,7 @@ class BoardFilesDialog(Dialog):
         self.context = context
         self.heading = Line(title, "heading")
         self.status = Line(tone="muted")
-        self._bar = QProgressBar(textVisible=False)
-        self._bar.setAccessibleName("Progress")
-        self._bar.setFixedWidth(em(8))
+        self._bar = ProgressBar("Progress", 8)
         self._bar.hide()
         self._has_set_height = height > 0
         self._latest = 0
@@ -130,6 +128,5 @@ class BoardFilesDialog(Dialog):
     def _show_work(self, text: str, done: int = 0, total: int = 0) -> None:
         self.is_busy = bool(text)
         self.status.setText(text)
-        self._bar.setRange(0, total)
-        self._bar.setValue(done)
+        self._bar.show_progress(done, total)
         self._bar.setVisible(self.is_busy)

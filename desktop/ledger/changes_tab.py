@@ -2,18 +2,16 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from datetime import date
 from functools import partial
 
-from PySide6.QtCore import QDate
 from PySide6.QtWidgets import QWidget
 
-from desktop.boards.day_field import day_field
 from desktop.context import Context
 from desktop.ledger.copying import Maker
 from desktop.ledger.row_pane import RowPane
 from desktop.theme import Tone, em
 from desktop.widgets.controls import Choice
+from desktop.widgets.day_field import DayField
 from desktop.widgets.empty import OrEmpty
 from desktop.widgets.layout import column, row, split
 from desktop.widgets.tables import Column, Table
@@ -51,7 +49,7 @@ class ChangesTab(QWidget):
         super().__init__()
         self._context, self._workspace = context, context.workspace
         self._found: list[PickChange] = []
-        self.since = day_field("Since")
+        self.since = DayField("Since")
         self.since.setDate(self.since.date().addMonths(-1))
         self.category = Choice[str | None]({None: ""}, "Category", self.refresh)
         self.kind = Choice[str | None](
@@ -73,13 +71,12 @@ class ChangesTab(QWidget):
         self.category.set_options({None: "Every category", **{each.name: each.name for each in categories}})
 
     def refresh(self) -> None:
-        work = partial(changes_of, self._workspace, _day(self.since.date()), self.category.value())
+        self.since.show_day(self.since.chosen())
+        work = partial(changes_of, self._workspace, self.since.chosen(), self.category.value())
         self._context.work.query(work, self._take, topic="changes")
 
     def table_maker(self) -> Maker:
-        return partial(
-            changes_table, self._workspace, _day(self.since.date()), self.category.value(), self.kind.value()
-        )
+        return partial(changes_table, self._workspace, self.since.chosen(), self.category.value(), self.kind.value())
 
     def _take(self, found: list[PickChange]) -> None:
         self._found, counts = found, Counter(each.kind for each in found)
@@ -91,16 +88,9 @@ class ChangesTab(QWidget):
         shown = [each for each in self._found if kind in (None, each.kind)]
         self.table.show_records(shown, [(each.after.row, each.kind) for each in shown])
         self._show_row()
-        if shown:
-            self.body.show_content()
-        else:
-            advice = "Choose an earlier day, or refresh the pages to see whether their picks still stand."
-            self.body.show_empty(f"No such change since {_day(self.since.date())}", advice)
+        advice = "Choose an earlier day, or refresh the pages to see whether their picks still stand."
+        self.body.show_unless_empty(shown, f"No such change since {self.since.chosen()}", advice)
 
     def _show_row(self) -> None:
         change = self.table.current()
         self.pane.show_row(change.after.row if change else None)
-
-
-def _day(day: QDate) -> date:
-    return date(day.year(), day.month(), day.day())

@@ -150,10 +150,9 @@ class ConsensusTab(QWidget):
         self.add_candidates.setVisible(bool(beside and beside.lacking))
         self.add_candidates.setText(f"Add {counted(len(beside.lacking) if beside else 0, 'missing candidate')}…")
         self._show_cell()
-        if consensus.products:
-            self.body.show_content()
-        else:
-            self.body.show_empty("No row passes these filters", "Loosen one of them. An undated page has no age.")
+        self.body.show_unless_empty(
+            consensus.products, "No row passes these filters", "Loosen one of them. An undated page has no age."
+        )
         names = {each.product for each in consensus.products}
         work = partial(likely_duplicates, self._workspace, "product", among=names)
         self._context.work.query(work, self._show_duplicates, topic="split counts")

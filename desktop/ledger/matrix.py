@@ -2,19 +2,19 @@
 
 from dataclasses import dataclass, field
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtCore import QAbstractTableModel, Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
 from core.text import counted, shortened
 from desktop import theme
 from desktop.theme import Tone, em
+from desktop.widgets.tables import Index
 from desktop.widgets.text import tooltip
 from ledger.recommendations.consensus.beside_board import Beside
 from ledger.recommendations.consensus.counting import VERDICT_WORDS, Consensus, ProductCount, RowInForce
 from ledger.recommendations.review.interests import INTEREST_KINDS, interest_in_words
 
-Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 
 _LOOKS: dict[str, tuple[str, Tone]] = {

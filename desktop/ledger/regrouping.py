@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCompleter, QLineEdit, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from core.engine.words import listed
 from core.text import counted
 from desktop.context import Context
+from desktop.editing.parts import offer
 from desktop.widgets.controls import button, line_edit, shortcut
 from desktop.widgets.dialog import Dialog
 from desktop.widgets.layout import STRETCH, form, row
@@ -74,7 +74,4 @@ class PageByPage(Dialog):
 
 
 def _complete(context: Context, field: QLineEdit, kind: Literal["category", "use"]) -> None:
-    completer = QCompleter([entry.name for entry in list_entries(context.workspace, kind)], field)
-    completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
-    completer.setFilterMode(Qt.MatchFlag.MatchContains)
-    field.setCompleter(completer)
+    offer(field, (entry.name for entry in list_entries(context.workspace, kind)))

@@ -3,12 +3,12 @@
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QGridLayout, QProgressBar, QWidget
+from PySide6.QtWidgets import QGridLayout, QWidget
 
 from core.files.text import write_atomically
 from desktop.context import Context
 from desktop.theme import Tone, em
-from desktop.widgets.controls import button
+from desktop.widgets.controls import ProgressBar, button
 from desktop.widgets.dialog import Dialog, choose_target
 from desktop.widgets.layout import STRETCH, column, row, scrolling
 from desktop.widgets.text import Chip, Label
@@ -26,8 +26,7 @@ class DoctorDialog(Dialog):
         self._grid = QGridLayout()
         self._grid.setSpacing(12)
         self._grid.setColumnStretch(2, 1)
-        self._bar = QProgressBar(textVisible=False, maximum=0)
-        self._bar.setAccessibleName("Checking")
+        self._bar = ProgressBar("Checking")
         self._about = Label("Checking files, database, keyring, proxy and model…", tone="muted", wrap=True)
         self._save = button("Save the report…", self._choose_file)
         self._save.setEnabled(False)

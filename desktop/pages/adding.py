@@ -14,7 +14,7 @@ from desktop.theme import em
 from desktop.widgets.controls import button, line_edit
 from desktop.widgets.dialog import Dialog, choose_files
 from desktop.widgets.layout import STRETCH, column, row, scrolling
-from desktop.widgets.text import Label, Line
+from desktop.widgets.text import Label, Line, first_lines
 from ledger.errors import Refusal
 from ledger.recommendations.pages.add import Added, add_pages
 from ledger.recommendations.pages.dropped import SAVED_SUFFIXES, gather, new_sites
@@ -37,7 +37,7 @@ class Adding:
         def add_typed() -> None:
             listed = parse_list(text.toPlainText(), Path.cwd())
             if listed.problems or not listed.pages:
-                raise Refusal("\n".join(listed.problems[:_MOST_PROBLEMS_SHOWN]) or "Paste or type at least one URL.")
+                raise Refusal(first_lines(listed.problems, _MOST_PROBLEMS_SHOWN) or "Paste or type at least one URL.")
             self.take(listed)
 
         def choose() -> None:
@@ -94,7 +94,7 @@ class Adding:
 
     def take(self, listed: PageList) -> None:
         if not listed.pages:
-            self._context.warned.emit("\n".join(listed.problems[:_MOST_PROBLEMS_SHOWN]) or "There was no URL in that.")
+            self._context.warned.emit(first_lines(listed.problems, _MOST_PROBLEMS_SHOWN) or "There was no URL in that.")
         elif listed.guessed:
             self._confirm_urls(listed)
         else:
@@ -145,11 +145,8 @@ class Adding:
     def _report(self, added: Added, earlier: list[str]) -> None:
         self._context.done(added.summary(len(added.page_ids)))
         problems = [*earlier, *added.problems, *(f"{page.url} is not on the allowlist." for page in added.not_allowed)]
-        more = len(problems) - _MOST_PROBLEMS_SHOWN
         if problems:
-            self._context.warned.emit(
-                "\n".join([*problems[:_MOST_PROBLEMS_SHOWN], *[f"…and {more} more."] * (more > 0)])
-            )
+            self._context.warned.emit(first_lines(problems, _MOST_PROBLEMS_SHOWN))
 
     def _follow(self, url: str) -> None:
         follow_feed(self._workspace, url, then_extract=True)

@@ -131,11 +131,8 @@ class PagesScreen(Screen):
         self.read_waiting.setVisible(waiting > 0)
         self.table.show_records(Paged(ids, self._load), ids)
         self._show_details()
-        if by_status:
-            self.body.show_content()
-        else:
-            advice = "Paste URLs with Ctrl+V, or drop links, lists, saved pages, PDFs or transcripts on this window."
-            self.body.show_empty("No pages yet", advice)
+        advice = "Paste URLs with Ctrl+V, or drop links, lists, saved pages, PDFs or transcripts on this window."
+        self.body.show_unless_empty(by_status, "No pages yet", advice)
 
     def _load(self, ids: Sequence[int]) -> dict[int, Listed]:
         undecided = count_proposals(self.workspace, ids)

@@ -5,11 +5,11 @@ from collections.abc import Callable, Sequence
 from PySide6.QtWidgets import QWidget
 
 from desktop.boards.editing import Editing
-from desktop.boards.tables import Sentences
 from desktop.context import Context
 from desktop.editing.sources import SourceDialog
 from desktop.widgets.controls import button
 from desktop.widgets.layout import column, row
+from desktop.widgets.sentences import Sentences
 from desktop.widgets.tables import Column
 from desktop.widgets.text import Label
 from ledger.publishing.blockers import Blocker, Cure

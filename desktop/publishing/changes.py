@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 from PySide6.QtWidgets import QWidget
 
 from core.engine.results import BoardResult, StoppedBoard
-from desktop.boards.tables import Sentences
 from desktop.widgets.controls import button, check_box, shortcut
 from desktop.widgets.empty import OrEmpty
 from desktop.widgets.layout import column, panel, row, split
+from desktop.widgets.sentences import Sentences
 from desktop.widgets.tables import Column, ListItem, TitleList
 from desktop.widgets.text import Label, Line
 from ledger.publishing.publish import PublicationPreview
@@ -56,10 +56,11 @@ class ChangesView(QWidget):
 
     def show_preview(self, preview: PublicationPreview | None) -> None:
         self._preview = preview
-        if self._titles or preview is None:
-            self.body.show_content()
-        else:
-            self.body.show_empty("No boards yet", "Make one on the Boards screen. The ledger can be published without.")
+        self.body.show_unless_empty(
+            self._titles or preview is None,
+            "No boards yet",
+            "Make one on the Boards screen. The ledger can be published without.",
+        )
         self.boards.viewport().update()
         self._show_board()
 

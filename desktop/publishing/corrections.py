@@ -1,16 +1,13 @@
 """Vendors' corrections: record one with its evidence, and decide it."""
 
-from datetime import date
-
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from core.records.correction import OUTCOME_WORDS, Correction, Outcome
 from core.text import one_line
-from desktop.boards import looks
-from desktop.boards.day_field import day_field
 from desktop.context import Context
 from desktop.theme import Tone, em
 from desktop.widgets.controls import Choice, button, line_edit, shortcut
+from desktop.widgets.day_field import DayField, today
 from desktop.widgets.dialog import Dialog
 from desktop.widgets.empty import OrEmpty
 from desktop.widgets.layout import STRETCH, Card, column, form, row, scrolling, split
@@ -47,29 +44,22 @@ class Corrections(QWidget):
         self.faults.show_text("\n".join(map(str, faults[:3])))
         self.list.show_records(self.listed, [each.id for each in self.listed])
         self._show_chosen()
-        if self.listed:
-            self.body.show_content()
-        else:
-            advice = (
-                "When a vendor disputes a board, record it here with its evidence. It never holds a publication back."
-            )
-            self.body.show_empty("No corrections", advice)
+        advice = "When a vendor disputes a board, record it here with its evidence. It never holds a publication back."
+        self.body.show_unless_empty(self.listed, "No corrections", advice)
 
     def record(self) -> None:
         dialog, vendor = Dialog(self, "Record a vendor's correction", 44), line_edit("Who sent it")
         board, product = Choice({"": "No board in particular", **self._titles()}), line_edit("Optional")
         claim, evidence = _paragraph("What they say is wrong"), line_edit("A link, or what they sent")
-        received = day_field("Received")
-        received.setMaximumDate(received.date())
+        received = DayField("Received")
 
         def save() -> None:
-            day = received.date()
             recorded = record_correction(
                 self._context.workspace.root,
                 vendor=vendor.text(),
                 claim=claim.toPlainText(),
                 evidence=evidence.text(),
-                received_at=date(day.year(), day.month(), day.day()),
+                received_at=received.chosen(),
                 board=board.value(),
                 product=product.text(),
             )
@@ -94,7 +84,7 @@ class Corrections(QWidget):
         response.setPlainText(correction.response or "")
 
         def save() -> None:
-            decision = outcome.value(), response.toPlainText(), context.checker, looks.today()
+            decision = outcome.value(), response.toPlainText(), context.checker, today()
             context.done(decide_correction(context.workspace.root, correction.id, *decision))
 
         note = f"{_PUBLIC} Accepting changes no number by itself: correct the rows on the board."

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from PySide6.QtWidgets import QWidget
 
-from desktop.boards.tables import Sentences
 from desktop.theme import em
 from desktop.widgets.dialog import Dialog
+from desktop.widgets.sentences import Sentences
 from desktop.widgets.tables import Column
 from ledger.publishing.verify import Verification
 

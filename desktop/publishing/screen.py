@@ -3,16 +3,12 @@
 from datetime import UTC, date, datetime
 from pathlib import Path
 
-from PySide6.QtCore import QDate, QUrl
+from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices, QHideEvent
-from PySide6.QtWidgets import QProgressBar
 
 from core.engine.instants import end_of
 from core.text import counted, shortened
-from desktop.boards import looks
-from desktop.boards.day_field import day_field
 from desktop.boards.editing import Editing
-from desktop.boards.tabs import Tabs
 from desktop.context import Context
 from desktop.publishing.blockers import Blockers
 from desktop.publishing.changes import ChangesView
@@ -20,10 +16,11 @@ from desktop.publishing.corrections import Corrections
 from desktop.publishing.differences import show_differences
 from desktop.publishing.publisher import ask_for_publisher
 from desktop.screen import Screen
-from desktop.theme import em
-from desktop.widgets.controls import button, shortcut
+from desktop.widgets.controls import ProgressBar, button, shortcut
+from desktop.widgets.day_field import DayField
 from desktop.widgets.dialog import choose_files
 from desktop.widgets.layout import column, panel, row
+from desktop.widgets.tabs import Tabs
 from desktop.widgets.text import Label, Line, Notice
 from desktop.work import on_boards
 from ledger.boards.overview.survey import mark_seen
@@ -44,9 +41,9 @@ class PublishingScreen(Screen):
 
         self.folder = Line()
         self.folder.setAccessibleName("The site's folder")
-        self.day = day_field("Publish as of")
+        self.day = DayField("Publish as of")
         self._past_day: date | None = None
-        self.day.dateChanged.connect(self._day_chosen)
+        self.day.dateChanged.connect(lambda: self._day_chosen())
         change = button("Change…", lambda: choose_files(self, "The site's folder", self._folder_chosen, folder=True))
         where = row(
             Label("Site folder", tone="muted"), (self.folder, 1), change, Label("As of", tone="muted"), self.day
@@ -67,9 +64,7 @@ class PublishingScreen(Screen):
         self.tabs.add(panel(upcoming), "Next publication", self.changes.boards)
         self.tabs.add(self.corrections, "Vendor corrections", self.corrections.list)
 
-        self._progress = QProgressBar(textVisible=False)
-        self._progress.setAccessibleName("Progress")
-        self._progress.setFixedWidth(em(10))
+        self._progress = ProgressBar("Progress", 10)
         self.verify_button = button("Verify", self.verify, "quiet")
         self.verify_button.setToolTip("Recompute every sealed snapshot, and check the decision log")
         self.open_button = button("Open the site", self.open_site)
@@ -98,7 +93,7 @@ class PublishingScreen(Screen):
         self.publisher.setText(
             " · ".join(filter(None, (manifest.name, manifest.contact or "no contact yet", manifest.url)))
         )
-        self.day.setMaximumDate(QDate(*looks.today().timetuple()[:3]))
+        self.day.show_day(self._past_day)
         self.corrections.refresh()
         self.changes.list_boards(boards.results or [])
         # A preview is slow, so a checker's every decision must not start it again.
@@ -208,18 +203,17 @@ class PublishingScreen(Screen):
 
     def _show_progress(self, text: str, done: int, total: int) -> None:
         self.summary.setText(f"{text}: {done + 1} of {total}" if total else f"{text}…")
-        self._progress.setRange(0, total)
-        self._progress.setValue(done)
-        self._progress.show()
+        self._progress.show_progress(done, total)
 
     def _enable(self) -> None:
         self.publish_button.setEnabled(bool(self.preview and not self.preview.blockers and not self._is_working))
         self.verify_button.setEnabled(not self._is_working)
         self.open_button.setEnabled((self.out / "index.html").is_file())
 
-    def _day_chosen(self, chosen: QDate) -> None:
-        day = date(chosen.year(), chosen.month(), chosen.day())
-        self._past_day = day if day < looks.today() else None
+    def _day_chosen(
+        self,
+    ) -> None:
+        self._past_day = self.day.past_day()
         self.outcome.show_text("")
         self.refresh()
 

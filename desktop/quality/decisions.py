@@ -79,16 +79,12 @@ class Decisions(QWidget):
         self.disputed.setText(f"{counted(quality.disputed, 'disagreement')} to settle")
         self.agreement.show_records(quality.agreement)
         self.readers.show_records(quality.readers)
-        if quality.agreement[0].agreed:
-            self._agreement.show_content()
-        else:
-            drawn = f"{self.workspace.manifest.second_check_share:.0%} of decisions go to a second checker"
-            self._agreement.show_empty(
-                NOT_MEASURED, f"{drawn}, under Second checks in Review. None has been answered yet."
-            )
-        if quality.readers:
-            self._readers.show_content()
-        else:
-            self._readers.show_empty(
-                NOT_MEASURED, "Figures appear once pages have been read and their proposals decided."
-            )
+        drawn = f"{self.workspace.manifest.second_check_share:.0%} of decisions go to a second checker"
+        self._agreement.show_unless_empty(
+            quality.agreement[0].agreed,
+            NOT_MEASURED,
+            f"{drawn}, under Second checks in Review. None has been answered yet.",
+        )
+        self._readers.show_unless_empty(
+            quality.readers, NOT_MEASURED, "Figures appear once pages have been read and their proposals decided."
+        )

@@ -97,15 +97,12 @@ class TrialsTab(QWidget):
         self.new.setEnabled(possible)
         self.trials.show_records(results, [result.trial.id for result in results])
         self._show_trial()
-        if results:
-            self.body.show_content()
-        else:
-            advice = (
-                "Start a trial to see how a model does on your own pages."
-                if possible
-                else "Sign some pages off in Review first."
-            )
-            self.body.show_empty("Not measured", advice)
+        advice = (
+            "Start a trial to see how a model does on your own pages."
+            if possible
+            else "Sign some pages off in Review first."
+        )
+        self.body.show_unless_empty(results, "Not measured", advice)
 
     def _show_trial(self) -> None:
         if result := self.trials.current():

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 from core.text import counted
 from desktop.widgets.controls import button
 from desktop.widgets.layout import STRETCH, column, row, scrolling
-from desktop.widgets.text import Label, Notice
+from desktop.widgets.text import Label, Notice, first_lines
 from ledger.recommendations.parsing.document import Document
 from ledger.recommendations.review.hints import Miss
 from ledger.recommendations.review.sheet import Sheet
@@ -49,7 +49,6 @@ class LastStep(QWidget):
         self.sign_off.setEnabled(sheet.awaits_sign_off)
 
     def show_misses(self, misses: list[Miss]) -> None:
-        lines = [f"• {miss.name} ({miss.why})" for miss in misses[:_MOST_LISTED]]
-        lines += [f"…and {len(misses) - _MOST_LISTED} more"] * (len(misses) > _MOST_LISTED)
-        self.misses.show_text("\n".join(["Underlined, as possible misses:", *lines]) if lines else "")
+        listed = first_lines([f"• {miss.name} ({miss.why})" for miss in misses], _MOST_LISTED)
+        self.misses.show_text(listed and f"Underlined, as possible misses:\n{listed}")
         self.next_miss.setEnabled(bool(misses))

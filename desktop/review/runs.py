@@ -7,6 +7,7 @@ from desktop.context import Context
 from desktop.theme import em
 from desktop.widgets.dialog import Dialog
 from desktop.widgets.layout import column, panel, split
+from desktop.widgets.runs import prompt_of, usage_of
 from desktop.widgets.tables import ItemList, ListItem
 from desktop.widgets.text import Label, Notice, local_time
 from ledger.models.gate.hygiene import LEFT_OUT_WORDS
@@ -51,10 +52,9 @@ class RunsDialog(Dialog):
     def _show_run(self) -> None:
         if (run := self.runs.current()) is None:
             return
-        cost = "price unknown" if run.microdollars is None else f"${run.microdollars / 1e6:.4f}"
         self.facts.setText(
             f"Asked {run.model}; answered by {run.answered_by or 'nobody'}. Prompt {run.prompt_version}.\n"
-            f"{run.input_tokens:,} tokens in, {run.output_tokens:,} out; {cost}; {run.seconds or 0:.1f} s."
+            f"{usage_of(run)}"
         )
         dropped = [f"Dropped “{entry['product']}”: {entry['reason']}." for entry in run.dropped]
         self.left_out.show_text("\n".join([*([f"Left out. {run.problem}"] if run.problem else []), *dropped[:8]]))
@@ -62,4 +62,4 @@ class RunsDialog(Dialog):
             f"[reasoning, not used]\n{run.reply['reasoning']}\n\n[reply]\n" if run.reply.get("reasoning") else ""
         )
         self.reply.setPlainText(reasoning + (run.reply.get("text") or run.reply.get("refusal") or ""))
-        self.prompt.setPlainText("\n\n".join(f"[{message['role']}]\n{message['content']}" for message in run.messages))
+        self.prompt.setPlainText(prompt_of(run))

@@ -47,12 +47,9 @@ class SourcesScreen(Screen):
         self.summary.setText(f"{counted(len(listed), 'source')}, {counted(len(permissions.sites), 'allowlisted site')}")
         self.sources.show_records(listed, [source.id for source in listed])
         self._show_source()
-        if listed:
-            self.body.show_content()
-        else:
-            self.body.show_empty(
-                "No sources yet", "A source is a publisher. Adding a page asks for one, or start here."
-            )
+        self.body.show_unless_empty(
+            listed, "No sources yet", "A source is a publisher. Adding a page asks for one, or start here."
+        )
 
     def reveal(self, subject: object) -> None:
         ids = [source.id for source in self.sources.records]

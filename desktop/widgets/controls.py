@@ -5,8 +5,9 @@ from typing import Generic, Literal, TypeVar
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QKeySequence, QShortcut, QWheelEvent
-from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QPushButton, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QProgressBar, QPushButton, QWidget
 
+from desktop.theme import em
 from desktop.widgets.text import without_mnemonics
 
 K = TypeVar("K")
@@ -57,6 +58,21 @@ def search_box(name: str, search: Callable[[], object]) -> QLineEdit:
     pause.timeout.connect(search)
     box.textChanged.connect(lambda: pause.start())
     return box
+
+
+class ProgressBar(QProgressBar):
+    """With no total, it only shows that something is going on."""
+
+    def __init__(self, name: str, width: float | None = None) -> None:
+        super().__init__(textVisible=False, maximum=0)
+        self.setAccessibleName(name)
+        if width:
+            self.setFixedWidth(em(width))
+
+    def show_progress(self, done: int, total: int) -> None:
+        self.setRange(0, total)
+        self.setValue(done)
+        self.show()
 
 
 class Choice(QComboBox, Generic[K]):

@@ -26,6 +26,9 @@ class OrEmpty(QStackedWidget):
     def is_empty(self) -> bool:
         return self.currentIndex() == 1
 
+    def show_unless_empty(self, content: object, heading: str, advice: str) -> None:
+        self.show_content() if content else self.show_empty(heading, advice)
+
     def show_content(self) -> None:
         self.setCurrentIndex(0)
 

@@ -1,6 +1,7 @@
 """Labels. Qt's own guess at whether a string is HTML is never used."""
 
 import html
+from collections.abc import Sequence
 from datetime import datetime
 
 from PySide6.QtCore import QSize, Qt
@@ -75,6 +76,11 @@ class Notice(Label):
         self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.show_text(text)
+
+
+def first_lines(lines: Sequence[str], most: int) -> str:
+    more = [f"…and {len(lines) - most:,} more."] if len(lines) > most else []
+    return "\n".join([*lines[:most], *more])
 
 
 def local_time(instant: datetime) -> str:

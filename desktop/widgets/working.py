@@ -4,9 +4,10 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QProgressBar, QWidget
+from PySide6.QtWidgets import QWidget
 
 from desktop.background import Background
+from desktop.widgets.controls import ProgressBar
 from desktop.widgets.dialog import Dialog
 from desktop.widgets.layout import Part, column, panel
 from desktop.widgets.text import Label
@@ -27,8 +28,7 @@ class WorkingDialog(Dialog):
         self._background.ended.connect(self._stop_working)
         self._background.refused.connect(self._refused)
         self._doing = Label(tone="muted", wrap=True)
-        bar = QProgressBar(textVisible=False, maximum=0)
-        bar.setAccessibleName("Working")
+        bar = ProgressBar("Working")
         self._progress = panel(column(self._doing, bar))
         self._form = QWidget()
 

@@ -8,10 +8,10 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QScrollArea, QTabWidget, QWidget
 
 from core.files.numbers import spelled
-from desktop.ai_answers.rating_panel import RatingPanel
 from desktop.context import Context
 from desktop.editing.board import lists
 from desktop.editing.board.lists import GrowingList
+from desktop.editing.board.rating_panel import RatingPanel
 from desktop.editing.parts import Input, OpenChoice, captioned, set_text, text_box, text_of
 from desktop.editing.working import BoardFilesDialog
 from desktop.theme import em

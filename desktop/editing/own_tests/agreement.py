@@ -1,6 +1,6 @@
 """The experts' order beside the board's."""
 
-from desktop.boards.tables import Sentences
+from desktop.widgets.sentences import Sentences
 from desktop.widgets.tables import Column
 from ledger.boards.own_tests.experts import Placed
 

@@ -5,7 +5,6 @@ from pathlib import Path
 from PySide6.QtWidgets import QWidget
 
 from core.text import counted
-from desktop.boards.tables import Sentences
 from desktop.context import Context
 from desktop.editing.importing.outcome import verdict_card
 from desktop.editing.own_tests.agreement import places_table
@@ -13,6 +12,7 @@ from desktop.editing.parts import clear
 from desktop.editing.working import BoardFilesDialog, now
 from desktop.theme import em
 from desktop.widgets.layout import STRETCH, column, row, scrolling
+from desktop.widgets.sentences import Sentences
 from desktop.widgets.tables import Column
 from desktop.widgets.text import Label, Notice
 from ledger.boards.importing.actions import Outcome

@@ -9,12 +9,12 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 from shiboken6 import isValid
 
-from desktop.boards.tables import Sentences
 from desktop.context import Context
 from desktop.theme import Tone, em
 from desktop.widgets.controls import Choice, button
 from desktop.widgets.empty import OrEmpty
 from desktop.widgets.layout import column, panel, row
+from desktop.widgets.sentences import Sentences
 from desktop.widgets.tables import Column
 from desktop.widgets.text import Label, Notice, set_tooltip
 from desktop.work import apart, on_boards

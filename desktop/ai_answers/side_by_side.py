@@ -5,12 +5,12 @@ from typing import NamedTuple
 from core.engine.names import Names
 from desktop.ai_answers.runs import show_runs
 from desktop.ai_answers.tab import BADGE_TONES, AnswersTab, badge_in_words
-from desktop.boards.tables import Sentences
 from desktop.context import Context
 from desktop.theme import Tone
 from desktop.widgets.controls import button
 from desktop.widgets.empty import OrEmpty
 from desktop.widgets.layout import column, panel, row, split
+from desktop.widgets.sentences import Sentences
 from desktop.widgets.tables import Column
 from desktop.widgets.text import Label, Line
 from ledger.ai_answers.browse import latest_with_rates
@@ -56,7 +56,7 @@ _BEHIND = (
 )
 
 
-class VoicesTab(AnswersTab):
+class SideBySideTab(AnswersTab):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._measurements: list[Measurement] = []
@@ -104,10 +104,7 @@ class VoicesTab(AnswersTab):
         self.partings.show_records(voices.partings)
         self.partings.select(-1)
         self._show_product()
-        if voices.products:
-            self.body.show_content()
-        else:
-            self.body.show_empty("No products yet", "Add candidates to this board.")
+        self.body.show_unless_empty(voices.products, "No products yet", "Add candidates to this board.")
 
     def _show_product(self) -> None:
         if chosen := self.table.current():
