@@ -13,7 +13,7 @@ from desktop.widgets.dialog import Dialog
 from desktop.widgets.text import Label
 from desktop.work import Runner
 from ledger.errors import Refusal, explain
-from ledger.recommendations.review.journal import checker_name
+from ledger.recommendations.review.journal import checker_name, undo
 from ledger.workspace.manifest import set_named
 from ledger.workspace.preferences import read_preferences, remember
 from ledger.workspace.workspace import Workspace
@@ -22,6 +22,7 @@ from ledger.workspace.workspace import Workspace
 class Context(QObject):
     changed = Signal()  # the database or a plain file has changed: screens should look again
     told = Signal(str)
+    cautioned = Signal(str)  # it was done, but not wholly
     warned = Signal(str)
     screen_wanted = Signal(str, object)  # a screen's name, and what it should show
     reopen_wanted = Signal(str)  # another database stands behind the workspace now; with what to tell the person
@@ -57,6 +58,9 @@ class Context(QObject):
     def done(self, summary: str) -> None:
         """Report an action that a dialog has carried out."""
         self.act(lambda: summary)
+
+    def undo_decision(self) -> None:
+        self.with_checker(lambda: self.act(lambda: f"Undid: {undo(self.workspace, self.checker).summary}"))
 
     def with_checker(self, then: Callable[[], object]) -> None:
         """Go on at once if the checker's name is known; otherwise ask for it first."""

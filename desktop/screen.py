@@ -7,7 +7,6 @@ from desktop.context import Context
 from desktop.theme import MARGIN, em
 from desktop.widgets.layout import Part, column, row
 from desktop.widgets.text import Label, Line
-from ledger.recommendations.review.journal import undo
 
 
 class Screen(QWidget):
@@ -38,8 +37,8 @@ class Screen(QWidget):
         """Show what another screen has asked for."""
 
     def undo(self) -> None:
-        context = self.context
-        context.with_checker(lambda: context.act(lambda: f"Undid: {undo(self.workspace, context.checker).summary}"))
+        """Only a screen that shows decisions may undo one: elsewhere nobody would see what had gone."""
+        self.context.told.emit("There is nothing to undo on this screen.")
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)

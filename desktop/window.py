@@ -24,6 +24,7 @@ from ledger.workspace.workspace import Workspace, workspace_faults
 
 _MOST_FAULTS_SHOWN = 4
 _FIRST_PAINT_MS = 250
+_SIGNS: dict[Tone, str] = {"good": "✓", "warn": "⚠", "bad": "✕"}
 
 
 class Sidebar(QFrame):
@@ -41,6 +42,7 @@ class Sidebar(QFrame):
             title = QListWidgetItem(group.upper(), self.screens)
             title.setFlags(Qt.ItemFlag.NoItemFlags)
             title.setFont(theme.font("small"))
+            title.setSizeHint(QSize(0, em(2.4)))
             title.setTextAlignment(Qt.AlignmentFlag.AlignBottom)
             for name in names:
                 QListWidgetItem(screen_title(name), self.screens).setToolTip(f"Ctrl+{(SCREENS.index(name) + 1) % 10}")
@@ -50,7 +52,7 @@ class Sidebar(QFrame):
         heading = column(self.name, self.sample, gap=4, margin=6)
         switch = button("Workspaces…", switch_workspace, "quiet")
         self.help = button("Help", lambda: help_menu.popup(self.help.mapToGlobal(self.help.rect().topRight())), "quiet")
-        self.setLayout(column(heading, (self.screens, 1), self.checker, switch, self.help, gap=4, margin=GAP))
+        self.setLayout(column(heading, (self.screens, 1), self.checker, switch, self.help, gap=0, margin=GAP))
         self.setFixedWidth(em(10.5))
         self._paint_icons()
 
@@ -95,6 +97,7 @@ class Window(QWidget):
         self.sidebar.screens.currentRowChanged.connect(lambda: self._show_screen(self.sidebar.chosen))
         self.context.screen_wanted.connect(self.go_to)
         self.context.warned.connect(self._warn)
+        self.context.cautioned.connect(lambda text: self._warn(text, "warn"))
         self.context.told.connect(lambda: self._warn(""))
         self.context.changed.connect(self._refresh)
         self.context.changed.connect(self._look_for_faults)
@@ -178,7 +181,7 @@ class Window(QWidget):
         self.context.told.emit("" if trouble else "The database is back.")
 
     def _warn(self, text: str, tone: Tone = "bad") -> None:
-        self.problem.show_text(text and f"{'✓' if tone == 'good' else '✕'}  {text}", tone)
+        self.problem.show_text(text and f"{_SIGNS[tone]}  {text}", tone)
         self._dismiss.setVisible(bool(text))
         self._fit_notices()
 

@@ -6,6 +6,7 @@ Work is a plain function, which runs in a thread. `on_boards` and `apart` say th
 import pickle
 from collections.abc import Callable, Generator
 from dataclasses import dataclass
+from functools import partial
 from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Concatenate, Generic, ParamSpec, TypeVar, overload
@@ -24,6 +25,7 @@ T = TypeVar("T")
 P = ParamSpec("P")
 
 _PATIENCE_MS = 10_000
+_DIED = "The work stopped before it had finished. Try again."
 
 
 @dataclass(frozen=True)
@@ -41,20 +43,22 @@ Failed = Callable[[str], object]
 
 @overload
 def on_boards(
-    function: Callable[Concatenate["BoardWorkspace", P], Generator[None, None, T]], *arguments: P.args, **_: P.kwargs
+    function: Callable[Concatenate["BoardWorkspace", P], Generator[None, None, T]],
+    *arguments: P.args,
+    **keywords: P.kwargs,
 ) -> Elsewhere[T]: ...
 @overload
 def on_boards(
-    function: Callable[Concatenate["BoardWorkspace", P], T], *arguments: P.args, **_: P.kwargs
+    function: Callable[Concatenate["BoardWorkspace", P], T], *arguments: P.args, **keywords: P.kwargs
 ) -> Elsewhere[T]: ...
-def on_boards(function: Callable[..., Any], *arguments: object, **_: object) -> Elsewhere[Any]:
+def on_boards(function: Callable[..., Any], *arguments: object, **keywords: object) -> Elsewhere[Any]:
     """In the scoring process, which has the boards' files open. Other work goes between a generator's steps."""
-    return Elsewhere(function, arguments, needs_boards=True)
+    return Elsewhere(partial(function, **keywords), arguments, needs_boards=True)
 
 
-def apart(function: Callable[P, T], *arguments: P.args, **_: P.kwargs) -> Elsewhere[T]:
+def apart(function: Callable[P, T], *arguments: P.args, **keywords: P.kwargs) -> Elsewhere[T]:
     """In a process of its own, for what waits on a model or loads a heavy library."""
-    return Elsewhere(function, arguments, needs_boards=False)
+    return Elsewhere(partial(function, **keywords), arguments, needs_boards=False)
 
 
 class Runner(QObject):
@@ -128,7 +132,9 @@ class Runner(QObject):
             is_wanted = waiting.topic is None or self._processes.get(waiting.topic) is process
             if is_wanted:
                 self._processes.pop(waiting.topic or "", None)
-            if is_wanted and ending == QProcess.ExitStatus.NormalExit:
+            if is_wanted and ending == QProcess.ExitStatus.CrashExit:
+                waiting.failed(_DIED)
+            elif is_wanted:
                 said = bytes(process.readAllStandardError().data()).decode("utf-8", "replace").strip()
                 answer = Refusal(said) if status else pickle.loads(process.readAllStandardOutput().data())
                 waiting.failed(str(answer)) if isinstance(answer, Refusal) else waiting.then(answer)

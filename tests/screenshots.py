@@ -104,7 +104,7 @@ def main(folder=None):
                 draw_screens(window, Path(folder, look))
                 draw_board(window, Path(folder, look))
                 draw_dialogs(launcher, Path(folder, look))
-            window.setFixedSize(1100, 700)
+            window.setFixedSize(1024, 600)
             draw_screens(window, Path(folder, "narrow"))
             draw_board(window, Path(folder, "narrow"))
             create_workspace(place / "empty")

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from core.engine.head_to_head import lead_of
 from core.engine.results import BoardResult, Lead
-from core.engine.verdict import competitors
+from core.engine.verdict import MARGIN, competitors
 from core.engine.words import points
+from core.records.fields import EPSILON
 from core.stats.student import t_quantile
 from core.text import counted
 
@@ -41,6 +42,20 @@ class OriginRecord(NamedTuple):
         if self.low is None or self.high is None or self.scatter is None:
             return f"{text}."
         return f"{text} ({points(self.low)} to {points(self.high)}), varying by {points(self.scatter)} between them."
+
+
+def is_clear(lead: Lead) -> bool:
+    return lead.low - lead.caution >= MARGIN - EPSILON
+
+
+def finding(lead: Lead) -> str:
+    if is_clear(lead):
+        return "✓ A clear lead"
+    if lead.low - lead.caution > EPSILON:
+        return "A lead"
+    if lead.low > EPSILON:
+        return "Needs more origins"
+    return "It trails" if lead.high + lead.caution < -EPSILON else "No sure order"
 
 
 def pairs(result: BoardResult) -> Iterator[Lead]:

@@ -21,7 +21,7 @@ class LabellingTab(AnswersTab):
         super().__init__(context)
         self._for_whom = ""
         self.accuracy = Notice(tone="plain")
-        self.pane = AnswerPane(STRETCH, button("Save, and next (Enter)", self._save, "primary"), blind=True)
+        self.pane = AnswerPane(STRETCH, button("Save, and next  Enter", self._save, "primary"), blind=True)
         self._name = button("Give your name…", context.ask_checker, "primary")
         self.body = OrEmpty(self.pane, self._name)
         self.setLayout(column(self.accuracy, (self.body, 1)))

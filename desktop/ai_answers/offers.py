@@ -13,7 +13,6 @@ from desktop.widgets.sentences import Sentences
 from desktop.widgets.tables import Column
 from desktop.widgets.text import Label
 from ledger.ai_answers.offers import OfferedName, offers, pass_over, track
-from ledger.recommendations.review.journal import undo
 from ledger.recommendations.review.merges import merge
 
 _REREAD = "After a decision here, the stored answers are read again, at no cost."
@@ -53,8 +52,7 @@ class OffersTab(AnswersTab):
         self.context.work.query(lambda: offers(self.workspace, board_id, candidates), self._show, topic="offers")
 
     def undo(self) -> None:
-        context = self.context
-        context.with_checker(lambda: context.act(lambda: f"Undid: {undo(self.workspace, context.checker).summary}"))
+        self.context.undo_decision()
 
     def _show(self, found: list[OfferedName]) -> None:
         self.table.show_records(found)

@@ -52,8 +52,8 @@ _MEASUREMENTS = (
 )
 _PRODUCTS = (
     Column[ProductRate]("Product", lambda each: each.product),
-    Column[ProductRate]("Answers", lambda each: str(each.rate.counted), 8, numeric=True),
-    Column[ProductRate]("Rate, and its interval", lambda each: rate_in_words(each.rate) or "–", 14.5, numeric=True),
+    Column[ProductRate]("Answers", lambda each: str(each.rate.counted), 6.5, numeric=True),
+    Column[ProductRate]("Rate (interval)", lambda each: rate_in_words(each.rate) or "–", 12.5, numeric=True),
     Column[ProductRate]("Badge", lambda each: badge_in_words(each.rate), 10, lambda each: BADGE_TONES[each.rate.badge]),
 )
 

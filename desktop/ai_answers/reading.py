@@ -40,7 +40,7 @@ class AnswerPane(QWidget):
             lambda product: STANCE_TONES.get(self._given[product], "muted") if product in self._given else "warn",
         )
         self.products = Table("Your reading", [Column[str]("Product", lambda product: product), *readers, own])
-        marks = [button(f"{_SHORT[stance]} ({key})", partial(self.mark, stance)) for key, stance in _KEYS.items()]
+        marks = [button(f"{_SHORT[stance]}  {key}", partial(self.mark, stance)) for key, stance in _KEYS.items()]
         for each in marks:
             each.setProperty("narrow", True)
         side = panel(column((self.products, 1), row(*marks, gap=4), row(*buttons, gap=4), gap=6))

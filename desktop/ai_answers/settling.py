@@ -12,7 +12,7 @@ from desktop.ai_answers.tab import AnswersTab
 from desktop.context import Context
 from desktop.widgets.controls import button, shortcut
 from desktop.widgets.empty import OrEmpty
-from desktop.widgets.layout import column
+from desktop.widgets.layout import column, panel
 from desktop.widgets.text import Label
 from ledger.ai_answers.labels import disputed_ids, in_dispute, settle, to_read, undo_label
 from ledger.ai_answers.stances import Stances
@@ -27,16 +27,16 @@ class SettlingTab(AnswersTab):
         self._ids: list[int] = []
         self._position = 0
         choices: dict[str, tuple[str, Callable[[], Stances]]] = {
-            "1": ("Parser is right (1)", partial(self._as_read_by, "parsed")),
-            "2": ("Judge is right (2)", partial(self._as_read_by, "judged")),
-            "Return": ("As marked (Enter)", self._as_marked),
+            "1": ("Parser is right  1", partial(self._as_read_by, "parsed")),
+            "2": ("Judge is right  2", partial(self._as_read_by, "judged")),
+            "Return": ("As marked  Enter", self._as_marked),
         }
         # None is the primary one: no reader may be easier to agree with than the other.
         self.pane = AnswerPane(
             *(button(text, partial(self._settle, how)) for text, how in choices.values()), blind=False
         )
-        self.body = OrEmpty(self.pane)
-        self.setLayout(column((self.body, 1), Label(_KEYS, "small", "muted", wrap=True), gap=6))
+        self.body = OrEmpty(panel(column((self.pane, 1), Label(_KEYS, "small", "muted", wrap=True), gap=6)))
+        self.setLayout(column(self.body))
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         for key, (_, how) in choices.items():
             deciding_key(self, key, partial(self._settle, how))

@@ -1,4 +1,4 @@
-"""Three voices side by side: what measurements support, what people recommend, what assistants recommend."""
+"""Side by side: what measurements support, what people recommend, what assistants recommend."""
 
 from typing import NamedTuple
 
@@ -60,7 +60,7 @@ class SideBySideTab(AnswersTab):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._measurements: list[Measurement] = []
-        self.verdict = Line(size="strong")
+        self.verdict = Label(size="strong", wrap=True)
         self.table = Sentences("Side by side", _VOICES, lambda _: self.behind.setFocus())
         self.partings = Sentences("Where they part", [Column[str]("Where they part", lambda text: text)])
         self.partings.placeholder = "Nowhere, as far as each has spoken."
@@ -95,7 +95,7 @@ class SideBySideTab(AnswersTab):
             picks = picks_for(self.workspace, board.board_id, board.candidates, Names(result.board).product)
             return three_voices(standings_of(result), picks, measurements, others), measurements
 
-        self.verdict.setText(f"The board's verdict is {result.verdict.headline}")
+        self.verdict.setText(result.verdict.sentence)
         self.context.work.query(gather, lambda found: self._show(*found), topic="voices")
 
     def _show(self, voices: ThreeVoices, measurements: list[Measurement]) -> None:

@@ -3,12 +3,10 @@
 from PySide6.QtWidgets import QWidget
 
 from core.engine import words
-from core.engine.comparisons import OriginGrid, OriginRecord
+from core.engine.comparisons import OriginGrid, OriginRecord, finding, is_clear
 from core.engine.head_to_head import FEWEST_ORIGINS
 from core.engine.results import Lead
-from core.engine.verdict import MARGIN
 from core.records.board import HEAD_TO_HEAD
-from core.records.fields import EPSILON
 from desktop.boards.table_tabs import FiguresTab
 from desktop.boards.watch import BoardTab, BoardWatch
 from desktop.widgets.controls import Choice
@@ -27,7 +25,7 @@ class HeadToHeadTab(FiguresTab[Lead]):
             Column("Against", lambda lead: watch.name(lead.rival)),
             Column("Lead in points", _lead, 12),
             Column("Origins that put it ahead", self._agreement),
-            Column("Shows", _finding, 12, tone=lambda lead: "good" if _is_clear(lead) else "muted"),
+            Column("Shows", finding, 12, tone=lambda lead: "good" if is_clear(lead) else "muted"),
         ]
         self._metrics: list[str] = []
         super().__init__(watch, "Head to head", columns, self._open)
@@ -40,7 +38,7 @@ class HeadToHeadTab(FiguresTab[Lead]):
         footer = f"With under {FEWEST_ORIGINS} origins in common, a lead must be wider. {role}."
 
         def found(compared: Comparisons) -> None:
-            self._metrics = [grid.metric for grid in compared.grids]
+            self._metrics = [self.watch.metric_name(grid.metric) for grid in compared.grids]
             self.fill(compared.pairs, footer, ("No pair to compare", "Two competing products need a measurement each."))
 
         self.watch.ask("comparisons", comparisons, then=found)
@@ -72,7 +70,7 @@ class OriginsTab(BoardTab):
 
     def _arrived(self, compared: Comparisons) -> None:
         self._compared = compared
-        self.measured.set_options({grid.metric: grid.metric for grid in compared.grids})
+        self.measured.set_options({grid.metric: self.watch.metric_name(grid.metric) for grid in compared.grids})
         self.measured.setVisible(len(compared.grids) > 1)
         self._fill()
 
@@ -87,7 +85,7 @@ class OriginsTab(BoardTab):
         self.table.show_records([*(product.product for product in shown.result.products), None])
         unit = next((metric.unit for metric in shown.result.board.metrics if metric.id == grid.metric), "")
         legend = "An origin's record compares its scores with the others' for the same products. It earns no weight."
-        self.footer.setText(f"{grid.metric} in {unit}, with its score in brackets. {legend}" if grid.origins else "")
+        self.footer.setText(f"Values are in {unit}, with their scores in brackets. {legend}" if grid.origins else "")
         self.body.show_unless_empty(
             grid.origins, "No measurements count yet", "Add one, or import a file that has some."
         )
@@ -123,17 +121,3 @@ class OriginsTab(BoardTab):
 def _lead(lead: Lead) -> str:
     estimate = "–" if lead.estimate is None else words.points(lead.estimate)
     return f"{estimate} ({words.points(lead.low)} to {words.points(lead.high)})"
-
-
-def _is_clear(lead: Lead) -> bool:
-    return lead.low - lead.caution >= MARGIN - EPSILON
-
-
-def _finding(lead: Lead) -> str:
-    if _is_clear(lead):
-        return "✓ A clear lead"
-    if lead.low - lead.caution > EPSILON:
-        return "A lead"
-    if lead.low > EPSILON:
-        return "Needs more origins"
-    return "It trails" if lead.high + lead.caution < -EPSILON else "No sure order"

@@ -45,7 +45,7 @@ class CostTab(BoardTab):
         columns: list[Column[_Listed]] = [
             Column("Offer", lambda each: each.standing, 9, tone=lambda each: each.tone),
             Column("Plan and seller", lambda each: offer_name(each.price), 11),
-            Column("The sum, or why it has no cost", lambda each: each.account),
+            Column("The sum, or why there is none", lambda each: watch.worded(each.account)),
         ]
         self.offers = Sentences("Prices", columns, lambda _: self._change(watch.editing.correct))
         self.offers.moved.connect(self._describe)
@@ -78,7 +78,7 @@ class CostTab(BoardTab):
             self._show_offers([])
             return
         board = shown.result.board
-        self.summary.setText(_summary(board, product))
+        self.summary.setText(self.watch.worded(_summary(board, product)))
         first_the_chosen = sorted(product.pricing.offers, key=lambda offer: offer is not product.pricing.chosen)
         in_force = [_in_force(board, product, offer) for offer in first_the_chosen]
         self.watch.ask(
@@ -115,7 +115,7 @@ class CostTab(BoardTab):
         facts = [words.ELIGIBILITY[product.eligibility]]
         facts += ["stale price"] if chosen and not chosen.fresh else []
         facts += [f"low {low:,.2f}"] if low is not None and low != product.cost else []
-        badge = "no cost" if product.cost is None else f"{product.cost:,.2f}"
+        badge = "–" if product.cost is None else f"{product.cost:,.2f}"
         tone = "plain" if product.eligibility == "eligible" else _ELIGIBILITY_TONES[product.eligibility]
         return ListItem(self.watch.name(product.product), " · ".join(facts), badge, tone)
 

@@ -43,7 +43,7 @@ class EvidenceTab(BoardTab):
         self._rows: Rows | None = None
         self.search = search_box("Find a product or metric", self.refresh)
         self.show_all = button("Show all products and metrics", lambda: self.narrow_to(()), "quiet")
-        self.subjects = ItemList[_Scored]("Products and metrics", lambda each: _entry(each, watch.name(each.product)))
+        self.subjects = ItemList[_Scored]("Products and metrics", lambda each: _entry(each, watch))
         self.subjects.moved.connect(self._fetch)
         self.summary = Label(size="small", wrap=True)
         columns: list[Column[Judged]] = [
@@ -84,6 +84,7 @@ class EvidenceTab(BoardTab):
             if (only is None or (product.product, result.metric.id) in only)
             and all(
                 word in f"{self.watch.name(product.product)} {product.product} {result.metric.id}".casefold()
+                or word in self.watch.metric_name(result.metric.id).casefold()
                 for word in wanted
             )
         ]
@@ -150,9 +151,9 @@ class EvidenceTab(BoardTab):
             drawn = {"observations": ", from its observations", "source_tolerance": " of the source"}.get(
                 interval.basis, ""
             )
-            spread = f"{words.figure(interval.low)} to {words.figure(interval.high)} ({kind}{drawn})"
             if each.row.observations and each.row.observations.against:
-                spread = spread.replace(drawn, "")  # votes are fitted, not resampled
+                drawn = ""  # votes are fitted, not resampled
+            spread = f"{words.figure(interval.low)} to {words.figure(interval.high)} ({kind}{drawn})"
         if grounds := each.row.grounds:
             spread = grounds if each.row.by_definition else f"{spread}. {grounds}"
         age = counted(each.age_days, "day")
@@ -162,11 +163,16 @@ class EvidenceTab(BoardTab):
         )
 
 
-def _entry(each: _Scored, name: str) -> ListItem:
+def _entry(each: _Scored, watch: BoardWatch) -> ListItem:
     tally = f"{each.counted} counted" + (f", {each.left_out} left out" if each.left_out else "")
     score = each.result.score
     badge = "none" if score is None else words.points(score)
-    return ListItem(name, f"{each.result.metric.id} · {tally}", badge, "warn" if score is None else "plain")
+    return ListItem(
+        watch.name(each.product),
+        f"{watch.metric_name(each.result.metric.id)} · {tally}",
+        badge,
+        "warn" if score is None else "plain",
+    )
 
 
 def _standing(each: Judged) -> str:
@@ -181,7 +187,7 @@ def _summary(result: MetricResult) -> str:
     bounds = f"{words.points(result.low)} to {words.points(result.high)} ({words.BOUNDS[result.bounds].lower()})"
     worst, best = (words.quantity(anchor, metric.unit) for anchor in (metric.unacceptable, metric.sufficient))
     role = f"{words.share(metric.weight)} of the score{', and critical' if metric.critical else ''}"
-    return f"{score}, bounds {bounds}. This metric is {role}: {worst} scores 0, and {best} scores 100."
+    return f"{score}, range {bounds}. This metric is {role}: {worst} scores 0, and {best} scores 100."
 
 
 def _provenance(evidence: Evidence, place: str | None) -> str:

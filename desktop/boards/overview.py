@@ -19,7 +19,7 @@ from desktop.widgets.controls import button
 from desktop.widgets.day_field import today
 from desktop.widgets.dialog import choose_target
 from desktop.widgets.empty import OrEmpty
-from desktop.widgets.layout import Part, column, panel, row
+from desktop.widgets.layout import STRETCH, Part, column, panel, row
 from desktop.widgets.sentences import Sentences
 from desktop.widgets.tables import Column
 from desktop.widgets.tabs import Tabs
@@ -49,10 +49,13 @@ class Overview(QWidget):
             "Verdicts",
             [
                 title,
-                Column("Verdict", _verdict, tone=lambda board: "plain" if isinstance(board, BoardResult) else "bad"),
-                Column("Notes", self._notes, tone=lambda _: "muted"),
+                Column(
+                    "Verdict",
+                    self._verdict_and_notes,
+                    tone=lambda board: "plain" if isinstance(board, BoardResult) else "bad",
+                ),
                 Column("Holds through", self._holds, 9.5, tone=self._urgency),
-                Column("Since last look", self._moved, 9.5, tone=lambda _: "accent"),
+                Column("Since last look", self._moved, 9.5, tone=lambda _: "accent", optional=True),
             ],
             self._open,
         )
@@ -67,7 +70,7 @@ class Overview(QWidget):
             self._open,
         )
         self.calendar = Sentences[_Coming](
-            "Coming lapses",
+            "Expiries",
             [
                 Column("After", lambda each: _when(each.lapse), 9),
                 Column("Board", lambda each: each.board.title, 15),
@@ -109,12 +112,13 @@ class Overview(QWidget):
         self.remedy = button("", self.work.open_current)
         self.export = button("Export…", self._ask_where)
         self._bodies: dict[QWidget, OrEmpty] = {}
+        self._hints: dict[QWidget, Line] = {}
         self.tabs = Tabs("Views of all boards")
         opens = "Double-click a line, or press Enter, to open its board."
         self._add_tab(self.verdicts, f"The public view, as of now. {opens}")
         self._add_tab(self.changes, opens, self.all_seen)
         self._add_tab(self.calendar, "If no new data arrives. Days end at midnight UTC.", self.only_changing)
-        self._add_tab(self.work, "Each board's most useful task comes first.", self.remedy, self.export)
+        self._add_tab(self.work, "Each board's most useful step comes first.", self.remedy, self.export)
         self._add_tab(self.files, "A line goes as soon as its file is mended.", self.keep_both, self.show_folder)
         self.setLayout(column(Label("Overview", "heading"), self.briefing, (self.tabs, 1), gap=6))
         survey.changed.connect(self._display)
@@ -129,7 +133,8 @@ class Overview(QWidget):
 
     def _add_tab(self, table: Sentences[Any], hint: str, *tools: Part) -> None:
         body = self._bodies[table] = OrEmpty(table)
-        page = panel(column((body, 1), row((Line(hint, "small", "muted"), 1), *tools), gap=6))
+        self._hints[table] = Line(hint, "small", "muted")
+        page = panel(column((body, 1), row((self._hints[table], 100), STRETCH, *tools), gap=6))
         self.tabs.add(page, table.accessibleName(), table)
 
     def _display(self) -> None:
@@ -160,28 +165,28 @@ class Overview(QWidget):
         if survey.prospects is None:
             self._fill(self.calendar, [], "Looking ahead…", "Each board is decided again after each coming expiry.")
         else:
-            self._fill(self.calendar, coming, "No lapses to show", "Time alone will change no verdict.")
+            self._fill(self.calendar, coming, "No expiries to show", "Time alone will change no verdict.")
         self._fill(self.work, work, "Nothing to settle", "Every board that can be scored has a Best.")
         self._fill(self.files, survey.troubles, "The files are sound", "No board, row or source has a fault.")
         self._offer_cures()
-        self.all_seen.setEnabled(bool(changed))
-        self.export.setEnabled(bool(work))
+        self.all_seen.setVisible(bool(changed))
+        self.export.setVisible(bool(work))
         self._name_the_remedy()
         self.briefing.setText(survey.briefing())
 
     def _fill(self, table: Sentences[Any], records: Sequence[Any], heading: str, advice: str) -> None:
         table.show_records(records)
-        body = self._bodies[table]
-        body.show_unless_empty(records, heading, advice)
+        self._hints[table].setVisible(bool(records))
+        self._bodies[table].show_unless_empty(records, heading, advice)
         count = f" ({len(records):,})" if records else ""
         self.tabs.setTabText(list(self._bodies).index(table), table.accessibleName() + count)
 
-    def _notes(self, board: Scored) -> str:
+    def _verdict_and_notes(self, board: Scored) -> str:
         if isinstance(board, StoppedBoard):
-            return str(board.faults[0])
+            return f"{_verdict(board)}\n{board.faults[0]}"
         prospect = (self._survey.prospects or {}).get(board.board_id)
         draft = "It is a draft." if board.board.draft else None
-        return " ".join(filter(None, (draft, prospect and prospect.fragility)))
+        return "\n".join(filter(None, (_verdict(board), draft, prospect and prospect.fragility)))
 
     def _holds(self, board: Scored) -> str:
         if (prospect := (self._survey.prospects or {}).get(board.board_id)) is None:

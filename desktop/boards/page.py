@@ -165,8 +165,7 @@ class BoardPage(QWidget):
         _show_shortened(self.what_if_notice, (shown and shown.what_if_in_words) or "")
         self._what_if_bar.setVisible(bool(self.what_if_notice.text()))
         change = None if any(marks) else self._change
-        told = change and (change.text if self.causes.isChecked() else change.effect)
-        _show_shortened(self.changed, f"Changed since {looks.day(change.since)}. {told}" if change else "")
+        _show_shortened(self.changed, _news(change, in_full=self.causes.isChecked()) if change else "")
         self._changed.setVisible(change is not None)
 
     def _end_what_if(self) -> None:
@@ -194,6 +193,11 @@ class BoardPage(QWidget):
     def _open_cost(self, product: str) -> None:
         self.open_tab("Cost")
         self.cost.select(product)
+
+
+def _news(change: Change, *, in_full: bool) -> str:
+    news = f"{'A new verdict' if change.moves_verdict else 'Updated'} since {looks.day(change.since)}."
+    return f"{news} {change.text}" if in_full else news
 
 
 def _show_shortened(notice: Notice, text: str) -> None:

@@ -32,8 +32,8 @@ class PlanTab(TableTab[PlanLine]):
     def __init__(self, watch: BoardWatch) -> None:
         columns: list[Column[PlanLine]] = [
             Column("What to do", lambda line: watch.worded(line.text)),
-            Column("Chance to settle it", lambda line: line.chance, 11, numeric=True),
-            Column("Cost", lambda line: line.cost, 10, numeric=True),
+            Column("Chance to settle it", lambda line: line.chance, 11, numeric=True, optional=True),
+            Column("Cost", lambda line: line.cost, 10, numeric=True, optional=True),
         ]
         self.remedy = button("", lambda: self.table.open_current())
         super().__init__(watch, "What would settle the board", columns, lambda line: line.begin(), self.remedy)

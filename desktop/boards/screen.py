@@ -1,6 +1,5 @@
 """The Boards screen: a list of boards beside the overview, or beside the one that is chosen."""
 
-from collections import Counter
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -113,7 +112,6 @@ class BoardsScreen(Screen):
             self._list_boards()
 
     def undo(self) -> None:
-        """Here it must not reach back into Review, where the editor cannot see what it did."""
         self.context.told.emit("To take a row back, retract it; to take an import back, open Past imports.")
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -159,7 +157,7 @@ class BoardsScreen(Screen):
     def _entry(self, board_id: str) -> ListItem:
         board = self._boards.get(board_id)
         if board is None:
-            return ListItem("Overview", "Changes, lapses and work")
+            return ListItem("Overview", "Changes, expiries and work")
         if isinstance(board, StoppedBoard):
             return ListItem(board.title, f"Not scored: {counted(len(board.faults), 'fault')}", "✕", "bad")
         change, verdict = self.survey.changes.get(board_id), board.verdict
@@ -205,6 +203,5 @@ def _searchable(board: BoardResult | StoppedBoard) -> str:
 
 
 def _tally(boards: list[BoardResult | StoppedBoard]) -> str:
-    statuses = Counter(board.verdict.status for board in boards if isinstance(board, BoardResult) and board.products)
-    counts = [f"{statuses[status]} {name.lower()}" for status, name in words.STATUS.items() if statuses[status]]
-    return " · ".join([counted(len(boards), "board"), *counts]) if boards else ""
+    decided = sum(isinstance(board, BoardResult) and board.verdict.best is not None for board in boards)
+    return f"{counted(len(boards), 'board')}, {decided or 'none'} with a winner" if boards else ""

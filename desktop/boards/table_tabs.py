@@ -1,16 +1,17 @@
 """The views that are one table each: value for money, how firm, expiries and who recommends."""
 
 from collections.abc import Callable, Sequence
-from typing import Generic, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 from PySide6.QtWidgets import QWidget
 
 from core.engine import words
 from core.engine.names import Names
-from core.engine.results import Lapse, Reliability, Variation
+from core.engine.results import Lapse, Reliability, Subject, Variation
 from core.engine.value import ValueRatio
 from desktop.boards import looks
 from desktop.boards.watch import BoardTab, BoardWatch
+from desktop.theme import Tone
 from desktop.widgets.controls import button
 from desktop.widgets.empty import OrEmpty
 from desktop.widgets.layout import column, row
@@ -83,21 +84,22 @@ class ValueTab(FiguresTab[ValueRatio]):
         self.fill(shown.value, footer, ("This board has no value ratio", "None of its metrics declares a yield."))
 
 
-class RobustnessTab(FiguresTab[Variation | Reliability]):
-    def __init__(self, watch: BoardWatch) -> None:
-        def cell(position: int) -> Callable[[Variation | Reliability], str]:
-            return lambda each: watch.worded(_robustness_cells(each)[position])
+class _Trial(NamedTuple):
+    test: str
+    subjects: Sequence[Subject]
+    verdict: str = ""
+    how: str = ""
+    leader: str = ""
+    tone: Tone = "muted"
 
-        columns = [
-            Column("Test", cell(0), 23),
-            Column(
-                "Verdict",
-                cell(1),
-                8,
-                tone=lambda each: "warn" if isinstance(each, Variation) and each.changes_verdict else "muted",
-            ),
-            Column("How", cell(2)),
-            Column("Leader", cell(3), 14),
+
+class RobustnessTab(FiguresTab[_Trial]):
+    def __init__(self, watch: BoardWatch) -> None:
+        columns: list[Column[_Trial]] = [
+            Column("Test", lambda each: watch.worded(each.test)),
+            Column("Verdict", lambda each: each.verdict, 8, tone=lambda each: each.tone),
+            Column("How", lambda each: watch.worded(each.how), optional=True),
+            Column("Leader", lambda each: watch.name(each.leader), 14),
         ]
         super().__init__(
             watch, "How firm the verdict is", columns, lambda each: watch.evidence_wanted.emit(each.subjects)
@@ -115,7 +117,11 @@ class RobustnessTab(FiguresTab[Variation | Reliability]):
         found = self.watch.follow_up.robustness
         changing_first = sorted(found.variations, key=lambda each: not each.changes_verdict)
         retest = "" if found.reliability else "No test-retest figure: it needs an item that one person rated twice."
-        self.fill([*found.reliability, *changing_first], retest, ("Nothing to vary", "No evidence counts yet."))
+        self.fill(
+            [*map(_trial, found.reliability), *map(_trial, changing_first)],
+            retest,
+            ("Nothing to vary", "No evidence counts yet."),
+        )
 
 
 class ExpiriesTab(FiguresTab[Lapse]):
@@ -130,7 +136,7 @@ class ExpiriesTab(FiguresTab[Lapse]):
             ),
             Column("What lapses", lambda lapse: watch.worded(lapse.text)),
         ]
-        super().__init__(watch, "Coming expiries", columns, lambda lapse: watch.open_lapse(lapse))
+        super().__init__(watch, "Coming expiries", columns, watch.open_lapse)
         watch.followed.connect(self.refresh)
 
     def display(self, shown: ShownBoard) -> None:
@@ -183,10 +189,13 @@ class RecommendersTab(TableTab[Recommended]):
         self.watch.context.screen_wanted.emit("Ledger", chosen.row.product)
 
 
-def _robustness_cells(each: Variation | Reliability) -> tuple[str, str, str, str]:
+def _trial(each: Variation | Reliability) -> _Trial:
     if isinstance(each, Reliability):
-        return f"Test-retest of {each.metric.id} at {each.origin}", "", each.text, ""
-    return each.text, looks.effect(each.changes_verdict), each.effect if each.changes_verdict else "", each.leader or ""
+        return _Trial(f"Test-retest of {each.metric.id} at {each.origin}", each.subjects, how=each.text)
+    how, verdict = each.effect if each.changes_verdict else "", looks.effect(each.changes_verdict)
+    return _Trial(
+        each.text, each.subjects, verdict, how, each.leader or "", "warn" if each.changes_verdict else "muted"
+    )
 
 
 def _reasons(each: Recommended) -> str:

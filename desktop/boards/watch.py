@@ -72,6 +72,9 @@ class BoardWatch(QObject):
     def name(self, product: str) -> str:
         return self._names.product(product) if self._names else product
 
+    def metric_name(self, metric: str) -> str:
+        return self._names.metric(metric) if self._names else metric
+
     def worded(self, text: str) -> str:
         """One of the engine's sentences, with the names that readers know for its ids."""
         return self._names.within(text) if self._names else text

@@ -8,6 +8,7 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QDoubleSpinBox, QSlider, QWidget
 
 from core.engine import words
+from core.engine.names import Names
 from core.engine.what_if import Imagined, WhatIf
 from core.records.board import Board
 from desktop.boards.chart_view import ChartView, ranking_layout
@@ -95,14 +96,18 @@ class WhatIfTab(BoardTab):
             slider.valueChanged.connect(partial(self._weight_changed, metric.id))
             share = self._shares[metric.id] = Label()
             share.setFixedWidth(em(3))
-            self._weights.addWidget(panel(row((Line(metric.id, tone="muted"), 3), (slider, 2), share, gap=6)))
+            self._weights.addWidget(
+                panel(row((Line(self.watch.metric_name(metric.id), tone="muted"), 3), (slider, 2), share, gap=6))
+            )
             self.setTabOrder(before, slider)
             before = slider
         self.budget.setSuffix(f" {board.currency}")
-        self.workload.setSuffix(f" {board.workload.unit}" if board.workload else "")
+        self.workload.setSuffix(f" {Names(board).workload_unit}" if board.workload else "")
         self._amounts.setRowVisible(self.workload, board.workload is not None)
-        self.product.set_options({each.product: each.product for each in board.candidates})
-        self.measured.set_options({each.id: f"{each.id} ({each.unit})" for each in board.metrics})
+        self.product.set_options({each.product: self.watch.name(each.product) for each in board.candidates})
+        self.measured.set_options(
+            {each.id: f"{self.watch.metric_name(each.id)} ({each.unit})" for each in board.metrics}
+        )
         self.imagine.setEnabled(bool(board.candidates))
 
     def _show_values(self, board: Board) -> None:

@@ -30,8 +30,12 @@ _KINDS: dict[Kind, str] = {
 
 
 def _entry(entry: CatalogueEntry) -> ListItem:
-    aliases = f", {counted(len(entry.aliases), 'alias', 'aliases')}" if entry.aliases else ""
-    return ListItem(entry.name, badge=counted(entry.rows, "row") + aliases + ", on a board" * bool(entry.candidate_on))
+    facts = (
+        counted(entry.rows, "row") if entry.rows or not entry.candidate_on else "",
+        counted(len(entry.aliases), "alias", "aliases") if entry.aliases else "",
+        "on a board" if entry.candidate_on else "",
+    )
+    return ListItem(entry.name, badge=", ".join(filter(None, facts)))
 
 
 def _matching(entries: list[CatalogueEntry], search: str) -> list[CatalogueEntry]:
@@ -104,9 +108,13 @@ class CatalogueScreen(Screen):
             topic="entries",
         )
 
+    def undo(self) -> None:
+        self.context.undo_decision()
+
     def _take(self, kind: Kind, entries: list[CatalogueEntry]) -> None:
         self.kind, self._all = kind, entries
         self.summary.setText(counted(len(entries), kind, _KINDS[kind].lower()))
+        self.duplicates.setEnabled(len(entries) > 1)
         self._filter()
 
     def _filter(self) -> None:
@@ -137,7 +145,6 @@ class CatalogueScreen(Screen):
         self._board_panel.setVisible(self.kind in ("category", "job"))
         titles = [boards.get(board, board) for board in entry.candidate_on]
         self.on_boards.show_text(f"A candidate on: {', '.join(titles)}" if titles else "")
-        self.duplicates.setEnabled(len(self._all) > 1)
         self._show_near([])
         kind = self.kind
         self.context.work.query(lambda: self._hints.near_matches(kind, entry.name), self._show_near, topic="near")

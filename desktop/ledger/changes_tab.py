@@ -29,17 +29,20 @@ _LOOKS: dict[str, tuple[str, Tone]] = {
     "reversed": ("⇄", "bad"),
 }
 _COLUMNS = (
-    Column[PickChange]("Category", lambda each: each.of.category or "None", 11),
+    Column[PickChange]("Category", lambda each: each.of.category or "None"),
     Column[PickChange]("Noted on", lambda each: each.date, 7.5),
     Column[PickChange](
         "Change", lambda each: f"{_LOOKS[each.kind][0]} {CHANGE_WORDS[each.kind]}", 8, lambda each: _LOOKS[each.kind][1]
     ),
     Column[PickChange]("Product", lambda each: each.of.product),
     Column[PickChange]("Source", lambda each: each.of.source_name),
-    Column[PickChange]("Was", lambda each: each.before.in_words if each.before else "", 9),
+    Column[PickChange]("Was", lambda each: each.before.in_words if each.before else "", 9, optional=True),
     Column[PickChange]("Is", lambda each: each.after.in_words, 9),
     Column[PickChange](
-        "Changed by", lambda each: "A checker" if each.after.by_checker else "The page" * bool(each.before), 8
+        "Changed by",
+        lambda each: "A checker" if each.after.by_checker else "The page" * bool(each.before),
+        8,
+        optional=True,
     ),
 )
 
@@ -73,7 +76,7 @@ class ChangesTab(QWidget):
     def refresh(self) -> None:
         self.since.show_day(self.since.chosen())
         work = partial(changes_of, self._workspace, self.since.chosen(), self.category.value())
-        self._context.work.query(work, self._take, topic="changes")
+        self._context.work.query(work, self._take, topic="changed picks")
 
     def table_maker(self) -> Maker:
         return partial(changes_table, self._workspace, self.since.chosen(), self.category.value(), self.kind.value())

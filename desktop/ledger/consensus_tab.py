@@ -59,8 +59,9 @@ class ConsensusTab(QWidget):
         self.board = Choice[str | None]({None: ""}, "The board beside it", lambda: context.with_checker(self._tie))
         self.measured = Line()
         self.add_candidates = button("", self._offer_candidates, "quiet")
-        for each, width in ((self.category, 17), (self.use, 12), (self.age, 12), (self.board, 17)):
-            each.setMinimumWidth(em(width))
+        for each, width in ((self.category, 17), (self.use, 12), (self.age, 12)):
+            each.setMaximumWidth(em(width))
+        self.board.setMinimumWidth(em(17))
         self.matrix = Matrix()
         self.product, self.pane = ProductPane(self._open_product), RowPane(context, self.matrix)
         self._details = QStackedWidget()
@@ -71,9 +72,8 @@ class ConsensusTab(QWidget):
         self.body = OrEmpty(
             panel(column(verdict, self._beside, (split((self.matrix, 3), (self._details, 2), vertical=True), 1)))
         )
-        self._filters = panel(
-            row(self.category, self.use, self.age, self.without_interest, self.hands_on, STRETCH, self.duplicates)
-        )
+        choices = (self.category, 170), (self.use, 120), (self.age, 120)  # they have their fill before the gap does
+        self._filters = panel(row(*choices, self.without_interest, self.hands_on, STRETCH, self.duplicates))
         self.setLayout(column(self._filters, (self.body, 1)))
         self.setFocusProxy(self.matrix)
         self.duplicates.hide()
@@ -96,7 +96,8 @@ class ConsensusTab(QWidget):
         from core.engine.results import BoardResult
 
         if not self._categories:
-            self.body.show_empty("No row has a category yet", "A consensus is counted within one kind of product.")
+            advice = "A consensus is counted within one kind of product. Give the rows theirs, with the link above."
+            self.body.show_empty("No row has a category yet", advice)
             return
         entry, filters, workspace = self._entry, self._chosen_filters(), self._workspace
         results = self._context.boards.results or []

@@ -37,4 +37,4 @@ class CopyButton(QPushButton):
             QApplication.clipboard().setMimeData(data)
         else:
             QApplication.clipboard().setText(table.as_html() if form == "html" else table.as_markdown())
-        (self._context.warned if table.left_out else self._context.told).emit(table.summary)
+        (self._context.cautioned if table.left_out else self._context.told).emit(table.summary)

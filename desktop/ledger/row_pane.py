@@ -8,9 +8,10 @@ from desktop.context import Context
 from desktop.ledger.story import StoryView
 from desktop.review.dialogs import ask_note
 from desktop.review.fields_form import FieldsForm
+from desktop.theme import em
 from desktop.widgets.controls import button, shortcut
 from desktop.widgets.dialog import Dialog
-from desktop.widgets.layout import Card
+from desktop.widgets.layout import STRETCH, Card, column, scrolling
 from desktop.widgets.text import Label
 from ledger.recommendations.fields import Fields
 from ledger.recommendations.pages.listing import current_capture
@@ -58,7 +59,8 @@ class RowPane(Card):
             self._context.done(f"Corrected {corrected.product}")
 
         about = Label("The correction is a new row. The old one stays in its history.", "small", "muted")
-        dialog.lay_out(form, about, verb="Correct", action=correct)
+        dialog.lay_out((scrolling(column(form, STRETCH)), 1), about, verb="Correct", action=correct)
+        dialog.resize(em(42), min(em(54), self.window().height() - em(4)))
         dialog.open()
 
     def _note(self, row: Row) -> None:

@@ -98,8 +98,11 @@ class LedgerScreen(Screen):
         """Search for this text."""
         self._show_rows(str(subject))
 
+    def undo(self) -> None:
+        self.context.undo_decision()
+
     def _show(self, outline: _Outline) -> None:
-        self.summary.setText(f"{counted(outline.rows, 'row')}. None of them ever changes a board's score.")
+        self.summary.setText(f"{counted(outline.rows, 'row')}. No row ever changes a board's score.")
         self.categorise.setText(f"Give a category to {counted(outline.uncategorised, 'row')}…")
         self.categorise.setVisible(bool(outline.uncategorised))
         for each in (self.fill, self._fill_too):

@@ -146,7 +146,9 @@ class Adding:
         self._context.done(added.summary(len(added.page_ids)))
         problems = [*earlier, *added.problems, *(f"{page.url} is not on the allowlist." for page in added.not_allowed)]
         if problems:
-            self._context.warned.emit(first_lines(problems, _MOST_PROBLEMS_SHOWN))
+            (self._context.cautioned if added.page_ids else self._context.warned).emit(
+                first_lines(problems, _MOST_PROBLEMS_SHOWN)
+            )
 
     def _follow(self, url: str) -> None:
         follow_feed(self._workspace, url, then_extract=True)

@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from datetime import datetime
+from typing import NamedTuple
 
 from PySide6.QtCore import QMimeData
 from PySide6.QtWidgets import QApplication
 
+from core.engine.names import source_name
 from core.text import counted
 from desktop.context import Context
 from desktop.pages.adding import Adding
@@ -26,18 +28,32 @@ from ledger.recommendations.pages.lists import PageList
 from ledger.recommendations.pages.refresh import request_feeds, request_refresh
 from ledger.recommendations.review.moves import move_pages
 from ledger.recommendations.review.removing import count_rows_on, remove_pages
+from ledger.workspace import tasks
 from ledger.workspace.store.tables import Feed, Page
 
-Listed = tuple[Page, int]  # with its undecided proposals
+
+class Listed(NamedTuple):
+    page: Page
+    source: str
+    undecided: int
+
+
+class _Outline(NamedTuple):
+    ids: list[int]
+    by_status: dict[str, int]
+    feeds: list[Feed]
+    has_problems: bool
+    being_read: int
+
 
 _STATUS_TONES: dict[str, Tone] = {"queued": "muted", "incomplete": "warn", "failed": "bad"}
 _COLUMNS = (
-    Column[Listed]("Status", lambda p: _status(p[0]), 8.5, lambda p: _STATUS_TONES.get(p[0].status, "plain")),
-    Column[Listed]("Page", lambda p: p[0].title or p[0].url),
-    Column[Listed]("Problem", lambda p: p[0].problem or "", tone=lambda _: "warn"),
-    Column[Listed]("Source", lambda p: p[0].source or "", 13),
-    Column[Listed]("To check", lambda p: str(p[1] or ""), 6, numeric=True),
-    Column[Listed]("Fetched", lambda p: "Saved copy" if p[0].saved else _when(p[0].fetched_at), 10.5),
+    Column[Listed]("Status", lambda p: _status(p.page), 8.5, lambda p: _STATUS_TONES.get(p.page.status, "plain")),
+    Column[Listed]("Page", lambda p: p.page.title or p.page.url),
+    Column[Listed]("Problem", lambda p: p.page.problem or "", tone=lambda _: "warn"),
+    Column[Listed]("Source", lambda p: p.source, 15),
+    Column[Listed]("To check", lambda p: str(p.undecided or ""), 6, numeric=True),
+    Column[Listed]("Fetched", lambda p: "Saved copy" if p.page.saved else _when(p.page.fetched_at), 10.5),
 )
 _FEED_COLUMNS = (
     Column[Feed]("Feed", lambda feed: _feed_name(feed)),
@@ -95,29 +111,32 @@ class PagesScreen(Screen):
 
     def refresh(self) -> None:
         workspace, search, problems_only = self.workspace, self.search.text(), self.problems_only.isChecked()
-        self.context.work.query(
-            lambda: (
+
+        def outline() -> _Outline:
+            return _Outline(
                 page_ids(workspace, problems_only=problems_only, search=search),
                 count_by_status(workspace),
                 list_feeds(workspace),
-                bool(page_ids(workspace, problems_only=True)),
-            ),
-            lambda found: self._show(*found),
-            topic="pages",
-        )
+                has_problems=bool(page_ids(workspace, problems_only=True)),
+                being_read=tasks.outstanding(workspace.database).get("extract", 0),
+            )
+
+        self.context.work.query(outline, self._show, topic="pages")
 
     def reveal(self, subject: object) -> None:
-        """A page's id, or pages to add, as dropped or listed. Anything else asks for URLs."""
+        """A page's id, or pages to add, as dropped or listed."""
         if isinstance(subject, int):
             self.search.setText(list_pages(self.workspace, [subject])[0].url)
         elif isinstance(subject, QMimeData):
             self.adding.take_mime(subject)
         elif isinstance(subject, PageList):
             self.adding.take(subject)
-        else:
-            self.adding.ask()
 
-    def _show(self, ids: list[int], by_status: dict[str, int], feeds: list[Feed], has_problems: bool) -> None:
+    def undo(self) -> None:
+        self.context.undo_decision()
+
+    def _show(self, outline: _Outline) -> None:
+        ids, by_status, feeds, has_problems, being_read = outline
         self.table.setColumnHidden([each.title for each in _COLUMNS].index("Problem"), not has_problems)
         self.feeds.show_records(feeds, [feed.id for feed in feeds])
         self._feeds_panel.setVisible(bool(feeds))
@@ -128,7 +147,7 @@ class PagesScreen(Screen):
         waiting = by_status.get("fetched", 0) + by_status.get("incomplete", 0)
         self.read_waiting.setText(f"Read {counted(waiting, 'unread page')}")
         self.read_waiting.setEnabled(waiting > 0)
-        self.read_waiting.setVisible(waiting > 0)
+        self.read_waiting.setVisible(waiting > being_read)
         self.table.show_records(Paged(ids, self._load), ids)
         self._show_details()
         advice = "Paste URLs with Ctrl+V, or drop links, lists, saved pages, PDFs or transcripts on this window."
@@ -136,14 +155,18 @@ class PagesScreen(Screen):
 
     def _load(self, ids: Sequence[int]) -> dict[int, Listed]:
         undecided = count_proposals(self.workspace, ids)
-        return {page.id: (page, undecided.get(page.id, 0)) for page in list_pages(self.workspace, ids)}
+        names = {each.id: source_name(each) for each in self.workspace.permissions.listed_sources}
+        return {
+            page.id: Listed(page, names.get(page.source or "", page.source or ""), undecided.get(page.id, 0))
+            for page in list_pages(self.workspace, ids)
+        }
 
     def _show_details(self) -> None:
         listed = self.table.current()
         self._details.setVisible(listed is not None)
         if listed is None:
             return
-        page = listed[0]
+        page = listed.page
         self.address.setText(page.url)
         byline = [f"By {page.reviewer}"] if page.reviewer else []
         facts = [*byline, page.date, *(signal["text"] for signal in page.signals)]
@@ -153,11 +176,11 @@ class PagesScreen(Screen):
         self.read_again.setEnabled(page.capture_id is not None)
 
     def _selected_ids(self) -> list[int]:
-        return [page.id for page, _ in self.table.selected()]
+        return [each.page.id for each in self.table.selected()]
 
     def _review(self) -> None:
-        if (listed := self.table.current()) and listed[0].capture_id:
-            self.context.screen_wanted.emit("Review", listed[0].id)
+        if (listed := self.table.current()) and listed.page.capture_id:
+            self.context.screen_wanted.emit("Review", listed.page.id)
 
     def _ask_source(self) -> None:
         ids, register = self._selected_ids(), self.workspace.permissions.sources
@@ -165,7 +188,7 @@ class PagesScreen(Screen):
             return
         dialog = Dialog(self, f"Move {counted(len(ids), 'page')} to another source")
         source = Choice({key: f"{each.name or key} ({RIGHTS_WORDS[each.status]})" for key, each in register.items()})
-        source.set_value(self.table.selected()[0][0].source or "")
+        source.set_value(self.table.selected()[0].page.source or "")
         why = "A page has the rights of the strictest source that it came through. From now on it has this one's."
         dialog.lay_out(
             form({"Source": source}),
@@ -194,7 +217,7 @@ class PagesScreen(Screen):
 
     def _show_runs(self) -> None:
         if listed := self.table.current():
-            show_runs(self.context, self, listed[0].id)
+            show_runs(self.context, self, listed.page.id)
 
     def _fetch_selected(self) -> str:
         queued = request_refresh(self.workspace, page_ids=self._selected_ids(), saved_too=True, then_extract=True)

@@ -59,7 +59,7 @@ class ChangesView(QWidget):
         self.body.show_unless_empty(
             self._titles or preview is None,
             "No boards yet",
-            "Make one on the Boards screen. The ledger can be published without.",
+            "Make one on the Boards screen, or publish the ledger alone.",
         )
         self.boards.viewport().update()
         self._show_board()
@@ -107,15 +107,15 @@ class ChangesView(QWidget):
         board = preview.boards.get(board_id) if preview else None
         self.sentence.show_text(board.sentence if board else "")
         self.lines.show_records(board.story.lines if board and board.is_new else [])
-        self.lines.placeholder = f"{self._entry(board_id).detail.removesuffix('…')}." if board_id else ""
+        self.lines.placeholder = self._entry(board_id).detail if board_id else ""
         if board_id in self._drafts:
-            self.lines.placeholder += " When it is ready, edit the board and clear Draft."
+            self.lines.placeholder += ". When it is ready, edit the board and clear Draft."
         self.lines.viewport().update()
         if board and board.is_new:
             since = f"Compared with its publication of {board.story.since}. " if board.story.since else ""
             self.footer.setText(f"{since}It will be sealed as {board.snapshot}, which is never overwritten.")
         elif board:
-            self.footer.setText(f"Nothing has changed since {board.snapshot}.")
+            self.footer.setText(f"It is sealed as {board.snapshot}.")
         else:
             kept = preview.kept.get(board_id) if preview else None
             self.footer.setText(f"The site keeps its publication of {kept}." if kept else "")

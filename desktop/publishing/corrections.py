@@ -34,9 +34,7 @@ class Corrections(QWidget):
         heading = row((self.title, 1), self.open_board, button("Record another…", self.record), self.decide_button)
         detail = Card(heading, (scrolling(column(*parts, STRETCH, gap=12)), 1))
         self.body = OrEmpty(split((self.list, 1), (detail, 3)), button("Record a correction…", self.record, "primary"))
-        layout = column(self.faults, (self.body, 1))
-        layout.setContentsMargins(0, 8, 0, 0)
-        self.setLayout(layout)
+        self.setLayout(column(self.faults, (self.body, 1)))
         shortcut(self, "Ctrl+N", self.record)
 
     def refresh(self) -> None:

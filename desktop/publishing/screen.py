@@ -19,7 +19,7 @@ from desktop.screen import Screen
 from desktop.widgets.controls import ProgressBar, button, shortcut
 from desktop.widgets.day_field import DayField
 from desktop.widgets.dialog import choose_files
-from desktop.widgets.layout import column, panel, row
+from desktop.widgets.layout import column, form, panel, row
 from desktop.widgets.tabs import Tabs
 from desktop.widgets.text import Label, Line, Notice
 from desktop.work import on_boards
@@ -44,23 +44,25 @@ class PublishingScreen(Screen):
         self.day = DayField("Publish as of")
         self._past_day: date | None = None
         self.day.dateChanged.connect(lambda: self._day_chosen())
-        change = button("Change…", lambda: choose_files(self, "The site's folder", self._folder_chosen, folder=True))
-        where = row(
-            Label("Site folder", tone="muted"), (self.folder, 1), change, Label("As of", tone="muted"), self.day
+        change = button(
+            "Change…", lambda: choose_files(self, "The site's folder", self._folder_chosen, folder=True), "quiet"
         )
-
         self.publisher = Line()
         self.publisher.setAccessibleName("Who publishes the site")
-        self.publisher_button = button("Edit…", lambda: ask_for_publisher(context, self))
-        who = row(Label("Published by", tone="muted"), (self.publisher, 1), self.publisher_button)
-
+        self.publisher_button = button("Change…", lambda: ask_for_publisher(context, self), "quiet")
+        about = form(
+            {
+                "Site folder": panel(row((self.folder, 1), change)),
+                "Published by": panel(row((self.publisher, 1), self.publisher_button)),
+            }
+        )
+        about.setVerticalSpacing(2)
         self.outcome, self.warnings = Notice(tone="good"), Notice()
         self.changes = ChangesView(self.refresh, lambda board_id: Editing(context, self).edit_board(board_id))
         self.blockers = Blockers(context, self.changes.include)
         self.corrections = Corrections(context)
         self.tabs = Tabs("Publishing")
-        upcoming = column(where, who, self.warnings, (self.blockers, 2), (self.changes, 3))
-        upcoming.setContentsMargins(0, 8, 0, 0)
+        upcoming = column(about, self.warnings, (self.blockers, 2), (self.changes, 3))
         self.tabs.add(panel(upcoming), "Next publication", self.changes.boards)
         self.tabs.add(self.corrections, "Vendor corrections", self.corrections.list)
 
@@ -73,7 +75,14 @@ class PublishingScreen(Screen):
         self.lay_out(
             self.outcome,
             (self.tabs, 1),
-            tools=(self._progress, self.verify_button, self.open_button, self.publish_button),
+            tools=(
+                self._progress,
+                self.verify_button,
+                self.open_button,
+                Label("As of", tone="muted"),
+                self.day,
+                self.publish_button,
+            ),
         )
         self.setFocusProxy(self.changes.boards)
         context.boards.changed.connect(self._rescored)
@@ -169,7 +178,7 @@ class PublishingScreen(Screen):
         self._finish(
             f"✓  Published {done.summary}. Open the site to look at it, then copy its folder to your host.", well=True
         )
-        self.context.told.emit(f"Published {done.summary}")
+        self.context.told.emit("" if self.isVisible() else f"Published {done.summary}")
         self.open_button.setFocus()
         if self._past_day is None:  # so that What changed is told against what readers now see
             self.context.work.change(on_boards(mark_seen, list(done.boards)), lambda _: None)

@@ -8,6 +8,7 @@ from desktop.context import Context
 from desktop.widgets.controls import button
 from desktop.widgets.empty import OrEmpty
 from desktop.widgets.layout import STRETCH, column, row
+from desktop.widgets.sentences import Sentences
 from desktop.widgets.tables import Column, Table
 from desktop.widgets.text import Label
 from ledger.recommendations.review.quality import CheckersAgreement, Quality, ReaderQuality, measure_quality
@@ -54,7 +55,7 @@ class Decisions(QWidget):
     def __init__(self, context: Context) -> None:
         super().__init__()
         self.context, self.workspace = context, context.workspace
-        self.agreement, self.readers = Table("Agreement", _AGREEMENT), Table("Readers", _READERS)
+        self.agreement, self.readers = Table("Agreement", _AGREEMENT), Sentences("Readers", _READERS)
         self._agreement, self._readers = OrEmpty(self.agreement), OrEmpty(self.readers)
         self.waiting = button("", lambda: context.screen_wanted.emit("Review", "second_checks"), "quiet")
         self.disputed = button("", lambda: context.screen_wanted.emit("Review", "disagreements"), "quiet")
@@ -77,6 +78,8 @@ class Decisions(QWidget):
     def _show(self, quality: Quality) -> None:
         self.waiting.setText(f"{counted(quality.waiting, 'second check')} waiting")
         self.disputed.setText(f"{counted(quality.disputed, 'disagreement')} to settle")
+        self.waiting.setVisible(quality.waiting > 0)
+        self.disputed.setVisible(quality.disputed > 0)
         self.agreement.show_records(quality.agreement)
         self.readers.show_records(quality.readers)
         drawn = f"{self.workspace.manifest.second_check_share:.0%} of decisions go to a second checker"

@@ -31,7 +31,7 @@ class QualityScreen(Screen):
         super().__init__(context, "Quality")
         self.summary.setText("From your team's own decisions, with 95% intervals.")
         self.decisions, self.trials = Decisions(context), TrialsTab(context)
-        self.gate = Table("The gate's record", _GATE)
+        self.gate = Table("Checks on models", _GATE)
         self.gate.placeholder = f"No model has worked here in the last {DAYS_SHOWN} days."
         about = (
             "Each day a model must first read three control pages correctly. Answers that cannot be used are left out."
@@ -40,7 +40,7 @@ class QualityScreen(Screen):
         self.tabs.setAccessibleName("View")
         self.tabs.addTab(self.decisions, "Checkers and readers")
         self.tabs.addTab(self.trials, "Compare models")
-        self.tabs.addTab(panel(column(Label(about, tone="muted", wrap=True), (self.gate, 1))), "The gate")
+        self.tabs.addTab(panel(column(Label(about, tone="muted", wrap=True), (self.gate, 1))), "Checks on models")
         self.lay_out((self.tabs, 1))
         self.setFocusProxy(self.tabs)
         self.tabs.currentChanged.connect(lambda: self.refresh())

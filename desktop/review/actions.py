@@ -37,17 +37,24 @@ def _by_a_named_checker(action: Callable[Concatenate["Actions", P], None]) -> Ca
 
 
 class Actions(QObject):
-    moved = Signal()  # the desk shows something else now
     amended = Signal(str)  # this field of the proposal in view
     taken = Signal(str)  # into this field of the form
     editing = Signal(str)  # the editor is ready, and this field, or else the selected one, should have the keys
 
     def __init__(
-        self, context: Context, screen: QWidget, desk: Desk, page: PagePane, editor: Editor, waiting: Waiting
+        self,
+        context: Context,
+        screen: QWidget,
+        desk: Desk,
+        page: PagePane,
+        editor: Editor,
+        waiting: Waiting,
+        show: Callable[[], object],
     ) -> None:
         super().__init__(screen)
         self.context, self._workspace, self._screen = context, context.workspace, screen
         self._desk, self._page, self._editor, self._waiting = desk, page, editor, waiting
+        self._show_desk = show  # no signal, which would lose the database's trouble on the way
         self.side_notes = SideNotes()
 
     @_by_a_named_checker
@@ -159,7 +166,7 @@ class Actions(QObject):
     def undo(self) -> None:
         if self._desk.take_back():
             self.context.told.emit("Took the last edit back")
-            self.moved.emit()
+            self._show()
         else:
             self._waiting.store(
                 partial(journal.undo, self._workspace, self.context.checker), self._undone, self._failed
@@ -222,7 +229,7 @@ class Actions(QObject):
 
     def _show(self) -> None:
         with suppress(StoreTrouble):
-            self.moved.emit()
+            self._show_desk()
 
     def _advance(self) -> None:
         with suppress(StoreTrouble):

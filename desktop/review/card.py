@@ -10,7 +10,7 @@ from core.text import shortened
 from desktop import theme
 from desktop.review.field_list import FieldList
 from desktop.review.looks import heading_for
-from desktop.theme import em
+from desktop.theme import GAP, em
 from desktop.widgets.controls import button
 from desktop.widgets.layout import STRETCH, column, panel, row, scrolling
 from desktop.widgets.text import Chip, Label, Line, Notice
@@ -47,6 +47,8 @@ class ProposalCard(QWidget):
         self._near_panel = panel(row((self.near, 1), self.merge))
         apart = Label("On the boards. No row ever changes a score.", "small", "muted", wrap=True)
         self._boards_panel = panel(column(apart, self.boards, gap=2))
+        self._near_panel.setContentsMargins(GAP + 2, 0, 0, 0)  # in line with the fields
+        self._boards_panel.setContentsMargins(GAP + 2, GAP, 0, 0)
         self.accept = button("", verdicts.accept, "primary")
         self.reject = button("", verdicts.reject)
         self.edit = button("Edit  E", verdicts.edit)
@@ -60,7 +62,7 @@ class ProposalCard(QWidget):
         )
         for each in (self.accept, self.reject, self.edit, self.park):
             each.setProperty("narrow", True)
-        self.setMinimumWidth(em(24))
+        self.setMinimumWidth(em(22.5))
 
     def show_item(self, sheet: Sheet, item: Item) -> None:
         proposal, edited = item.proposal, item.amended.differing_from(item.fields) if item.taken else []
@@ -73,7 +75,7 @@ class ProposalCard(QWidget):
         self.warnings.show_text("\n".join(f"⚠  {warning}" for warning in item.warnings))
         self.notes.show_text("\n".join(f"{note.author}: {note.text}" for note in item.notes))
         self.change.show_text(_before_and_after(item) or "\n".join(item.verdicts))
-        accept, reject = ("Update", "Leave as is") if proposal.change else ("Accept", "Reject")
+        accept, reject = ("Update", "Leave") if proposal.change else ("Accept", "Reject")
         accept = "Withdraw" if proposal.change == "gone" else accept
         self.accept.setText(f"{accept}  A")
         self.reject.setText(f"{reject}  R")

@@ -83,17 +83,18 @@ class ViewChoice(Choice[View]):
 
 
 class Filters(QObject):
-    listed = Signal()  # the desk has taken a new list of pages
     fell_behind = Signal()
 
-    def __init__(self, context: Context, parent: QObject, desk: Desk, is_held: Callable[[], bool]) -> None:
+    def __init__(
+        self, context: Context, parent: QObject, desk: Desk, is_held: Callable[[], bool], show: Callable[[], object]
+    ) -> None:
         super().__init__(parent)
-        self._context, self._desk, self._is_held = context, desk, is_held
+        self._context, self._desk, self._is_held, self._show = context, desk, is_held, show
         self._is_shared = context.workspace.database.is_shared
         # The usual list has a reader of its own, so that coming back from a search only catches up.
         self._usual_reader, self._other_reader = QueueReader(context.workspace), QueueReader(context.workspace)
         self.search = search_box("Search  /", self._list_pages)
-        self.search.setMinimumWidth(em(6))
+        self.search.setFixedWidth(em(9))
         self.view = ViewChoice(context, self.refresh)
         self.riskiest_first = check_box("Riskiest first", toggled=self.refresh)
         self._retry = QTimer(self, singleShot=True, interval=_RETRY_MS)
@@ -148,4 +149,4 @@ class Filters(QObject):
             self._retry.start()
         if not self._is_held():
             self._desk.take_pages(wanted, pages)
-            self.listed.emit()
+            self._show()  # not by a signal, which would lose the database's trouble on the way

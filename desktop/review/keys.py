@@ -22,7 +22,7 @@ _ELSEWHERE = (("Esc", "Back to the proposal"), ("Ctrl+1, 2…", "Go to a screen"
 @dataclass(frozen=True)
 class Key:
     key: str
-    does: str
+    does: str  # empty for one that the card explains
     action: Callable[[], object]
     repeats: bool = False  # a held key may move, but must never decide what nobody has seen
     while_editing: bool = False
@@ -33,11 +33,8 @@ def _keys(screen: "ReviewScreen") -> list[Key]:
     bar, slider = screen.page.view.verticalScrollBar(), QAbstractSlider.SliderAction
     return [
         Key("A", "Accept", act.accept),
-        Key("R", "Reject: not a recommendation", act.reject),
-        *(
-            Key(str(number), f"Reject: {words.lower()}", partial(act.reject, reason))
-            for number, (reason, words) in enumerate(REJECT_WORDS.items(), start=1)
-        ),
+        Key("R", "Reject; 1 to 7 give the reason", act.reject),
+        *(Key(str(number), "", partial(act.reject, reason)) for number, reason in enumerate(REJECT_WORDS, start=1)),
         Key("Shift+R", "Reject the rest of the page", act.reject_rest),
         Key("E", "Edit, and accept", screen.edit),
         Key("P", "Park, or put back", act.park),
@@ -63,7 +60,7 @@ def _keys(screen: "ReviewScreen") -> list[Key]:
         Key("T", "Into the text; Shift+arrows select", screen.enter_page),
         Key("Ctrl+F", "Find in the page", screen.find_in_page, while_editing=True),
         Key("X", "Show or hide the text set aside", screen.toggle_set_aside),
-        Key("B", "The page's picks as a table, or the page", screen.as_table.click),
+        Key("B", "The picks as a table, or the page", screen.as_table.click),
         Key("/", "Search the queue", filters.search.setFocus),
         Key("V", "Next view: parked, changed…", filters.next_view),
         Key("W", "Riskiest first, or page order", filters.riskiest_first.click),
@@ -83,4 +80,4 @@ def bind_keys(screen: "ReviewScreen") -> dict[QShortcut, Key]:
 
 
 def show_keys(screen: "ReviewScreen") -> None:
-    dialogs.show_keys(screen, [*((key.key, key.does) for key in _keys(screen)), *_ELSEWHERE])
+    dialogs.show_keys(screen, [*((key.key, key.does) for key in _keys(screen) if key.does), *_ELSEWHERE])

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QMouseEvent
 
 from desktop.review.field_list import FieldGrid
-from desktop.theme import GAP
+from desktop.theme import GAP, em
 from desktop.widgets.controls import button
 from desktop.widgets.layout import STRETCH, Card, column, panel, row
 from desktop.widgets.text import Label, Line, Notice
@@ -27,6 +27,7 @@ class PageFacts(Card):
             grid.addWidget(self.fields.values[name], line, place + 1, 1, width)
         for place, share in ((1, 4), (3, 3), (5, 2)):
             grid.setColumnStretch(place, share)
+        self.fields.values["date"].setMinimumWidth(em(6))  # it cannot wrap
         self.summary = Line(size="small")
         self.interest = Label(size="small", wrap=True)
         self._folded = panel(column(self.summary, self.interest, gap=2))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QFont, QTextBlockFormat, QTextCharFormat, QTextCursor, QTextDocument
+from PySide6.QtGui import QFont, QFontMetricsF, QTextBlockFormat, QTextCharFormat, QTextCursor, QTextDocument
 
 from desktop import theme
 from ledger.recommendations.parsing.document import Block, Document, SetAside, Span
@@ -127,6 +127,10 @@ def _formats(block: Block, has_caption: bool) -> tuple[QTextBlockFormat, QTextCh
     font.setWeight(QFont.Weight.Bold if is_heading else QFont.Weight.Normal)
     font.setItalic(not block.in_article)
     letters.setFont(font)
+    if block.kind == "list_item":  # its further lines start under its first word
+        hanging = QFontMetricsF(font).horizontalAdvance(_BULLET)
+        paragraph.setLeftMargin(hanging)
+        paragraph.setTextIndent(-hanging)
     paragraph.setLayoutDirection(Qt.LayoutDirection.LayoutDirectionAuto)
     paragraph.setLineHeight(theme.em(0.3), QTextBlockFormat.LineHeightTypes.LineDistanceHeight.value)
     paragraph.setTopMargin(theme.em(_CAPTION_EM if has_caption else 1.0 if is_heading and block.number > 1 else 0))

@@ -16,7 +16,7 @@ from desktop.widgets.tables import Column, Index, Table
 from ledger.recommendations.parsing.document import Document
 from ledger.recommendations.review.sheet import Item, Sheet
 
-_COLUMNS = (("", 2.2), ("Pick", 16), ("Reasons and drawbacks", 16), ("The page says", None))
+_COLUMNS = (("", 2.2), ("Pick", None), ("Reasons, drawbacks", None), ("The page says", None))
 _LONGEST_QUOTE = 170
 _PADDING = 5
 _WRAPPED = int(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignAbsolute) | int(Qt.TextFlag.TextWordWrap)
@@ -60,6 +60,7 @@ class PicksTable(Table[Pick]):
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._fit_rows()
+        self.scrollTo(self.currentIndex())  # or a key would decide a pick that is out of sight
 
     def _fit_rows(self) -> None:
         widths = [self.columnWidth(place) - 2 * GAP for place in range(1, len(_COLUMNS))]

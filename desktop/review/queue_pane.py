@@ -1,6 +1,7 @@
 """The left of the desk: the pages that have work, and the open page's proposals."""
 
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from PySide6.QtWidgets import QWidget
 
@@ -15,7 +16,11 @@ from ledger.recommendations.review.desk import Desk
 from ledger.recommendations.review.sheet import Item, Sheet
 from ledger.workspace.workspace import Workspace
 
-Heading = tuple[int, str, str]  # a page's id, title and host
+
+class Heading(NamedTuple):
+    page_id: int
+    title: str
+    host: str
 
 
 class QueuePane(QWidget):
@@ -29,7 +34,7 @@ class QueuePane(QWidget):
         self.pages.moved.connect(self._page_chosen)
         self.proposals.moved.connect(self._proposal_chosen)
         captions = Label("Pages", "small", "muted"), Label("On this page", "small", "muted")
-        self.setMinimumWidth(em(14))
+        self.setMinimumWidth(em(10))
         self.setLayout(column(captions[0], (self.pages, 5), captions[1], (self.proposals, 4), gap=6))
 
     def show_desk(self) -> None:
@@ -49,7 +54,10 @@ class QueuePane(QWidget):
         self._headings = Paged([], self._load)
 
     def _load(self, ids: Sequence[int]) -> dict[int, Heading]:
-        return {i: (i, title or address, host_of(address)) for i, title, address in page_headings(self._workspace, ids)}
+        return {
+            i: Heading(i, title or address, host_of(address))
+            for i, title, address in page_headings(self._workspace, ids)
+        }
 
     def _page_entry(self, heading: Heading) -> ListItem:
         page_id, title, host = heading
@@ -64,7 +72,7 @@ class QueuePane(QWidget):
 
     def _page_chosen(self) -> None:
         if heading := self.pages.current():
-            self._desk.open(heading[0])
+            self._desk.open(heading.page_id)
             self._moved()
 
     def _proposal_chosen(self) -> None:

@@ -46,12 +46,13 @@ class ReviewScreen(Screen):
         self._lit = "product"  # the field whose evidence is lit
         self.waiting = Waiting(context, self)
 
-        self.filters = Filters(context, self, self.desk, lambda: self.is_held)
+        self.filters = Filters(context, self, self.desk, lambda: self.is_held, self._show_list)
         self.as_table = check_box("Table  B", toggled=self._choose_table)
         self.queue = QueuePane(self.workspace, self.desk, self.show_desk)
         self.page = PagePane(self.workspace, self._leave_page)
         self.editor = Editor(context, self.waiting)
-        self.actions_ = Actions(context, self, self.desk, self.page, self.editor, self.waiting)  # `actions` is Qt's
+        # `actions` is Qt's.
+        self.actions_ = Actions(context, self, self.desk, self.page, self.editor, self.waiting, self.show_desk)
         self.facts = PageFacts(self.actions_.correct_page)
         self.selection = SelectionBar(self.actions_.take, self.actions_.add_missed)
         self.reading = ReadingPane(self.desk, self.page, self.selection, self.show_desk)
@@ -81,7 +82,6 @@ class ReviewScreen(Screen):
         self._keys = bind_keys(self)
         self._quiet = QuietWork(context, self, self.desk, self.page, self.waiting)
         self._quiet.noted.connect(self._show_side_notes)
-        self.filters.listed.connect(self._show_list)
         self.filters.fell_behind.connect(self.catch_up_if_shown)
         self.filters.view.recounted.connect(lambda: None if self.desk.sheet else self._show_nothing())
         self.filters.search.returnPressed.connect(self.setFocus)
@@ -94,7 +94,6 @@ class ReviewScreen(Screen):
         self.actions_.amended.connect(self._show_amended)
         self.actions_.taken.connect(self._return_to_form)
         self.editor.evidence_wanted.connect(self._light)
-        self.actions_.moved.connect(self.show_desk)
         self.actions_.editing.connect(self.start_editing)
         self.editor.saved.connect(self._stop_editing)
         self.editor.cancelled.connect(self._stop_editing)

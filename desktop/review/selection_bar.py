@@ -18,14 +18,14 @@ TAKING = {"product": ("=", "Name"), "award": ("*", "Award"), "reasons": ("+", "R
 class SelectionBar(QWidget):
     def __init__(self, take: Callable[[str], object], add_row: Callable[[], object]) -> None:
         super().__init__()
-        self._taking = [button(f"{word}  {key}", partial(take, name), "quiet") for name, (key, word) in TAKING.items()]
-        self._add_row = button("New row  M", add_row, "quiet")
+        self._taking = [button(f"{word} {key}", partial(take, name), "quiet") for name, (key, word) in TAKING.items()]
+        self._add_row = button("New row M", add_row, "quiet")
         for each in (*self._taking, self._add_row):
             each.setFont(theme.font("small"))
             each.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         caption = Line("Selected text as", "small", "muted")  # gives way in a narrow window
         caption.setMaximumWidth(caption.fontMetrics().horizontalAdvance(caption.text()) + theme.GAP)
-        self.setLayout(row((caption, 9), *self._taking, self._add_row, STRETCH, gap=2))
+        self.setLayout(row((caption, 9), *self._taking, self._add_row, STRETCH, gap=0))
 
     def offer(self, *, taking: bool, adding: bool) -> None:
         for each in self._taking:

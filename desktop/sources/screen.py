@@ -7,10 +7,11 @@ from desktop.context import Context
 from desktop.screen import Screen
 from desktop.sources.source_form import SourceForm
 from desktop.sources.words import RIGHTS_TONES, RIGHTS_WORDS
+from desktop.theme import em
 from desktop.widgets.controls import Choice, button, check_box, line_edit, shortcut
 from desktop.widgets.dialog import Dialog
 from desktop.widgets.empty import OrEmpty
-from desktop.widgets.layout import STRETCH, Card, form, row, split
+from desktop.widgets.layout import STRETCH, Card, column, form, row, scrolling, split
 from desktop.widgets.tables import Column, ItemList, ListItem, Table
 from desktop.widgets.text import Label
 from ledger.workspace import sites
@@ -33,7 +34,10 @@ class SourcesScreen(Screen):
         self.remove_site = button("Remove", lambda: context.act(self._remove_site), "quiet")
         add_site = button("Add a site…", lambda: self._ask_site(None), "quiet")
         site_tools = row(Label("May we fetch it?", "heading"), STRETCH, add_site, self.change_site, self.remove_site)
-        details = Card(Label("May we publish it?", "heading"), self.form, site_tools, (self.sites, 1))
+        details = Card(
+            scrolling(column(Label("May we publish it?", "heading"), self.form, site_tools, (self.sites, 1)))
+        )
+        details.setMinimumWidth(em(52))
         self.body = OrEmpty(split((self.sources, 1), (details, 3)), button("New source…", self._ask_source, "primary"))
         self.lay_out((self.body, 1), tools=(button("New source…", self._ask_source, "primary"),))
         self.setFocusProxy(self.sources)

@@ -34,6 +34,7 @@ class Column(Generic[R]):
     width: float | None = None  # in em; None shares the room that is left
     tone: Callable[[R], Tone] | None = None
     numeric: bool = False
+    optional: bool = False  # hidden while no record has anything in it, for which every record is asked
 
 
 @dataclass(frozen=True)
@@ -109,6 +110,7 @@ class Table(QTableView, Generic[R]):
         super().__init__()
         self._model = _Model(self, columns)
         self._keys: Sequence[Hashable] = ()
+        self._optional = {place: column for place, column in enumerate(columns) if column.optional}
         self._quiet = False
         self.placeholder = ""  # shown while there are no records
         self.setModel(self._model)
@@ -138,6 +140,8 @@ class Table(QTableView, Generic[R]):
     def show_records(self, records: Sequence[R], keys: Sequence[Hashable] | None = None) -> None:
         """With `keys`, one for each record, the selection stays on its record, or else where that was."""
         keys = range(len(records)) if keys is None else keys
+        for place, column in self._optional.items():
+            self.setColumnHidden(place, not any(map(column.text, records)))
         if keys == self._keys:
             self._model.records = records
             self.viewport().update()

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
 from core.engine.results import BoardResult
-from core.engine.words import listed, points
+from core.engine.words import listed, places, points
 from core.text import counted
 from ledger.ai_answers.tally import Tallied, count_of, rate_in_words, rate_of
 from ledger.models.gate.badges import BADGE_WORDS, FEWEST, Rate
@@ -28,6 +28,7 @@ class BoardStanding:
     rank: int | None
     eligibility: str
     is_best: bool
+    rank_range: Sequence[int] | None = None  # snapshots of the first release have none
 
 
 @dataclass(frozen=True)
@@ -78,9 +79,8 @@ class Voices:
             return "Not on this board"
         if standing.q is None:
             return "Best, with no full score" if standing.is_best else "No score"
-        place = (
-            "Best" if standing.is_best else f"Rank {standing.rank}" if standing.rank else standing.eligibility.title()
-        )
+        rank = places(standing.rank_range) if standing.rank_range else standing.rank
+        place = "Best" if standing.is_best else f"Rank {rank}" if rank else standing.eligibility.title()
         return f"{place}, score {points(standing.q)}"
 
     @property
@@ -143,7 +143,7 @@ def three_voices(
 def standings_of(result: BoardResult) -> list[BoardStanding]:
     best = result.verdict.best
     return [
-        BoardStanding(each.product, each.q, each.rank, each.eligibility, each.product == best)
+        BoardStanding(each.product, each.q, each.rank, each.eligibility, each.product == best, each.rank_range)
         for each in result.products
     ]
 

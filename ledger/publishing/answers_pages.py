@@ -110,6 +110,13 @@ def _series(published: list[Published]) -> Iterator[Series]:
 
 def _standings(result: Json) -> list[BoardStanding]:
     return [
-        BoardStanding(each["product"], each["q"], each["rank"], each["eligibility"], each["product"] == result["best"])
+        BoardStanding(
+            each["product"],
+            each["q"],
+            each["rank"],
+            each["eligibility"],
+            each["product"] == result["best"],
+            each.get("rank_range"),
+        )
         for each in result["products"]
     ]

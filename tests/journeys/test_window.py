@@ -1,11 +1,13 @@
 """What holds for the whole window, from its first steps on."""
 
 import json
+import signal
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QComboBox, QLabel, QLineEdit
 
 from desktop.screens import SCREENS
+from desktop.work import apart
 from ledger.recommendations.review.decide import accept
 from ledger.sample.build import create_sample
 from ledger.workspace.store.tables import now
@@ -44,8 +46,8 @@ def test_every_control_has_a_name_and_no_label_takes_markup(person, workspace):
     window = person.opens(workspace.root)
     for name in SCREENS:
         screen = person.goes_to(name)
-        assert window.minimumSizeHint().width() <= 1366, name
-        assert window.minimumSizeHint().height() <= 700, name
+        assert window.minimumSizeHint().width() <= 1024, name
+        assert window.minimumSizeHint().height() <= 576, name
         for kind in (QAbstractItemView, QComboBox, QLineEdit, QAbstractButton):
             for control in screen.findChildren(kind):
                 if control.isVisible() and control.focusPolicy() & Qt.FocusPolicy.TabFocus and not control.focusProxy():
@@ -63,3 +65,22 @@ def test_a_broken_file_is_shown_and_stops_nothing_else(person, workspace):
     (workspace.root / "allowlist.toml").unlink()
     allow(workspace.root)
     person.waits_until(lambda: not person.window.faults.isVisible())
+
+
+def test_undo_never_reaches_a_decision_from_a_screen_that_does_not_show_it(person, workspace):
+    accept(workspace, proposed(workspace)["Aster Boil 2"], "Ada")
+    person.opens(workspace.root)
+    for name in ("Sources", "Quality", "Settings", "Boards", "Publishing"):
+        person.goes_to(name).undo()
+    assert list(rows(workspace)) == ["Aster Boil 2"]
+    person.goes_to("Catalogue").undo()
+    assert rows(workspace) == {}
+
+
+def test_work_apart_gets_its_keywords_and_its_death_is_told(person, root):
+    work, heard = person.opens(root).context.work, []
+    work.query(apart(int, "11", base=2), heard.append)
+    person.waits_until(lambda: heard)
+    work.query(apart(signal.raise_signal, signal.SIGKILL), heard.append, failed=heard.append)
+    person.waits_until(lambda: len(heard) == 2)
+    assert heard == [3, "The work stopped before it had finished. Try again."]

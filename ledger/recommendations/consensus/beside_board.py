@@ -53,6 +53,6 @@ def beside_board(workspace: Workspace, consensus: Consensus, result: "BoardResul
 
 
 def _place(product: "ProductResult") -> str:
-    if product.rank:
-        return f"Rank {product.rank}"
+    if product.rank_range:
+        return f"Rank {words.places(product.rank_range)}"
     return "No score" if product.eligibility == "eligible" else words.ELIGIBILITY[product.eligibility]

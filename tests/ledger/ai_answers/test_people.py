@@ -115,6 +115,11 @@ def test_an_alias_that_no_answer_uses_is_not_sealed(workspace, assistant):
     assert "Members-only" not in (workspace.root / measurement.sealed_as).read_text(encoding="utf-8")
 
 
+def test_no_order_is_printed_that_the_evidence_does_not_carry():
+    [voices] = three_voices([BoardStanding("A", 80, 1, "eligible", False, (1, 2))], [], []).products
+    assert voices.measured == "Rank 1 to 2, score 80.0"
+
+
 def test_where_the_three_voices_part_is_said_as_fact():
     standings = [
         BoardStanding("A", 80, 1, "eligible", True),
