@@ -34,11 +34,11 @@ def propose(
     """Store what a reader found, and return how many questions are new."""
     on_page = select(Proposal).where(Proposal.page_id == capture.page_id, Proposal.state != "retired")
     earlier = [proposal for proposal in session.exec(on_page) if proposal.change != "interest"]
-    untouched = [proposal for proposal in earlier if proposal.state == "open" and proposal.row_id is None]
+    untouched = {each.id: each for each in earlier if each.state == "open" and each.row_id is None}
     rows = session.exec(
         select(Row).where(Row.page_id == capture.page_id, col(Row.in_force) | col(Row.ended).is_not(None))
     )
-    settled: list[Recommendation] = [*(proposal for proposal in earlier if proposal not in untouched), *rows]
+    settled: list[Recommendation] = [*(proposal for proposal in earlier if proposal.id not in untouched), *rows]
     found, posters = [each.product for each in findings], {block.poster for block in document.blocks if block.poster}
     findings = with_page_facts(_in_catalogue_words(session, findings), document)
     category = _give_category(session.get_one(Page, capture.page_id), findings, has_decisions=bool(settled))
@@ -50,9 +50,9 @@ def propose(
 
     new = 0
     for finding in findings:
-        same = next((proposal for proposal in untouched if is_about(proposal, finding)), None)
+        same = next((proposal for proposal in untouched.values() if is_about(proposal, finding)), None)
         if same:
-            untouched.remove(same)
+            del untouched[same.id]
         elif any(is_about(known, finding) for known in settled):
             continue
         new += same is None
@@ -65,7 +65,7 @@ def propose(
         session.flush()
         for run_id in finding.run_ids:
             session.merge(ProposalRun(proposal_id=proposal.id, run_id=run_id))
-    for proposal in untouched if complete else ():
+    for proposal in untouched.values() if complete else ():
         if _is_outdated(proposal, capture, document, model):
             proposal.state = "retired"
     return new
