@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QEventLoop, QTimer
+from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QApplication, QDialog
 
 from desktop import theme
@@ -77,6 +78,7 @@ def draw_dialogs(launcher, folder):
 def main(folder=None):
     application = QApplication([])
     theme.follow_system(application)
+    QCursor.setPos(0, 0)  # or whatever lies under it is drawn as pointed at
     with scratch() as place:
         remember(checker="Sample checker")
         create_sample(place / "sample", now().date())
