@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from desktop.editing.entries import CorrectEntry, RetractEntry
     from ledger.boards.editing.fields import Kind
 
+_PART_TO_EDIT = {"candidates": "candidates", "eligibility": "candidates", "inseparable": "metrics"}
+
 
 class Editing:
     def __init__(self, context: Context, parent: QWidget) -> None:
@@ -87,18 +89,18 @@ class Editing:
 
         PriceSheetDialog(self._context, self._parent, board_id).open()
 
-    def settle(self, board_id: str, task: NextStep) -> None:
-        match task.remedy:
+    def settle(self, board_id: str, step: NextStep) -> None:
+        match step.remedy:
             case "add_measurement":
-                self.add("evidence", board_id, task.product, task.metric)
+                self.add("evidence", board_id, step.product, step.metric)
             case "add_price":
-                self.add("prices", board_id, task.product)
+                self.add("prices", board_id, step.product)
             case "correct_price":
-                self.correct("prices", task.price_id or "")
+                self.correct("prices", step.price_id or "")
             case "verify_prices":
                 self.verify_prices(board_id)
             case "edit_board":
-                self.edit_board(board_id)
+                self.edit_board(board_id, _PART_TO_EDIT.get(step.kind, "title"))
             case unknown:
                 assert_never(unknown)
 

@@ -66,7 +66,7 @@ class VerdictCard(Card):
         self.reasons.hide()
         self.setAccessibleName("Verdict")
         self._watch, self._open_tab = watch, open_tab
-        self._task: NextStep | None = None  # the next step, unless that is in the test plan
+        self._step: NextStep | None = None  # the next step, unless that is in the test plan
         watch.changed.connect(self._display)
         watch.followed.connect(self._display_follow_up)
 
@@ -107,10 +107,10 @@ class VerdictCard(Card):
         self.notes.show_text(found.robustness.note or "")
 
     def _display_next_step(self, shown: ShownBoard, found: FollowUp | None) -> None:
-        task = next(iter(shown.result.verdict.to_settle), None)
-        self.remedy.setVisible(task is not None)
-        if task and task.kind == "margin" and (found is None or found.plan):
-            self._task = None
+        step = next(iter(shown.result.verdict.to_settle), None)
+        self.remedy.setVisible(step is not None)
+        if step and step.kind == "margin" and (found is None or found.plan):
+            self._step = None
             self.remedy.setText("See the plan")
             if found and found.plan:
                 self.next_step.setMinimumHeight(0)
@@ -121,10 +121,10 @@ class VerdictCard(Card):
                 self.next_step.setMinimumHeight(self.next_step.height() if self.next_step.isVisible() else 0)
                 self.next_step.show_text("Working out what would settle it…")
         else:
-            self._task = task
+            self._step = step
             self.next_step.setMinimumHeight(0)
-            self.next_step.show_text(self._watch.worded(f"Next: {task.text}") if task else "")
-            self.remedy.setText(f"{words.REMEDY[task.remedy]}…" if task else "")
+            self.next_step.show_text(self._watch.worded(f"Next: {step.text}") if step else "")
+            self.remedy.setText(f"{words.REMEDY[step.remedy]}…" if step else "")
 
     def _unfold(self) -> None:
         self.reasons.setVisible(self.why.isChecked())
@@ -141,7 +141,7 @@ class VerdictCard(Card):
             self._watch.evidence_wanted.emit(shown.subjects_of(leader, *rivals))
 
     def _settle(self) -> None:
-        if self._task:
-            self._watch.editing.settle(self._watch.view.board_id, self._task)
+        if self._step:
+            self._watch.editing.settle(self._watch.view.board_id, self._step)
         else:
             self._open_tab("Plan")

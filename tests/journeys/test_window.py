@@ -39,6 +39,14 @@ def test_first_steps_lead_to_a_board_too(person, root):
     person.opens(root).help.show_first_steps()
     person.dialog.board.click()
     assert (person.window.sidebar.chosen, person.dialog.windowTitle()) == ("Boards", "New board")
+    person.types("Kettles")
+    person.presses("Tab")
+    person.types("Boil water")
+    person.presses("Ctrl+Return")
+    verdict = person.window.current.page.verdict
+    person.waits_until(lambda: "Add a candidate" in verdict.next_step.text())
+    verdict.remedy.click()
+    assert person.dialog.candidates.add_button.isVisible()
 
 
 def test_every_control_has_a_name_and_no_label_takes_markup(person, workspace):

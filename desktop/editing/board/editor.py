@@ -32,7 +32,7 @@ from ledger.boards.editing.boards import FormRefusal, OpenBoard, create_board, s
 from ledger.errors import Refusal, explain
 
 _HINTS = {
-    "title": "Such as Electric kettles for a small office",
+    "title": "Such as Speech to text for interviews",
     "job": "What the buyer needs done",
     "workload.unit": "Such as audio hour",
     "workload.meters": "Such as 1M output tokens = 0.25",
@@ -100,7 +100,10 @@ class BoardEditor(BoardFilesDialog):
         self.boxes["title"].setFocus()
 
     def turn_to(self, name: str) -> None:
-        """To the tab that has this box, with the focus in it."""
+        """To the tab that has this list, or this box, with the focus in it."""
+        if name not in self.boxes:
+            self.tabs.setCurrentIndex(_TAB_OF[name])
+            return
         box = self.boxes[name]
         for place in range(self.tabs.count()):
             if isinstance(page := self.tabs.widget(place), QScrollArea) and page.isAncestorOf(box):
