@@ -37,8 +37,8 @@ def board_json(
         "notes": [robustness.note] if robustness.note else [],
         "valid_until": iso(outlook.valid_until) if outlook.valid_until else None,
         "to_settle": [
-            {"kind": task.kind, "product": task.product, "metric": task.metric, "text": task.text}
-            for task in verdict.to_settle
+            {"kind": step.kind, "product": step.product, "metric": step.metric, "text": step.text}
+            for step in verdict.to_settle
         ],
         "currency": result.board.currency,
         "products": [_product(product) for product in result.products],

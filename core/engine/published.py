@@ -38,8 +38,8 @@ def published_json(
     result: BoardResult, outlook: Outlook, robustness: Robustness, plan: Plan | None, rankings: Sequence[Rankings] = ()
 ) -> Json:
     whole, verdict, board = board_json(result, outlook, robustness, plan), result.verdict, result.board
-    for entry, task in zip(whole["to_settle"], verdict.to_settle, strict=True):
-        entry |= {"rival": task.rival, "figures": _figures(task.figures)}
+    for entry, step in zip(whole["to_settle"], verdict.to_settle, strict=True):
+        entry |= {"rival": step.rival, "figures": _figures(step.figures)}
     for entry, product in zip(whole["products"], result.products, strict=True):
         _complete(entry, product, board)
     for lead in whole["head_to_head"]:

@@ -14,13 +14,13 @@ if TYPE_CHECKING:
         Condition,
         Eligibility,
         IntervalBasis,
+        NextStepKind,
         Obstacle,
         Outcome,
         Reason,
         Remedy,
         Status,
         StepKind,
-        TaskKind,
         Unit,
     )
     from core.files.faults import Fault
@@ -186,7 +186,7 @@ class Check:
 
 @dataclass(frozen=True, slots=True)
 class NextStep:
-    kind: TaskKind
+    kind: NextStepKind
     product: str | None
     metric: str | None
     text: str

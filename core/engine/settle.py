@@ -17,13 +17,13 @@ def to_settle(
         return ()
     if leader is None:
         return tuple(_to_find_a_competitor(board, products))
-    # A task that is wanted for two reasons keeps its earlier, more useful place.
+    # A step that is wanted for two reasons keeps its earlier, more useful place.
     return tuple(dict.fromkeys(_to_find_a_best(board, leader, unbeaten_by(leader, products, board.method))))
 
 
-def beside_the_plan(tasks: Sequence[NextStep], plan: Plan | None) -> list[NextStep]:
+def beside_the_plan(steps: Sequence[NextStep], plan: Plan | None) -> list[NextStep]:
     """A plan stands in for "test further", which it may find to be of no use."""
-    return [task for task in tasks if not (plan and task.kind == "margin")]
+    return [step for step in steps if not (plan and step.kind == "margin")]
 
 
 def unbeaten_by(leader: ProductResult, products: Sequence[ProductResult], method: int) -> list[ProductResult]:

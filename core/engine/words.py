@@ -11,7 +11,7 @@ BoundsKind = Literal["missing", "ci95", "tolerance", "unknown", "sensitivity_ran
 IntervalBasis = Literal["observations", "stated", "source_tolerance"]
 Outcome = Literal["qualifies", "unknown", "fails"]
 Condition = Literal["margin", "evidence", "price", "floor"]
-TaskKind = Literal["origin", "price", "eligibility", "margin", "floor", "inseparable", "candidates"]
+NextStepKind = Literal["origin", "price", "eligibility", "margin", "floor", "inseparable", "candidates"]
 StepKind = Literal["samples", "gaps", "origins"]
 Unit = Literal["sample", "rater", "item", "test", "origin"]
 Obstacle = Literal["equal", "origins", "no_samples", "one_origin"]
@@ -52,7 +52,7 @@ CONDITION: dict[Condition, str] = {
     "price": "Fresh price",
     "floor": "Good enough",
 }
-TASK: dict[TaskKind, str] = {
+STEP: dict[NextStepKind, str] = {
     "origin": "Find evidence",
     "price": "Verify a price",
     "eligibility": "Confirm eligibility",

@@ -75,7 +75,7 @@ class Shadow:
             "as_of": stamp(self._now),
             "leader": leader and leader.product,
             "checks": self._checks(leader, nearest) if leader else [],
-            "to_settle": [self._task(task) for task in claimed["to_settle"]],
+            "to_settle": [self._step(step) for step in claimed["to_settle"]],
             "valid_until": next((each["last_instant"] for each in outlook if each["changes_verdict"]), None),
             "products": product_figures(entrants),
             "evidence": [row for entrant in entrants for row in row_figures(entrant)],
@@ -129,9 +129,9 @@ class Shadow:
 
         return plan_figures(claimed, self._board, self._entrants, self._lines_of)
 
-    def _task(self, task: Figures) -> Figures:
-        own, rival = self._entrants.get(task["product"]), self._entrants.get(task["rival"])
-        metric = next((metric for metric in self._board.metrics if metric.id == task["metric"]), None)
+    def _step(self, step: Figures) -> Figures:
+        own, rival = self._entrants.get(step["product"]), self._entrants.get(step["rival"])
+        metric = next((metric for metric in self._board.metrics if metric.id == step["metric"]), None)
         known = {}
         if metric:
             known["open_points"] = 100 * written(metric.weight)
@@ -142,7 +142,7 @@ class Shadow:
             if metric and metric.weight:  # which snapshots of the first edition state
                 scale = abs(written(metric.sufficient) - written(metric.unacceptable))
                 known["narrowing"] = scale * known["shortfall"] / known["open_points"]
-        return {"figures": {name: float(known[name]) for name in task["figures"] if name in known}}
+        return {"figures": {name: float(known[name]) for name in step["figures"] if name in known}}
 
     def _outlook(self) -> Iterator[Figures]:
         moves: dict[datetime, list[Standing]] = defaultdict(list)

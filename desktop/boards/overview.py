@@ -88,10 +88,10 @@ class Overview(QWidget):
             "Work list",
             [
                 Column("Board", lambda each: words.listed(list(each.boards.values()), 3), 15),
-                Column("Work", lambda each: words.TASK[each.task.kind], 11),
-                Column("Next step", lambda each: each.task.text),
+                Column("Work", lambda each: words.STEP[each.step.kind], 11),
+                Column("Next step", lambda each: each.step.text),
             ],
-            lambda each: editing.settle(next(iter(each.boards)), each.task),
+            lambda each: editing.settle(next(iter(each.boards)), each.step),
         )
         self.work.moved.connect(self._name_the_remedy)
         self.files = Sentences[Trouble](
@@ -206,7 +206,7 @@ class Overview(QWidget):
     def _name_the_remedy(self) -> None:
         chosen = self.work.current()
         self.remedy.setVisible(chosen is not None)
-        self.remedy.setText(f"{words.REMEDY[chosen.task.remedy]}…" if chosen else "")
+        self.remedy.setText(f"{words.REMEDY[chosen.step.remedy]}…" if chosen else "")
 
     def _offer_cures(self) -> None:
         chosen = self.files.current()

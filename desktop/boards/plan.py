@@ -1,4 +1,4 @@
-"""What would settle a board: its tasks, and the tests worth making, with their chances and costs."""
+"""What would settle a board: its next steps, and the tests worth making, with their chances and costs."""
 
 from collections.abc import Callable
 from decimal import Decimal
@@ -57,13 +57,13 @@ class PlanTab(TableTab[PlanLine]):
         if found is None and shown.view.board_id == self._board_id:
             return  # the new plan follows at once, and a rate may be half typed
         plan, rates = found.plan if found else None, costs_of_testing(board)
-        tasks = [self._task(task) for task in beside_the_plan(verdict.to_settle, plan)]
+        lacking = [self._line_for(step) for step in beside_the_plan(verdict.to_settle, plan)]
         steps = [self._step(*each, board.currency) for each in cheapest_first(plan, rates)] if plan else []
         footer = "Cheapest test first. Chances are simulated from this board's rows, and take its prices as checked."
         otherwise = "Nothing to settle", f"{self.watch.name(verdict.best or '')} passes all four checks."
         if not verdict.best:
             otherwise = "No test is likely to settle it", "Publish the shortlist, or add a metric that divides it."
-        self.fill([*tasks, *steps], footer if steps else "The most useful comes first.", otherwise)
+        self.fill([*lacking, *steps], footer if steps else "The most useful comes first.", otherwise)
         self.obstacle.show_text(self.watch.worded((plan and plan.text) or ""))
         units = {unit for step in (plan.steps if plan else ()) for unit, count in step.amounts if count}
         self._rates.setVisible(bool(units))
@@ -75,9 +75,9 @@ class PlanTab(TableTab[PlanLine]):
         self._board_id = shown.view.board_id
         self._name_the_remedy()
 
-    def _task(self, task: NextStep) -> PlanLine:
-        begin = partial(self.watch.editing.settle, self.watch.view.board_id, task)
-        return PlanLine(task.text, "", "", words.REMEDY[task.remedy], begin)
+    def _line_for(self, step: NextStep) -> PlanLine:
+        begin = partial(self.watch.editing.settle, self.watch.view.board_id, step)
+        return PlanLine(step.text, "", "", words.REMEDY[step.remedy], begin)
 
     def _step(self, step: PlanStep, cost: Decimal | None, currency: str) -> PlanLine:
         editing, board_id = self.watch.editing, self.watch.view.board_id

@@ -70,11 +70,11 @@ def _print_verdict(result: BoardResult, outlook: Outlook, robustness: Robustness
 
 def _print_plan(result: BoardResult, plan: Plan | None) -> None:
 
-    tasks = beside_the_plan(result.verdict.to_settle, plan)
-    if tasks:
+    steps = beside_the_plan(result.verdict.to_settle, plan)
+    if steps:
         say("\nTo settle it")
-    for number, task in enumerate(tasks, start=1):
-        say(f"{number:2}. {task.text}")
+    for number, step in enumerate(steps, start=1):
+        say(f"{number:2}. {step.text}")
     if plan is None:
         return
     say("\nTest plan")

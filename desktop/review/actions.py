@@ -67,7 +67,7 @@ class Actions(QObject):
 
     @_by_a_named_checker
     def park(self) -> None:
-        if (item := self._answerable()) and item.task == "decide":
+        if (item := self._answerable()) and item.question == "decide":
             park = partial(decide.park, self._workspace, item.proposal.id, self.context.checker)
             self._decide(park, partial(self._desk.advance, keep_amendments=True))
 
@@ -77,7 +77,7 @@ class Actions(QObject):
         if sheet is None or item is None or not item.can_be_edited:
             return
         names, scope = sheet.own_fields(item), ""
-        if item.task != "decide":
+        if item.question != "decide":
             names = list(OWN_FIELDS)
         elif item.proposal.change == "interest":
             scope = _WHOLE_PAGE
@@ -146,7 +146,7 @@ class Actions(QObject):
     @_by_a_named_checker
     def reject_rest(self) -> None:
         asked = self._desk.sheet.asked if self._desk.sheet else []
-        if rest := [item.proposal for item in asked if item.task == "decide" and not item.proposal.change]:
+        if rest := [item.proposal for item in asked if item.question == "decide" and not item.proposal.change]:
             reject_all = partial(decide.reject_all, self._workspace, [each.id for each in rest], self.context.checker)
             dialogs.ask_bulk_reject(
                 self._screen, rest, lambda reason: self._decide(partial(reject_all, reason), self._desk.advance)
@@ -188,9 +188,9 @@ class Actions(QObject):
 
     def _answerable(self) -> Item | None:
         item = self._desk.item
-        if item and item.task is None:
+        if item and item.question is None:
             self.context.told.emit("This one is decided. U undoes your last decision; the Ledger corrects a row.")
-        return item if item and item.task else None
+        return item if item and item.question else None
 
     def _begin(self, edit: Edit, field: str = "") -> None:
         self._editor.begin(edit)

@@ -80,8 +80,8 @@ class ProposalCard(QWidget):
         self.accept.setText(f"{accept}  A")
         self.reject.setText(f"{reject}  R")
         self.park.setText("Unpark  P" if item.state == "parked" else "Park  P")
-        self._actions.setEnabled(item.task is not None)
-        self.park.setEnabled(item.task == "decide")
+        self._actions.setEnabled(item.question is not None)
+        self.park.setEnabled(item.question == "decide")
         self.edit.setEnabled(proposal.change != "gone")
         self._reasons.setVisible(proposal.change is None)
 

@@ -21,9 +21,9 @@ def mark_for(item: Item) -> tuple[str, Tone]:
 
 
 def heading_for(item: Item) -> tuple[str, Tone]:
-    if item.task == "second_check":
+    if item.question == "second_check":
         return "Second check", "accent"
-    if item.task == "settle":
+    if item.question == "settle":
         return "Checkers disagree", "warn"
     if item.state == "open" and item.proposal.disputed:
         return "Disputed", "warn"

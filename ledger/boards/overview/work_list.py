@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from core.engine.planning.wording import advice, next_test
 from core.engine.results import BoardResult, NextStep, Plan
-from core.engine.words import TASK, Remedy
+from core.engine.words import STEP, Remedy
 from core.files.inert import inert_csv, inert_xlsx
 from core.files.system_errors import cause_of
 from core.files.text import write_atomically
@@ -20,16 +20,16 @@ from ledger.workspace.manifest import read_manifest
 
 
 class Work(NamedTuple):
-    task: NextStep
+    step: NextStep
     boards: dict[str, str]  # titles by id, of each board that asks for it
 
 
 def work_list(results: Iterable[BoardResult], prospects: Mapping[str, Prospect]) -> list[Work]:
-    """Each board's most useful task comes before any board's second. A task that several share appears once."""
+    """Each board's most useful step comes before any board's second. A step that several share appears once."""
     found: dict[NextStep, Work] = {}
-    placed = [(place, result, task) for result in results for place, task in enumerate(_tasks(result, prospects))]
-    for _, result, task in sorted(placed, key=lambda each: each[0]):
-        found.setdefault(task, Work(task, {})).boards[result.board_id] = result.title
+    placed = [(place, result, step) for result in results for place, step in enumerate(_steps(result, prospects))]
+    for _, result, step in sorted(placed, key=lambda each: each[0]):
+        found.setdefault(step, Work(step, {})).boards[result.board_id] = result.title
     return list(found.values())
 
 
@@ -39,9 +39,9 @@ def export_work(workspace: BoardWorkspace, work: Sequence[Work], path: Path) -> 
     if ending not in (".csv", ".xlsx"):
         raise Refusal("The file's name must end in .csv or .xlsx.")
     rows = [["order", "boards", "work", "product", "metric", "task"]]
-    for number, (task, boards) in enumerate(work, start=1):
+    for number, (step, boards) in enumerate(work, start=1):
         rows.append(
-            [str(number), "; ".join(boards.values()), TASK[task.kind], task.product or "", task.metric or "", task.text]
+            [str(number), "; ".join(boards.values()), STEP[step.kind], step.product or "", step.metric or "", step.text]
         )
     if sample:
         rows = [["sample", *rows[0]], *(["SAMPLE", *cells] for cells in rows[1:])]
@@ -50,20 +50,22 @@ def export_work(workspace: BoardWorkspace, work: Sequence[Work], path: Path) -> 
         write_atomically(path, content)
     except OSError as error:
         raise Refusal(f"{path} could not be written: {cause_of(error)}.") from error
-    return f"Exported {counted(len(work), 'task')} to {path.name}"
+    return f"Exported {counted(len(work), 'next step')} to {path.name}"
 
 
-def _tasks(result: BoardResult, prospects: Mapping[str, Prospect]) -> list[NextStep]:
+def _steps(result: BoardResult, prospects: Mapping[str, Prospect]) -> list[NextStep]:
     """A plan's advice takes the place of every "test further"."""
     plan = prospects[result.board_id].plan if result.board_id in prospects else None
-    tasks = result.verdict.to_settle
-    return list(dict.fromkeys(_advised(plan, result.board) if plan and t.kind == "margin" else t for t in tasks))
+    steps = result.verdict.to_settle
+    return list(
+        dict.fromkeys(_advised(plan, result.board) if plan and each.kind == "margin" else each for each in steps)
+    )
 
 
 def _advised(plan: Plan, board: Board) -> NextStep:
     rates = costs_of_testing(board)
-    step, text = next_test(plan, rates), advice(plan, rates)
-    if step is None:
+    test, text = next_test(plan, rates), advice(plan, rates)
+    if test is None:
         return NextStep("inseparable", plan.products[0], None, text, "edit_board")
-    remedy: Remedy = "add_measurement" if step.method == board.method else "edit_board"
-    return NextStep("margin", plan.products[0], step.metrics[0], text, remedy)
+    remedy: Remedy = "add_measurement" if test.method == board.method else "edit_board"
+    return NextStep("margin", plan.products[0], test.metrics[0], text, remedy)

@@ -61,7 +61,7 @@ class Desk:
             self._lease([page_id])
         self.sheet = read or open_sheet(self._workspace, page_id, self.wanted)
         for item in self.sheet.items:
-            item.taken = self._taken.get(_question(item), [])
+            item.taken = self._taken.get(_identity(item), [])
         if page_id not in self.counts:
             self.order = [*self.order[: max(self.position, 0)], page_id, *self.order[max(self.position, 0) :]]
         self.position = self.order.index(page_id)
@@ -84,7 +84,7 @@ class Desk:
             self._leave_page(self.sheet.page.id, self._read_before_sign_off())
             return
         if self.item and self.item.taken and not keep_amendments:
-            self._taken.pop(_question(self.item), None)
+            self._taken.pop(_identity(self.item), None)
         passed = self._passed(self.sheet)
         self.open(self.sheet.page.id)
         self._go_past(self.sheet, passed)
@@ -95,7 +95,7 @@ class Desk:
         A plain verdict changes nothing else on the page, so the next proposal is ready without reading it again.
         """
         sheet, item = self.sheet, self.item
-        if sheet is None or item is None or item.task != "decide" or item.taken or item.proposal.change:
+        if sheet is None or item is None or item.question != "decide" or item.taken or item.proposal.change:
             self.advance()
             return
         item.note_verdict(reject_reason)
@@ -108,7 +108,7 @@ class Desk:
         if item is None or not item.can_be_edited or item.proposal.change == "interest":
             raise Refusal("There is no proposal in view to give this to. M adds a row for it.")
         if with_text(item.amended, selected["field"], selected["text"]) != item.amended:
-            item.taken = self._taken[_question(item)] = [*item.taken, selected]
+            item.taken = self._taken[_identity(item)] = [*item.taken, selected]
 
     def take_back(self) -> bool:
         """Drop the last amendment of the proposal in view, if it has one."""
@@ -178,5 +178,5 @@ class Desk:
         return self._leased
 
 
-def _question(item: Item) -> object:
-    return item.proposal.id, item.proposal.capture_id, item.task
+def _identity(item: Item) -> object:
+    return item.proposal.id, item.proposal.capture_id, item.question

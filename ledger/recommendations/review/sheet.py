@@ -33,7 +33,7 @@ class Item:
     proposal: Proposal
     fields: Fields
     state: str  # the proposal's, or "unknown" while a second check must not learn it
-    task: Question | None = None
+    question: Question | None = None
     asked: bool = False  # whether the view asks about it
     notes: list[Note] = field(default_factory=list)
     change: Recheck | None = None
@@ -61,7 +61,7 @@ class Item:
 
     @property
     def can_be_edited(self) -> bool:
-        return self.task is not None and self.proposal.change != "gone"
+        return self.question is not None and self.proposal.change != "gone"
 
     @property
     def outcome(self) -> str:
@@ -79,7 +79,7 @@ class Item:
         """One that is already stored."""
         self.state = self.proposal.state = "rejected" if reject_reason else "accepted"
         self.proposal.reject_reason = reject_reason
-        self.task, self.asked = None, False
+        self.question, self.asked = None, False
 
 
 @dataclass
@@ -125,7 +125,7 @@ def open_sheet(workspace: Workspace, page_id: int, wanted: Filter) -> Sheet:
         page = session.get_one(Page, page_id)
         found = session.exec(_proposals(wanted), params=on_page).all()
         items = [_item(session, page, proposal, check, bool(asked), wanted) for proposal, check, asked in found]
-        if edited := {item.proposal.id: item for item in items if item.proposal.edited and item.task is None}:
+        if edited := {item.proposal.id: item for item in items if item.proposal.edited and item.question is None}:
             for row in session.exec(_ENTERED, params={"page": page_id, "proposals": list(edited)}):
                 edited[row.proposal_id or 0].fields = Fields.of(row, row)  # or the edit would seem to be lost
         notes = session.exec(_NOTES, params=on_page).all()
@@ -151,9 +151,9 @@ def give_verdict(workspace: Workspace, item: Item, checker: str, verdict: Fields
     proposal_id = item.proposal.id
     if verdict is None and item.taken:
         verdict = item.amended
-    if item.task == "second_check":
+    if item.question == "second_check":
         return second_checks.answer(workspace, proposal_id, checker, verdict or item.fields)
-    if item.task == "settle":
+    if item.question == "settle":
         return second_checks.settle(workspace, proposal_id, checker, verdict or item.fields)
     if isinstance(verdict, str):
         return decide.reject(workspace, proposal_id, checker, verdict)
@@ -187,11 +187,11 @@ def _item(
     item = Item(proposal, decide.fields_of(session, proposal, page), proposal.state, asked=asked)
     item.warnings = proposal.warnings
     if proposal.state in UNDECIDED:
-        item.task = "decide"
+        item.question = "decide"
     elif check and check.state == "waiting" and check.first_checker.casefold() != wanted.checker.casefold():
-        item.state, item.task = "unknown", "second_check"
+        item.state, item.question = "unknown", "second_check"
     elif check and check.state == "disputed":
-        item.task = "settle"
+        item.question = "settle"
         verdicts = [(check.first_checker, check.first_verdict), (check.second_checker, check.second_verdict)]
         item.verdicts = [f"{checker} {second_checks.in_words(verdict)}." for checker, verdict in verdicts]
         accepted = next(verdict for _, verdict in verdicts if verdict["accepted"])

@@ -77,7 +77,7 @@ def test_the_work_list_takes_turns_merges_shared_tasks_and_exports_inert_cells(t
     write(tmp_path, "boards/one.toml", board(["=1+1"], title="One"))
     write(tmp_path, "boards/two.toml", board(["=1+1"], title="Two", metrics=[metric("n")]))
     work = work_list(BoardWorkspace(tmp_path).scorer.score_all(NOW), {})
-    assert [(each.task.remedy, each.task.metric, list(each.boards)) for each in work] == [
+    assert [(each.step.remedy, each.step.metric, list(each.boards)) for each in work] == [
         ("add_measurement", "m", ["one"]),
         ("add_measurement", "n", ["two"]),
         ("add_price", None, ["one", "two"]),
@@ -169,4 +169,4 @@ def test_the_work_list_gives_the_plans_advice_in_place_of_testing_further(tmp_pa
     write(tmp_path, "prices/base.jsonl", [each | {"verified_at": today} for each in priced(*"ac")])
     workspace = BoardWorkspace(tmp_path)
     [work] = work_list(workspace.scorer.score_all(datetime.now(UTC)), finished(prospects(workspace)))
-    assert (work.task.kind, work.task.remedy, words in work.task.text) == (kind, remedy, True)
+    assert (work.step.kind, work.step.remedy, words in work.step.text) == (kind, remedy, True)

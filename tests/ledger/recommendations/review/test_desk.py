@@ -13,7 +13,7 @@ from tests.support.pages import pages_to_check, proposed
 
 
 def as_shown(sheet):
-    items = [(each.proposal.model_dump(), each.fields, each.outcome, each.task, each.asked) for each in sheet.items]
+    items = [(each.proposal.model_dump(), each.fields, each.outcome, each.question, each.asked) for each in sheet.items]
     return items, sheet.is_confirmed, sheet.awaits_sign_off
 
 
