@@ -147,7 +147,9 @@ class _Handler(BaseHTTPRequestHandler):
     server: _Server
 
     def do_GET(self) -> None:
-        body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        body = self.rfile.read(length := int(self.headers.get("Content-Length", 0)))
+        if len(body) < length or (self.command == "POST" and not length):
+            return  # the client was killed while it asked
         self.server.answer(Request(self.command, self.path, self.headers, body, self.connection, self.server.closing))
 
     do_HEAD = do_POST = do_CONNECT = do_GET
