@@ -8,7 +8,7 @@ from functools import partial
 from typing import Self
 
 from allowlist.addresses import Resolver, check_addresses, literal_address, look_up, names_loopback, system_resolver
-from allowlist.errors import FetchError, Refused
+from allowlist.errors import FetchError, Refused, TooLarge
 from allowlist.limits import Limits, TimeBudget
 from allowlist.pacing import Clock, HostQueues
 from allowlist.policy import Policy, Site
@@ -101,12 +101,14 @@ class Fetcher:
                 reply = self._hop(target, policy, conditions, budget)
             except Refused as error:
                 message = f"The page redirects elsewhere. {error}"
-                raise type(error)(message, transient=error.transient, retry_after=error.retry_after) from error
+                raise type(error)(
+                    message, transient=error.transient, retry_after=error.retry_after, status=error.status
+                ) from error
 
         if not (reply.is_success or (reply.status == 304 and conditions)):
             raise reply.status_error()
         if reply.cut_short:
-            raise FetchError(f"The page is too large: the limit is {self._limits.body_bytes / 1e6:g} MB.")
+            raise TooLarge(f"The page is too large: the limit is {self._limits.body_bytes / 1e6:g} MB.")
         return Fetched(str(start), str(reply.url), reply.status, reply.headers, reply.body, tuple(redirects))
 
     def _hop(self, url: Url, policy: Policy, conditions: Mapping[str, str], budget: TimeBudget) -> Reply:

@@ -76,6 +76,7 @@ class Reply:
             f"{self.url.host} {_STATUS_CAUSES.get(self.status, general)} (HTTP {self.status}).",
             transient=self.status in _TRANSIENT_STATUSES,
             retry_after=self.retry_after,
+            status=self.status,
         )
 
 

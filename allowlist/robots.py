@@ -109,5 +109,6 @@ def _download(page: Url, site: Site, policy: Policy, get: Get) -> str:
             f"{reply.status_error()} Nothing is fetched from it until its robots.txt can be read.",
             transient=True,
             retry_after=reply.retry_after,
+            status=reply.status,
         )
     return ""  # The RFC counts any other status, and a redirect too many, as having no rules.

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from sqlmodel import col, select
 
-from allowlist.errors import FetchError, NotAllowed, Refused
+from allowlist.errors import FetchError, NotAllowed, Refused, TooLarge
 from core.records.source import Source
 from ledger.boards.definition_rating.dossier import Dossier
 from ledger.boards.definition_rating.rules import Outages, Reach
@@ -94,18 +94,18 @@ def _ask(workspace: Workspace, fetcher: "Fetcher", source: Source, *, may_retry:
     started = time.monotonic()
     try:
         fetcher.fetch(source.url or "", workspace.permissions.policy)
+    except TooLarge:
+        pass
     except FetchError as error:
         # A rule of ours, or of its robots.txt, says nothing against a source.
         if isinstance(error, Refused) and not error.transient:
             return Reach(None, f"not checked. {error}")
-        if str(error).startswith("The page is too large"):
-            return Reach(True)
         if may_retry and error.transient and not error.retry_after and time.monotonic() - started < _SLOW_FAILURE:
             time.sleep(_PAUSE)
             return _ask(workspace, fetcher, source, may_retry=False)
-        if "(HTTP 429)" in str(error):  # it is there, and only busy
+        if error.status == 429:  # it is there, and only busy
             return Reach(None, f"{_FOR_NOW}{error}")
-        if error.transient or "(HTTP 5" in str(error):
+        if error.transient or (error.status or 0) >= 500:
             return Reach(None, f"{_FOR_NOW}{error}", is_outage=True)
         return Reach(False, str(error))
     return Reach(True)
