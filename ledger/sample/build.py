@@ -10,7 +10,6 @@ from sqlalchemy import func, update
 from sqlmodel import col
 
 from core.files.text import write_atomically
-from core.records.source import RightsStatus
 from ledger.errors import Refusal
 from ledger.recommendations.pages.add import add_pages
 from ledger.recommendations.pages.lists import Wanted
@@ -22,12 +21,7 @@ from ledger.workspace.store.tables import Capture, Page, now
 from ledger.workspace.workspace import Workspace
 
 _STATE = f"{LOCAL}/sample.json"
-_SITES: dict[str, tuple[str, RightsStatus]] = {
-    "/kitchen/": ("sample-kitchen", "attribution"),
-    "/home/": ("sample-home", "cleared"),
-    "/audio/": ("sample-audio", "facts-only"),
-    "/juniper/": ("sample-juniper", "private"),
-}
+_SITES = ("kitchen", "home", "audio", "juniper")  # their sources are in the sample's register
 
 
 class _State(BaseModel):
@@ -77,7 +71,7 @@ def serving(workspace: Workspace, today: date) -> Iterator[None]:
     with site:
         port = site.server_address[1]
         if (state.port, state.boards_written_on) != (port, today):
-            allow_all(root, [Allowance(site.origin + path, *source) for path, source in _SITES.items()])
+            allow_all(root, [Allowance(f"{site.origin}/{name}/", f"sample-{name}", "private") for name in _SITES])
             if not state.port:
                 add_pages(workspace, [Wanted(site.origin + p) for p in (*PAGES, BARRED_BY_ROBOTS)], then_extract=True)
             elif state.port != port:
@@ -90,7 +84,7 @@ def _move(workspace: Workspace, old: str, new: str) -> None:
     with workspace.database.write() as session:
         for table, column in ((Page, Page.url), (Page, Page.address), (Capture, Capture.final_url)):
             session.exec(update(table).values({col(column): func.replace(column, old, new)}))
-    disallow(workspace.root, [old + path.lstrip("/") for path in _SITES])
+    disallow(workspace.root, [f"{old}{name}/" for name in _SITES])
 
 
 def _save(root: Path, state: _State) -> None:
