@@ -41,6 +41,7 @@ _WIDTHS = {
     "spelling": 14,
     "interest": 14,
     "reviewer": 11,
+    "category": 13,
     "use": 9,
 }
 

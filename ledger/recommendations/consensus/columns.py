@@ -54,21 +54,19 @@ def export_keys(columns: Sequence[str]) -> list[str]:
 def lines_by_id(workspace: Workspace, ids: Sequence[int], *, publishable: bool = False) -> dict[int, TableLine]:
     """With `publishable`, only such rows, and only what may be published of each."""
     register, named = workspace.permissions.sources, workspace.manifest.named_checkers
-    query = select(Row, Page.url, Page.sources).join(Page, col(Page.id) == Row.page_id)
+    query = select(Row, Page.url, Page.sources, Page.is_thread).join(Page, col(Page.id) == Row.page_id)
     with workspace.database.read() as session:
         found = [each for batch in in_batches(ids) for each in session.exec(query.where(col(Row.id).in_(batch)))]
         name_ids = {getattr(row, f"{kind}_id") for row, *_ in found for kind in KINDS}
         names = public_names(session, register) if publishable else main_names(session, name_ids)
     owners, lines = owners_of(register, publishable=publishable), {}
-    for row, url, sources in found:
+    for row, url, sources, is_thread in found:
         publication, source = publication_of(sources, register), strictest(sources, register)
         if publishable and publication == "none":
             continue
         fields, interests = Fields.of(row, row), interests_in(row.marks)
         cells = _cells(fields.without_quotations() if publishable and publication != "full" else fields, row, names)
-        brands = (
-            brands_of(url, register.get(source or ""), row.signals) if "vendor_author" in interests else frozenset()
-        )
+        brands = frozenset() if is_thread else brands_of(url, register.get(source or ""), row.signals)
         makes_it = is_own(cells["product"], brands) or is_own(row.product, brands)
         cells["interest"] = interest_in_words(interests, is_own_product=makes_it) or cells["interest"]
         cells["source"] = source_name(source, url, register)

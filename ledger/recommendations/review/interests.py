@@ -5,7 +5,7 @@ from collections.abc import Iterable
 INTEREST_KINDS = {
     "affiliate_link": "Affiliate links",
     "sponsored_label": "Sponsor",
-    "vendor_author": "Makes one listed",
+    "vendor_author": "Makes a listed product",
     "sells_it": "Sells it",
     "disclosed": "Discloses an interest",
 }
@@ -24,5 +24,8 @@ def interests_in(marks: int) -> tuple[str, ...]:
 
 def interest_in_words(kinds: Iterable[str], *, is_own_product: bool = False) -> str:
     """Empty if none was found."""
-    words = [INTEREST_KINDS[kind] for kind in kinds if not (is_own_product and kind == "vendor_author")]
-    return ", ".join(["Makes it"] * is_own_product + words)
+    words = {kind: INTEREST_KINDS[kind] for kind in kinds}
+    if not is_own_product:
+        return ", ".join(words.values())
+    # Without a signal that a checker has seen, only the names speak for it.
+    return ", ".join(["Makes it" if words.pop("vendor_author", None) else "Bears its name", *words.values()])
