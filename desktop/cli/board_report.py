@@ -69,7 +69,6 @@ def _print_verdict(result: BoardResult, outlook: Outlook, robustness: Robustness
 
 
 def _print_plan(result: BoardResult, plan: Plan | None) -> None:
-
     steps = beside_the_plan(result.verdict.to_settle, plan)
     if steps:
         say("\nTo settle it")
@@ -80,9 +79,9 @@ def _print_plan(result: BoardResult, plan: Plan | None) -> None:
     say("\nTest plan")
     for line in filter(None, dict.fromkeys((plan.text, None if plan.steps else advice(plan, {})))):
         say(line)
-    for step, cost in cheapest_first(plan, costs_of_testing(result.board)):
+    for test, cost in cheapest_first(plan, costs_of_testing(result.board)):
         price = "" if cost is None else f", for {words.money(cost, result.board.currency)}"
-        say(f"- {step.text}. Chance to settle it: {chance_in_words(step.chance)}{price}.")
+        say(f"- {test.text}. Chance to settle it: {chance_in_words(test.chance)}{price}.")
 
 
 def _print_comparisons(result: BoardResult) -> None:
