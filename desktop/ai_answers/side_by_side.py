@@ -1,4 +1,4 @@
-"""Side by side: what measurements support, what people recommend, what assistants recommend."""
+"""Side by side: what measurements support, what publishers recommend, what assistants recommend."""
 
 from typing import NamedTuple
 
@@ -15,8 +15,15 @@ from desktop.widgets.tables import Column
 from desktop.widgets.text import Label, Line
 from ledger.ai_answers.browse import latest_with_rates
 from ledger.ai_answers.offers import untracked_favourites
+from ledger.ai_answers.side_by_side import (
+    OUTSIDE_THE_SCORE,
+    ProductLine,
+    SideBySide,
+    picks_for,
+    side_by_side,
+    standings_of,
+)
 from ledger.ai_answers.tally import rate_in_words, rate_of
-from ledger.ai_answers.voices import OUTSIDE_THE_SCORE, ThreeVoices, Voices, picks_for, standings_of, three_voices
 from ledger.models.gate.badges import Rate
 from ledger.workspace.store.answer_tables import Measurement
 
@@ -30,19 +37,19 @@ def _tone(has_spoken: object) -> Tone:
     return "plain" if has_spoken else "muted"
 
 
-def _assistants(voices: Voices) -> str:
+def _assistants(line: ProductLine) -> str:
     """Each rate is listed beneath the table, with its model and question."""
-    return voices.assistants if len(voices.asked) <= _MOST_IN_A_CELL else f"{len(voices.asked)} rates: see below"
+    return line.assistants if len(line.asked) <= _MOST_IN_A_CELL else f"{len(line.asked)} rates: see below"
 
 
 _MOST_IN_A_CELL = 3
-_VOICES = (
-    Column[Voices]("Product", lambda each: each.product),
-    Column[Voices]("Measurements support", lambda each: each.measured, 15, lambda each: _tone(each.has_score)),
-    Column[Voices](
-        "People recommend", lambda each: each.people, 14, lambda each: _tone(each.for_it or each.against_it)
+_COLUMNS = (
+    Column[ProductLine]("Product", lambda each: each.product),
+    Column[ProductLine]("Measurements support", lambda each: each.measured, 15, lambda each: _tone(each.has_score)),
+    Column[ProductLine](
+        "Publishers recommend", lambda each: each.publishers, 14, lambda each: _tone(each.for_it or each.against_it)
     ),
-    Column[Voices]("Assistants recommend", _assistants, 19, lambda each: _tone(each.asked)),
+    Column[ProductLine]("Assistants recommend", _assistants, 19, lambda each: _tone(each.asked)),
 )
 _BEHIND = (
     Column[Behind]("Model and question", lambda each: f"{each.measurement.model}\n{each.measurement.question}"),
@@ -61,7 +68,7 @@ class SideBySideTab(AnswersTab):
         super().__init__(context)
         self._measurements: list[Measurement] = []
         self.verdict = Label(size="strong", wrap=True)
-        self.table = Sentences("Side by side", _VOICES, lambda _: self.behind.setFocus())
+        self.table = Sentences("Side by side", _COLUMNS, lambda _: self.behind.setFocus())
         self.partings = Sentences("Where they part", [Column[str]("Where they part", lambda text: text)])
         self.partings.placeholder = "Nowhere, as far as each has spoken."
         self.partings.setSelectionMode(self.partings.SelectionMode.NoSelection)
@@ -70,7 +77,7 @@ class SideBySideTab(AnswersTab):
         self._product = Line(size="strong")
         ways = (
             button("Evidence", lambda: context.screen_wanted.emit("Boards", self.board.board_id), "quiet"),
-            button("People's rows", self._open_rows, "quiet"),
+            button("Rows", self._open_rows, "quiet"),
             button("Runs…", self.behind.open_current, "quiet"),
         )
         detail = panel(column(row((self._product, 1), *ways, gap=0), (self.behind, 1), gap=2))
@@ -89,22 +96,22 @@ class SideBySideTab(AnswersTab):
                 self.body.show_empty("This board is not scored", "Its file is gone or has faults. Boards shows which.")
             return
 
-        def gather() -> tuple[ThreeVoices, list[Measurement]]:
+        def gather() -> tuple[SideBySide, list[Measurement]]:
             measurements = latest_with_rates(self.workspace, board.board_id)
             others = untracked_favourites(self.workspace, measurements, board.candidates)
             picks = picks_for(self.workspace, board.board_id, board.candidates, Names(result.board).product)
-            return three_voices(standings_of(result), picks, measurements, others), measurements
+            return side_by_side(standings_of(result), picks, measurements, others), measurements
 
         self.verdict.setText(result.verdict.sentence)
-        self.context.work.query(gather, lambda found: self._show(*found), topic="voices")
+        self.context.work.query(gather, lambda found: self._show(*found), topic="side by side")
 
-    def _show(self, voices: ThreeVoices, measurements: list[Measurement]) -> None:
+    def _show(self, found: SideBySide, measurements: list[Measurement]) -> None:
         self._measurements = measurements
-        self.table.show_records(voices.products, [each.product for each in voices.products])
-        self.partings.show_records(voices.partings)
+        self.table.show_records(found.products, [each.product for each in found.products])
+        self.partings.show_records(found.partings)
         self.partings.select(-1)
         self._show_product()
-        self.body.show_unless_empty(voices.products, "No products yet", "Add candidates to this board.")
+        self.body.show_unless_empty(found.products, "No products yet", "Add candidates to this board.")
 
     def _show_product(self) -> None:
         if chosen := self.table.current():

@@ -19,8 +19,8 @@ from desktop.widgets.sentences import Sentences
 from desktop.widgets.tables import Column
 from desktop.widgets.text import Label
 from ledger.boards.overview.view import ShownBoard
+from ledger.recommendations.consensus.recommenders import Recommended, recommendations
 from ledger.recommendations.fields import STANCE_WORDS
-from ledger.recommendations.review.recommenders import Recommended, recommendations
 
 R = TypeVar("R")
 
@@ -159,8 +159,8 @@ class RecommendersTab(TableTab[Recommended]):
         ]
         super().__init__(watch, "Who recommends these products", columns, self._open)
         self.outside = Label("Outside the score: nothing here moves a rank or the verdict.", "strong", wrap=True)
-        self.voices = button("Compare with AI answers", self._open_answers, "quiet")
-        self.parts.insertLayout(0, row((self.outside, 1), self.voices))
+        self.compare = button("Compare with AI answers", self._open_answers, "quiet")
+        self.parts.insertLayout(0, row((self.outside, 1), self.compare))
         watch.context.changed.connect(self.refresh)
 
     def display(self, shown: ShownBoard) -> None:

@@ -27,7 +27,7 @@ from ledger.recommendations.catalogue.entries import CatalogueEntry
 from ledger.recommendations.consensus.beside_board import Beside, beside_board
 from ledger.recommendations.consensus.cited_tables import consensus_table
 from ledger.recommendations.consensus.counting import Consensus, Filters, RowInForce, count
-from ledger.recommendations.consensus.queries import read_opinions
+from ledger.recommendations.consensus.queries import rows_in_force
 from ledger.recommendations.review.merges import tie_to_board
 from ledger.workspace.store.tables import now
 
@@ -112,7 +112,7 @@ class ConsensusTab(QWidget):
         )
 
         def find() -> _Found:
-            opinions = read_opinions(workspace, entry.name)
+            opinions = rows_in_force(workspace, entry.name)
             consensus = count(entry.name, opinions, filters)
             uses = sorted(
                 {each.use for each in opinions if each.use} | ({filters.use} if filters.use else set()),

@@ -1,4 +1,4 @@
-"""A board's three voices, its AI answers, and a page for the runs of each measurement."""
+"""A board's products side by side, its AI answers, and a page for the runs of each measurement."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
@@ -9,10 +9,10 @@ from core.engine.names import Names
 from core.files.sealing import Json, as_bytes, seal_holds
 from core.records.snapshot import Snapshot
 from ledger.ai_answers.sealed import read_sealed
+from ledger.ai_answers.side_by_side import OUTSIDE_THE_SCORE, BoardStanding, side_by_side
 from ledger.ai_answers.stances import STANCE_WORDS
 from ledger.ai_answers.tally import STATE_WORDS, faults_of, rate_in_words, rates_of
 from ledger.ai_answers.trends import has_model_changed
-from ledger.ai_answers.voices import OUTSIDE_THE_SCORE, BoardStanding, Pick, three_voices
 from ledger.errors import Refusal
 from ledger.models.gate.badges import BADGE_WORDS, FEWEST
 from ledger.models.gate.replication import WHAT_VERIFIED_TAKES
@@ -20,7 +20,6 @@ from ledger.publishing.answers import Answers, Published
 from ledger.publishing.directory import Directory
 from ledger.publishing.pages import Pages
 from ledger.publishing.recommendations import Ledger, PublicRow
-from ledger.recommendations.fields import STANCE_WORDS as ROW_STANCES
 
 _WORDING = {
     "rates_of": rates_of,
@@ -66,13 +65,13 @@ class AnswerPages:
         rated = {each.outline.series: each.outline for each in published if each.outline.valid >= FEWEST}
         standings = _standings(shown.result)
         rows = self._rows(board_id, [each.product for each in standings])
-        picks = [Pick(product, row.reviewer or row.url, row.stance == ROW_STANCES["against"]) for product, row in rows]
+        picks = [row.counted_as._replace(product=product) for product, row in rows]
         values = {
-            "voices": three_voices(standings, picks, list(rated.values())),
+            "side_by_side": side_by_side(standings, picks, list(rated.values())),
             "in_ledger": {product for product, _ in rows},
             "has_answers": bool(published),
         }
-        return {"answers_voices.html": values | _WORDING}
+        return {"side_by_side.html": values | _WORDING}
 
     def _rows(self, board_id: str, candidates: list[str]) -> list[tuple[str, PublicRow]]:
         """The public rows for its candidates, under any of their names, then those for its jobs."""

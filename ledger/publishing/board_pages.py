@@ -1,4 +1,4 @@
-"""One board's folder on the site. But for its three voices, it is made from the board's snapshots alone."""
+"""One board's folder on the site. But for its opinions, it is made from the board's snapshots alone."""
 
 import uuid
 from collections.abc import Callable, Iterator, Mapping

@@ -19,8 +19,8 @@ from core.records.board import Board
 from core.records.source import Source
 from ledger.recommendations.catalogue.names import name_key
 from ledger.recommendations.consensus.changes import PickChange, changes_since
-from ledger.recommendations.consensus.counting import Consensus, count_all
-from ledger.recommendations.consensus.queries import read_histories, read_opinions
+from ledger.recommendations.consensus.counting import Consensus, RowInForce, count_all
+from ledger.recommendations.consensus.queries import read_histories, rows_in_force
 from ledger.recommendations.fields import Fields
 from ledger.recommendations.pages.rights import publication_of, strictest
 from ledger.recommendations.parsing.document import SIGNAL_WORDS
@@ -63,6 +63,7 @@ class PublicRow:
     read_on: str
     checked_by: str | None  # if they have chosen to be named
     checked_on: str
+    counted_as: RowInForce = field(compare=False, repr=False)
 
 
 @dataclass(frozen=True)
@@ -97,10 +98,12 @@ def public_ledger(root: Path) -> Ledger:
         if faults := ledger_faults(workspace):
             return Ledger(faults=tuple(faults))
         register, may_be_named = workspace.permissions.sources, workspace.manifest.named_checkers
+        counted = {each.row: each for each in rows_in_force(workspace, publishable=True)}
         with workspace.database.read() as session:
             names = public_names(session, register)
-            rows, products = list(_public_rows(session, register, names, may_be_named)), _product_names(session, names)
-        categories = count_all(read_opinions(workspace, publishable=True))
+            rows = list(_public_rows(session, register, names, may_be_named, counted))
+            products = _product_names(session, names)
+        categories = count_all(counted.values())
         changes = changes_since(read_histories(workspace, publishable=True), date.min) if categories else []
     rows.sort(key=lambda row: (row.url, row.product, row.job, row.stance, row.reviewer or "", row.reasons))
     rows.sort(key=lambda row: row.date or "", reverse=True)
@@ -115,7 +118,11 @@ def _product_names(session: Session, public: Mapping[int | None, str]) -> dict[s
 
 
 def _public_rows(
-    session: Session, register: Mapping[str, Source], names: Mapping[int | None, str], may_be_named: Collection[str]
+    session: Session,
+    register: Mapping[str, Source],
+    names: Mapping[int | None, str],
+    may_be_named: Collection[str],
+    counted: Mapping[int, RowInForce],
 ) -> Iterator[PublicRow]:
     pages = dict(_public_pages(session, register))
     entries = session.exec(select(Name.id, Name.alias_of, Name.board)).all()
@@ -132,7 +139,7 @@ def _public_rows(
     keys = query.selected_columns.keys()
     for found in session.execute(query.where(Row.in_force).order_by(Row.id).execution_options(yield_per=500)):
         row = SimpleNamespace(**dict(zip(keys, found, strict=True)))
-        if (page := pages.get(row.page_id)) is None:
+        if (page := pages.get(row.page_id)) is None or row.id not in counted:  # private, or accepted this instant
             continue
         fields = Fields.of(row, row) if page.in_full else Fields.of(row, row).without_quotations()
         passage = " … ".join(quote["text"] for quote in row.evidence if quote["field"] == "stance")
@@ -164,6 +171,7 @@ def _public_rows(
             read_on=f"{row.captured_at:%Y-%m-%d}",
             checked_by=row.checked_by if row.checked_by in may_be_named else None,
             checked_on=f"{row.checked_at:%Y-%m-%d}",
+            counted_as=counted[row.id],
         )
 
 

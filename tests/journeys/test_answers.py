@@ -78,7 +78,7 @@ def test_from_a_question_to_a_verified_rate(person, root, web):
 
     boards = window.go_to("Boards", "kettles")
     person.waits_until(lambda: boards.watch.shown)
-    boards.page.recommenders.voices.click()
+    boards.page.recommenders.compare.click()
     person.waits_until(
         lambda: screen.isVisible() and getattr(screen.tab, "partings", None) and screen.tab.partings.records
     )

@@ -10,7 +10,7 @@ from ledger.errors import Refusal
 from ledger.recommendations.consensus.changes import CHANGE_WORDS, changes_since
 from ledger.recommendations.consensus.columns import COLUMNS, lines_by_id
 from ledger.recommendations.consensus.counting import Filters, RowInForce, count
-from ledger.recommendations.consensus.queries import read_histories, read_opinions
+from ledger.recommendations.consensus.queries import read_histories, rows_in_force
 from ledger.recommendations.consensus.reasons import commonest
 from ledger.recommendations.consensus.table_formats import Cell, Citation, CitedTable, Phrase
 from ledger.recommendations.review.interests import interest_in_words
@@ -49,7 +49,7 @@ class _Citations:
 
 
 def consensus_table(workspace: Workspace, category: str, filters: Filters) -> CitedTable:
-    every, public = read_opinions(workspace, category), read_opinions(workspace, category, publishable=True)
+    every, public = rows_in_force(workspace, category), rows_in_force(workspace, category, publishable=True)
     shown = {each.row for one in count(category, every, Filters(filters.use)).products for each in one.rows}
     public = [each for each in public if each.row in shown]  # a use may have another name in public
     found = count(public[0].category if public else "", public, replace(filters, use=None))

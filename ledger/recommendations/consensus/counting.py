@@ -17,7 +17,7 @@ class RowInForce(NamedTuple):
     """A row in force, under its catalogue names."""
 
     row: int  # never published: ids would tell how many rows are private
-    category: str
+    category: str  # empty if it has none yet
     product: str
     owner: str
     url: str
@@ -178,7 +178,8 @@ def count_all(opinions: Iterable[RowInForce], filters: Filters | None = None) ->
     """One for each category, in order of name."""
     by_category = defaultdict(list)
     for opinion in opinions:
-        by_category[opinion.category].append(opinion)
+        if opinion.category:
+            by_category[opinion.category].append(opinion)
     return [count(category, by_category[category], filters) for category in sorted(by_category, key=_alphabet)]
 
 

@@ -11,7 +11,7 @@ from dataclasses import replace
 from datetime import date, datetime
 from typing import Any, NamedTuple
 
-from sqlalchemy import exists, select
+from sqlalchemy import ColumnElement, exists, select, true
 from sqlalchemy.orm import aliased
 from sqlmodel import Session, col, or_
 
@@ -46,7 +46,7 @@ class _Page(NamedTuple):
 
 def consensus_of(workspace: Workspace, category: str | None, filters: Filters | None = None) -> list[Consensus]:
     """Of one category, by any of its names, or of all."""
-    opinions = read_opinions(workspace, category)
+    opinions = rows_in_force(workspace, category)
     if filters and filters.use:
         with workspace.database.read() as session:
             if use := look_up(session, "use", filters.use):
@@ -58,15 +58,21 @@ def changes_of(workspace: Workspace, day: date, category: str | None = None) -> 
     return changes_since(read_histories(workspace, category), day)
 
 
-def read_opinions(workspace: Workspace, category: str | None = None, *, publishable: bool = False) -> list[RowInForce]:
-    """The rows in force that have a category."""
+def rows_in_force(workspace: Workspace, category: str | None = None, *, publishable: bool = False) -> list[RowInForce]:
+    """Of one category, or all: then also those that have none."""
+    with workspace.database.read() as session:
+        ids = None if category is None else _category_ids(workspace, session, category)
+    return _in_force(workspace, [true() if ids is None else col(Row.category_id).in_(ids)], publishable)
+
+
+def rows_among(workspace: Workspace, ids: Sequence[int]) -> list[RowInForce]:
+    return _in_force(workspace, [col(Row.id).in_(batch) for batch in in_batches(ids)], publishable=False)
+
+
+def _in_force(workspace: Workspace, batches: Sequence[ColumnElement[bool]], publishable: bool) -> list[RowInForce]:
     query = _select("reasons", "drawbacks", "reviewer", "marks").where(col(Row.in_force).is_not(False))
     with workspace.database.read() as session:
-        if category is None:
-            query = query.where(col(Row.category_id).is_not(None))
-        else:
-            query = query.where(col(Row.category_id).in_(_category_ids(workspace, session, category)))
-        rows = session.connection().execute(query).all()
+        rows = [row for batch in batches for row in session.connection().execute(query.where(batch))]
         pages, names = _pages_and_names(workspace, session, rows, publishable)
         tied = session.connection().execute(select(col(Name.id)).where(col(Name.board).is_not(None))).scalars()
         entries = [family(session, session.get_one(Name, name_id)) for name_id in tied.all()]
@@ -81,7 +87,7 @@ def read_opinions(workspace: Workspace, category: str | None = None, *, publisha
         opinions.append(
             RowInForce(
                 row=row_id,
-                category=names.get(kind_id, kind),
+                category=names.get(kind_id, kind) if kind_id else "",
                 product=product,
                 owner=page.owner,
                 url=page.url,

@@ -7,10 +7,11 @@ from ledger.ai_answers.browse import measurements_by_id
 from ledger.ai_answers.labels import disputed_ids, label_blind, next_to_label, settle, settlers, to_read, undo_label
 from ledger.ai_answers.offers import offers, pass_over, track, untracked_favourites
 from ledger.ai_answers.sealed import differences, latest_editions, read_sealed, sealed_files
+from ledger.ai_answers.side_by_side import BoardStanding, picks_for, side_by_side
 from ledger.ai_answers.tally import rate_of
-from ledger.ai_answers.voices import BoardStanding, Pick, picks_for, three_voices
 from ledger.errors import Refusal
 from ledger.recommendations.catalogue.entries import list_entries
+from ledger.recommendations.consensus.counting import RowInForce
 from ledger.recommendations.review.decide import accept
 from ledger.recommendations.review.journal import undo
 from ledger.recommendations.review.merges import merge
@@ -96,7 +97,7 @@ def test_other_products_are_offered_to_the_catalogue_and_then_tracked(workspace,
     }
     pass_over(workspace, "Gooseneck Style")
     merge(workspace, "product", "AB2 Kettle", ASTER, "Ada")
-    [parting] = three_voices([], [], [first], untracked_favourites(workspace, [first], PRODUCTS)).partings
+    [parting] = side_by_side([], [], [first], untracked_favourites(workspace, [first], PRODUCTS)).partings
     assert parting.startswith(
         "Hollin Brew 9 is recommended in at least half the answers of each measurement, but is not on this board"
     )
@@ -116,40 +117,62 @@ def test_an_alias_that_no_answer_uses_is_not_sealed(workspace, assistant):
 
 
 def test_no_order_is_printed_that_the_evidence_does_not_carry():
-    [voices] = three_voices([BoardStanding("A", 80, 1, "eligible", False, (1, 2))], [], []).products
+    [voices] = side_by_side([BoardStanding("A", 80, 1, "eligible", False, (1, 2))], [], []).products
     assert voices.measured == "Rank 1 to 2, score 80.0"
 
 
-def test_where_the_three_voices_part_is_said_as_fact():
+def row(product, owner, **fields):
+    return RowInForce(0, "", product, owner, f"https://{owner}.example/", **fields)
+
+
+def test_publishers_are_counted_as_a_consensus_counts_them():
+    picks = [
+        *(row("A", "x", reviewer=writer) for writer in ("Ann", "Bo")),
+        row("A", "y", date="2025"),
+        row("a", "y", date="2026", stance="against"),
+        row("A", "z", stance="conditional"),
+        row("B", "b", is_own_product=True),
+        *(row("B", "forum", reviewer=poster, in_thread=True) for poster in ("p", "q")),
+    ]
+    found = side_by_side([BoardStanding("A", 60, 2, "eligible", False, (1, 2))], picks, [])
+    assert [each.publishers for each in found.products] == [
+        "1 for, 1 conditional, 1 against",
+        "Only its maker and forums",
+    ]
+    assert found.partings == []  # B is nobody's pick, and A may yet be first
+
+
+def test_where_measurements_publishers_and_assistants_part_is_said_as_fact():
     standings = [
         BoardStanding("A", 80, 1, "eligible", True),
         BoardStanding("B", 60, 2, "eligible", False),
         BoardStanding("C", None, None, "eligible", False),
         BoardStanding("D", 90, None, "excluded", False),
     ]
-    picks = [Pick(*each) for each in [("B", "x", True), ("D", "x", False), ("D", "y", False), ("D", "y", False)]]
-    picks += [Pick("E", reviewer, False) for reviewer in "xyz"]
+    picks = [row("B", "x", stance="against"), *(row("D", owner) for owner in "xyy"), *(row("E", o) for o in "xyz")]
     measured = [
         Measurement(valid=25, products=dict.fromkeys("ABCD"), recommended={"A": 0, "B": 25, "C": 13, "D": 0}),
         Measurement(valid=4, recommended={"A": 4}),  # too few to speak
     ]
-    voices = three_voices(standings, picks, measured)
-    assert [(each.measured, each.people, each.assistants) for each in voices.products[::4]] == [
+    found = side_by_side(standings, picks, measured)
+    assert [(each.measured, each.publishers, each.assistants) for each in found.products[::4]] == [
         ("Best, score 80.0", "No rows", "0% (0% to 13%), Verified"),
         ("Not on this board", "3 for", "Not asked"),
     ]
-    assert voices.partings == [
-        "A is the measured Best, and is recommended by no row of the ledger and no assistant's answer.",
-        "B is recommended in 25 of 25 answers (Verified), and advised against by 1 reviewer.",
+    assert found.partings == [
+        "A is the measured Best, and is recommended by no independent publisher in the ledger "
+        "and no assistant's answer.",
+        "B is recommended in 25 of 25 answers (Verified), and advised against by 1 publisher.",
         "C is recommended in 13 of 25 answers (Provisional), but has no score: evidence is missing.",
-        "D is recommended by 2 reviewers, but the board's budget or requirements exclude it.",
-        "E is recommended by 3 reviewers, but is not on this board, so it is unmeasured.",
-        "Assistants recommend B most often. It ranks 2 by score, behind A.",
+        "D is recommended by 2 publishers, but the board's budget or requirements exclude it.",
+        "E is recommended by 3 publishers, but is not on this board, so it is unmeasured.",
+        "Assistants recommend B most often. The measurements rank it 2.",
     ]
-    assert three_voices(standings, [], []).partings == []  # silence is no parting
+    assert side_by_side(standings, [], []).partings == []  # silence is no parting
 
 
-def test_peoples_voice_is_the_ledgers_rows_under_any_name(workspace):
+def test_publishers_speak_through_the_ledgers_rows_under_any_name(workspace):
     accept(workspace, proposed(workspace)["Dunmoor D5"], "Ada")
     merge(workspace, "product", "Dunmoor D5", COBBET, "Ada")
-    assert picks_for(workspace, "kettles", PRODUCTS) == [Pick(COBBET, "Tamsin Example", False)]
+    [pick] = picks_for(workspace, "kettles", PRODUCTS)
+    assert (pick.product, pick.reviewer, pick.stance) == (COBBET, "Tamsin Example", "pick")

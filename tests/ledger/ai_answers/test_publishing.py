@@ -63,7 +63,7 @@ def test_verify_names_what_differs_and_an_edited_seal_blocks_the_site(press, sea
     assert "cannot be read" in press.problems(sealed)
 
 
-def test_the_site_shows_rates_runs_and_three_voices_as_text(press, workspace, assistant):
+def test_the_site_shows_rates_runs_and_opinions_as_text(press, workspace, assistant):
     accept(workspace, proposed(workspace)[ASTER], "Ada")
     assistant.answers = in_turn(HOSTILE)
     economy = assistant.choices(judge=False, most_runs=5)

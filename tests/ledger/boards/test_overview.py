@@ -12,9 +12,9 @@ from ledger.boards.overview.view import View, follow_up, rows_behind, show
 from ledger.boards.overview.work_list import export_work, work_list
 from ledger.boards.scoring import BoardWorkspace, finished
 from ledger.errors import Refusal
+from ledger.recommendations.consensus.recommenders import recommendations
 from ledger.recommendations.review.decide import accept
 from ledger.recommendations.review.merges import merge, tie_to_board
-from ledger.recommendations.review.recommenders import recommendations
 from tests.core.builders import NOW, board, metric, price, priced, row, score, two_origins, write, write_two_boards
 from tests.core.test_head_to_head import judged
 from tests.support import pages

@@ -8,7 +8,7 @@ import pytest
 from ledger.errors import Refusal
 from ledger.recommendations.catalogue.entries import list_entries
 from ledger.recommendations.consensus.changes import changes_since
-from ledger.recommendations.consensus.queries import changes_of, consensus_of, read_histories, read_opinions
+from ledger.recommendations.consensus.queries import changes_of, consensus_of, read_histories, rows_in_force
 from ledger.recommendations.fields import Fields
 from ledger.recommendations.review import merges
 from ledger.recommendations.review.browse import story
@@ -80,7 +80,7 @@ def test_nothing_of_a_private_row_reaches_a_public_one(workspace):
     merges.merge(workspace, "product", "Aster K2", "Aster K2 Nightjar", "Ada")
     update_source(workspace.root, {"id": "secret", "owner": "LARCH MEDIA"})
     update_source(workspace.root, {"id": "facts", "owner": "Larch Media"})
-    public = read_opinions(workspace, publishable=True)
+    public = rows_in_force(workspace, publishable=True)
     assert {each.owner for each in public} == {"Larch Media"}
     assert sorted((each.product, each.reasons) for each in public) == [("Aster K2", ()), ("Birch 7", ())]
     assert {each.url for each in public} == {"https://facts.example/2026-03"}

@@ -1,4 +1,4 @@
-"""Three voices on one board: measurements, people and assistants. Where they part is said as fact, never judged."""
+"""Measurements, publishers and assistants on one board. Where they part is said as fact, and never judged."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -9,14 +9,15 @@ from core.engine.words import listed, places, points
 from core.text import counted
 from ledger.ai_answers.tally import Tallied, count_of, rate_in_words, rate_of
 from ledger.models.gate.badges import BADGE_WORDS, FEWEST, Rate
-from ledger.recommendations.catalogue.entries import spellings
 from ledger.recommendations.catalogue.names import name_key
-from ledger.recommendations.review.recommenders import recommendations
+from ledger.recommendations.consensus.beside_board import MUCH_PICKED
+from ledger.recommendations.consensus.counting import ProductCount, RowInForce
+from ledger.recommendations.consensus.counting import count as count_picks
+from ledger.recommendations.consensus.queries import rows_among
+from ledger.recommendations.consensus.recommenders import recommendations
 from ledger.workspace.workspace import Workspace
 
-OUTSIDE_THE_SCORE = "Only the board's evidence makes the score. What people and assistants say never moves it."
-
-_MANY_REVIEWERS = 2
+OUTSIDE_THE_SCORE = "Only the board's evidence makes the score. What publishers and assistants say never moves it."
 
 
 @dataclass(frozen=True)
@@ -30,14 +31,14 @@ class BoardStanding:
     is_best: bool
     rank_range: Sequence[int] | None = None  # snapshots of the first release have none
 
+    @property
+    def place(self) -> str:
+        """Empty if it is not ranked."""
+        return places(self.rank_range) if self.rank_range else str(self.rank or "")
 
-@dataclass(frozen=True)
-class Pick:
-    """One row of the ledger."""
-
-    product: str
-    reviewer: str
-    is_against: bool
+    @property
+    def cannot_be_first(self) -> bool:
+        return (self.rank_range[0] if self.rank_range else self.rank or 0) > 1
 
 
 class Measured(Tallied, Protocol):
@@ -59,13 +60,12 @@ class Asked(NamedTuple):
 
 
 @dataclass
-class Voices:
+class ProductLine:
     """On one product."""
 
     product: str
     standing: BoardStanding | None = None  # None if it is not on the board
-    for_it: set[str] = field(default_factory=set)  # reviewers, each counted once
-    against_it: set[str] = field(default_factory=set)
+    count: ProductCount | None = None  # as a consensus counts it; None with no rows
     asked: list[Asked] = field(default_factory=list)  # the measurements that tracked it
     is_untracked_favourite: bool = False
 
@@ -79,14 +79,27 @@ class Voices:
             return "Not on this board"
         if standing.q is None:
             return "Best, with no full score" if standing.is_best else "No score"
-        rank = places(standing.rank_range) if standing.rank_range else standing.rank
-        place = "Best" if standing.is_best else f"Rank {rank}" if rank else standing.eligibility.title()
+        place = (
+            "Best" if standing.is_best else f"Rank {standing.place}" if standing.place else standing.eligibility.title()
+        )
         return f"{place}, score {points(standing.q)}"
 
     @property
-    def people(self) -> str:
-        said = [f"{len(who)} {how}" for how, who in (("for", self.for_it), ("against", self.against_it)) if who]
-        return ", ".join(said) or "No rows"
+    def for_it(self) -> int:
+        """Owners that pick it, with or without a condition."""
+        return self.count.picked_by + self.count.conditional if self.count else 0
+
+    @property
+    def against_it(self) -> int:
+        return self.count.against if self.count else 0
+
+    @property
+    def publishers(self) -> str:
+        if (count := self.count) is None:
+            return "No rows"
+        said = {"for": count.picked_by, "conditional": count.conditional, "against": count.against}
+        uncounted = ["its maker"] * bool(count.voices) + ["forums"] * bool(count.posts)
+        return ", ".join(f"{owners} {how}" for how, owners in said.items() if owners) or f"Only {listed(uncounted)}"
 
     @property
     def assistants(self) -> str:
@@ -113,31 +126,32 @@ class Voices:
 
 
 @dataclass(frozen=True)
-class ThreeVoices:
-    products: list[Voices]
+class SideBySide:
+    products: list[ProductLine]
     partings: list[str]
 
 
-def three_voices(
+def side_by_side(
     standings: Sequence[BoardStanding],
-    picks: Iterable[Pick],
+    picks: Iterable[RowInForce],
     measurements: Sequence[Measured],
     untracked: Iterable[str] = (),
-) -> ThreeVoices:
+) -> SideBySide:
     """`untracked` are further names that assistants favour."""
-    by_key = {name_key(each.product): Voices(each.product, each) for each in standings}
-    for pick in picks:
-        voices = by_key.setdefault(name_key(pick.product), Voices(pick.product))
-        (voices.against_it if pick.is_against else voices.for_it).add(pick.reviewer)
+    by_key = {name_key(each.product): ProductLine(each.product, each) for each in standings}
+    spelt = {key: line.product for key, line in by_key.items()}
+    rows = [row._replace(product=spelt.setdefault(name_key(row.product), row.product)) for row in picks]
+    for each in count_picks("", rows).products:
+        by_key.setdefault(name_key(each.product), ProductLine(each.product)).count = each
     rated = [measurement for measurement in measurements if measurement.valid >= FEWEST]
     for measurement in rated:
         for product in measurement.products:
-            voices = by_key.setdefault(name_key(product), Voices(product))
-            voices.asked.append(Asked(measurement, rate_of(measurement, product)))
+            line = by_key.setdefault(name_key(product), ProductLine(product))
+            line.asked.append(Asked(measurement, rate_of(measurement, product)))
     for name in untracked:
-        by_key.setdefault(name_key(name), Voices(name)).is_untracked_favourite = True
+        by_key.setdefault(name_key(name), ProductLine(name)).is_untracked_favourite = True
     products = list(by_key.values())
-    return ThreeVoices(products, [*_partings(products), *_other_favourites(products, rated)])
+    return SideBySide(products, [*_partings(products), *_other_favourites(products, rated)])
 
 
 def standings_of(result: BoardResult) -> list[BoardStanding]:
@@ -150,25 +164,14 @@ def standings_of(result: BoardResult) -> list[BoardStanding]:
 
 def picks_for(
     workspace: Workspace, board_id: str, candidates: Sequence[str], shown_as: Callable[[str], str] = str
-) -> list[Pick]:
-    """From the rows in force that bear on a board. A page that names no reviewer counts as one."""
+) -> list[RowInForce]:
+    """The rows in force that bear on a board, each under the board's name for its product."""
     found = recommendations(workspace, board_id, candidates, shown_as)
-    with workspace.database.read() as session:
-        others = {row.product for row, candidate, _ in found if candidate is None}
-        products = {name: spellings(session, "product", name)[0] for name in others}
-        named = {row.reviewer for row, _, _ in found if row.reviewer}
-        reviewers = {name: spellings(session, "reviewer", name)[0] for name in named}
-    return [
-        Pick(
-            candidate or products[row.product],
-            reviewers.get(row.reviewer or "", f"page {row.page_id}"),
-            row.stance == "against",
-        )
-        for row, candidate, _ in found
-    ]
+    rows = {each.row: each for each in rows_among(workspace, [each.row.id for each in found])}
+    return [row._replace(product=each.candidate or row.product) for each in found if (row := rows.get(each.row.id))]
 
 
-def _partings(products: list[Voices]) -> Iterator[str]:
+def _partings(products: list[ProductLine]) -> Iterator[str]:
     people_spoke = any(each.for_it for each in products)
     for each in products:
         standing, praise = each.standing, _much_recommended(each)
@@ -180,33 +183,32 @@ def _partings(products: list[Voices]) -> Iterator[str]:
             yield f"{each.product} is recommended {praise}, but the board's budget or requirements exclude it."
         if standing and (standing.is_best or standing.rank == 1):
             silent = [
-                *(["no row of the ledger"] if people_spoke and not each.for_it else []),
+                *(["no independent publisher in the ledger"] if people_spoke and not each.for_it else []),
                 *(["no assistant's answer"] if each.is_never_recommended else []),
             ]
             if silent:
-                leads = "is the measured Best" if standing.is_best else "ranks first by score"
+                leads = "is the measured Best" if standing.is_best else "heads the ranking"
                 yield f"{each.product} {leads}, and is recommended by {' and '.join(silent)}."
-        if each.is_assistants_favourite and len(each.against_it) > len(each.for_it):
-            against = counted(len(each.against_it), "reviewer")
+        if each.is_assistants_favourite and each.against_it > each.for_it:
+            against = counted(each.against_it, "publisher")
             yield f"{each.product} is recommended {each.how_often}, and advised against by {against}."
 
 
-def _much_recommended(voices: Voices) -> str:
-    by_people = [f"by {counted(len(voices.for_it), 'reviewer')}"] if len(voices.for_it) >= _MANY_REVIEWERS else []
-    return " and ".join([*by_people, *([voices.how_often] if voices.is_assistants_favourite else [])])
+def _much_recommended(line: ProductLine) -> str:
+    by_people = [f"by {counted(line.for_it, 'publisher')}"] if line.for_it >= MUCH_PICKED else []
+    return " and ".join([*by_people, *([line.how_often] if line.is_assistants_favourite else [])])
 
 
-def _other_favourites(products: list[Voices], measurements: Sequence[Measured]) -> Iterator[str]:
-    first = [each.product for each in products if each.standing and each.standing.rank == 1]
-    most = max((len(each.for_it) for each in products), default=0)
+def _other_favourites(products: list[ProductLine], measurements: Sequence[Measured]) -> Iterator[str]:
+    picked = {name_key(each.product): each.count.picked_by for each in products if each.count}
+    most = max(picked.values(), default=0)
     for who, favourites in (
-        ("Reviewers", {name_key(each.product) for each in products if most and len(each.for_it) == most}),
+        ("Publishers", {key for key, owners in picked.items() if most and owners == most}),
         ("Assistants", set(map(_most_recommended, measurements))),
     ):
         for each in products:
-            if favourites == {name_key(each.product)} and each.standing and (each.standing.rank or 0) > 1:
-                ranks = f"It ranks {each.standing.rank} by score, behind {listed(first)}."
-                yield f"{who} recommend {each.product} most often. {ranks}"
+            if favourites == {name_key(each.product)} and each.standing and each.standing.cannot_be_first:
+                yield f"{who} recommend {each.product} most often. The measurements rank it {each.standing.place}."
 
 
 def _most_recommended(measurement: Measured) -> str:
