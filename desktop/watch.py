@@ -30,7 +30,6 @@ class DatabaseWatch(QObject):
         self._is_checked = False
         self._timer = QTimer(self, interval=_SHARED_POLL_MS if workspace.database.is_shared else _POLL_MS)
         self._timer.timeout.connect(self._tick)
-        self.resume()
 
     def resume(self) -> None:
         self._timer.start()

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QSize, Qt, QTimer, Signal
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QMenu, QStackedWidget, QWidget
 
 from core.text import shortened
@@ -23,7 +23,7 @@ from desktop.widgets.text import Chip, Line, Notice, first_lines, set_tooltip, w
 from ledger.workspace.workspace import Workspace, workspace_faults
 
 _MOST_FAULTS_SHOWN = 4
-_FIRST_PAINT_MS = 250
+_FIRST_PAINT_MS = 300
 _SIGNS: dict[Tone, str] = {"good": "✓", "warn": "⚠", "bad": "✕"}
 
 
@@ -109,10 +109,8 @@ class Window(QWidget):
         shortcut(self, "Ctrl+Q", self.close)
         shortcut(self, "F1", self.help.show_manual)
         self._refresh()
-        QTimer.singleShot(_FIRST_PAINT_MS, self, self._look_for_faults)
         self._warn("")
         self.go_to("Review")
-        QTimer.singleShot(_FIRST_PAINT_MS, self, self.status.refresh)
 
     @property
     def current(self) -> Screen:
@@ -129,6 +127,14 @@ class Window(QWidget):
     def announce(self, summary: str) -> None:
         """For an outcome too weighty for the status bar."""
         self._warn(summary, "good")
+
+    def showEvent(self, event: QShowEvent) -> None:
+        """What can wait is timed from here, or on a slow computer it would come before the first proposal."""
+        super().showEvent(event)
+        if not event.spontaneous():
+            self.context.watch.resume()
+            QTimer.singleShot(_FIRST_PAINT_MS, self, self._look_for_faults)
+            QTimer.singleShot(_FIRST_PAINT_MS, self, self.status.refresh)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if event.source() is None and (event.mimeData().hasUrls() or event.mimeData().hasText()):
