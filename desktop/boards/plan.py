@@ -16,7 +16,7 @@ from desktop.widgets.controls import button, line_edit
 from desktop.widgets.layout import STRETCH, panel, row
 from desktop.widgets.tables import Column
 from desktop.widgets.text import Label
-from ledger.boards.overview.testing_costs import costs_of_testing, save_costs_of_testing
+from ledger.boards.overview.testing_costs import costs_of_testing
 from ledger.boards.overview.view import ShownBoard
 
 
@@ -94,5 +94,7 @@ class PlanTab(TableTab[PlanLine]):
     def _save_rate(self, unit: words.Unit) -> None:
         context, box = self.watch.context, self.rates[unit]
         if box.isModified():
+            from ledger.boards.overview.saving_costs import save_costs_of_testing
+
             box.setModified(False)
             context.attempt(lambda: save_costs_of_testing(context.workspace.root, self._board_id, {unit: box.text()}))

@@ -18,7 +18,7 @@ from core.records.board import Board
 from core.records.snapshot import CauseKind, ChangesSince, Code, Event, Move, Snapshot
 from core.records.source import Source, may_publish
 from ledger.boards.scoring import BoardWorkspace, Steps
-from ledger.publishing.material import has_private_links
+from ledger.publishing.public_links import has_private_links
 from ledger.publishing.withheld import without_candidates, without_names
 
 KIND_WORDS: dict[CauseKind, str] = {

@@ -3,10 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
-from functools import lru_cache
 from pathlib import Path
 
-from allowlist.links import public_link
 from core.engine.board import score_board
 from core.engine.inputs import Inputs
 from core.engine.outlook import lapses
@@ -23,34 +21,13 @@ from core.records.board import Board
 from core.records.evidence import Evidence, by_subject
 from core.records.price import Price, by_product
 from core.records.rankings import Rankings
-from core.records.snapshot import Hashes, Snapshot
+from core.records.snapshot import Hashes
 from core.records.source import Source, may_publish
 from core.shadow.board import Shadow
 from core.shadow.compare import Difference, differences
 from core.shadow.lines import Lines
 from ledger.boards.scoring import finished
-
-_public_link = lru_cache(maxsize=4096)(public_link)  # rows share links, and each is looked at again once sealed
-
-
-def linked_rows(result: Json) -> list[Json]:
-    offers = [offer for product in result["products"] for offer in product["offers"]]
-    return [row for row in (*result["evidence"], *offers) if row["source_url"]]
-
-
-def has_private_links(snapshot: Snapshot) -> bool:
-    """Whether it was sealed with a link that may hold a token."""
-    return any(source != with_public_links(source) for source in snapshot.sources.values()) or any(
-        _public_link(row["source_url"]) != row["source_url"] for row in linked_rows(snapshot.result)
-    )
-
-
-def with_public_links(source: Source) -> Source:
-    tolerances = {
-        metric: each.model_copy(update={"url": each.url and public_link(each.url)})
-        for metric, each in source.tolerances.items()
-    }
-    return source.model_copy(update={"url": source.url and public_link(source.url), "tolerances": tolerances})
+from ledger.publishing.public_links import make_links_public, with_public_links
 
 
 class Observed:
@@ -153,8 +130,7 @@ class Material:
         outlook = Outlook(tuple(lapses(inputs, result.products)))
         plan = finished(find_plan(result, files.by_listener_and_item))
         whole = published_json(result, outlook, Robustness(varied, repeats, fragility(varied)), plan, self.rankings)
-        for row in linked_rows(whole):
-            row["source_url"] = _public_link(row["source_url"])
+        make_links_public(whole)
         return whole
 
     def check(self, result: Json, as_of: datetime) -> list[Difference]:

@@ -17,8 +17,8 @@ from ledger.publishing.answers import Answers, public_answers
 from ledger.publishing.blockers import Blocked, Blocker, BlockerFinder
 from ledger.publishing.corrections import read_corrections
 from ledger.publishing.history import read_history
-from ledger.publishing.material import with_public_links
 from ledger.publishing.output import Output
+from ledger.publishing.public_links import with_public_links
 from ledger.publishing.recommendations import Ledger, public_ledger
 from ledger.publishing.sealing import BoardOnSite, Sealer
 from ledger.publishing.withheld import without_candidates

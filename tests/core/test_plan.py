@@ -10,7 +10,8 @@ from core.engine.planning.plan import find_plan
 from core.engine.planning.wording import advice, cheapest_first
 from core.files.sealing import declared
 from core.stats.sample import Sample
-from ledger.boards.overview.testing_costs import costs_of_testing, save_costs_of_testing
+from ledger.boards.overview.saving_costs import save_costs_of_testing
+from ledger.boards.overview.testing_costs import costs_of_testing
 from ledger.boards.scoring import BoardWorkspace, finished
 from ledger.errors import Refusal
 from tests.core.builders import board, priced, score, write_two_boards
