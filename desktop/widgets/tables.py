@@ -24,7 +24,7 @@ _SELECTED = QStyle.StateFlag.State_Selected
 _WRAPPED = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignAbsolute | Qt.TextFlag.TextWordWrap
 _INSET = (GAP + 2, 4, -GAP, -4)
 _MOST_TITLE_LINES = 4
-_BATCH = 60
+_BATCH = 30  # about a screenful
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,7 @@ class Paged(Sequence[R]):
         if isinstance(position, slice):
             return [self[each] for each in range(len(self))[position]]
         if self.ids[position] not in self._loaded:
-            if len(self._loaded) > 5 * _BATCH:
+            if len(self._loaded) > 10 * _BATCH:
                 self._loaded.clear()
             start = position - position % _BATCH
             self._loaded.update(self._load(self.ids[start : start + _BATCH]))
