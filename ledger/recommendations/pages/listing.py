@@ -88,7 +88,10 @@ def page_ids(workspace: Workspace, *, problems_only: bool = False, search: str =
 
 
 def page_mentions(word: str) -> ColumnElement[bool]:
-    return or_(*(col(text).icontains(word, autoescape=True) for text in (Page.title, Page.url, Page.reviewer)))
+    # SQLite, and a server with no locale, know the capitals of ASCII alone.
+    forms = {word} if word.isascii() else {word, word.lower(), word.upper(), word.capitalize()}
+    texts = (Page.title, Page.url, Page.reviewer)
+    return or_(*(col(text).icontains(form, autoescape=True) for text in texts for form in forms))
 
 
 def count_by_status(workspace: Workspace) -> dict[str, int]:

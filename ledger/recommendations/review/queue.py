@@ -37,7 +37,7 @@ class Filter:
 
     @property
     def words(self) -> list[str]:
-        return self.search.casefold().split()
+        return self.search.split()
 
 
 Standing = tuple[int, int]  # a page's number of questions, and their greatest risk if that decides the order
@@ -49,7 +49,8 @@ def standings(session: Session, wanted: Filter, among: Collection[int] | None = 
     if wanted.view == "signed_off":
         return dict.fromkeys(_pages(session, wanted, col(Page.signed_off_by).is_not(None), *pages), _NO_QUESTION)
     risk = func.max(Proposal.risk) if wanted.riskiest_first else literal(0)
-    query = select(Proposal.page_id, func.count().label("count"), risk.label("risk")).where(*_on_any_page(wanted))
+    query = select(Proposal.page_id, func.count().label("count"), risk.label("risk"))
+    query = query.where(*_on_any_page(wanted, *pages))
     if among is not None:
         query = query.where(col(Proposal.page_id).in_(among))
     by_page = query.group_by(col(Proposal.page_id)).subquery()
@@ -77,13 +78,16 @@ def count_views(workspace: Workspace, checker: str) -> dict[View, int]:
         return {view: count(view) for view in VIEW_WORDS if view != "signed_off"}
 
 
-def questions(wanted: Filter) -> list[ColumnElement[bool]]:
-    """The conditions on a proposal for it to be a question in this view."""
-    return [*_on_any_page(wanted), col(Proposal.page_id).not_in(_REMOVED)]
+def questions(wanted: Filter, page_id: ColumnElement[int]) -> list[ColumnElement[bool]]:
+    """The conditions on a proposal of this page for it to be a question in this view."""
+    return [*_on_any_page(wanted, col(Page.id) == page_id), col(Proposal.page_id).not_in(_REMOVED)]
 
 
-def _on_any_page(wanted: Filter) -> list[ColumnElement[bool]]:
-    """Removed pages too. They are few, and taking them off afterwards is quicker than asking of every proposal."""
+def _on_any_page(wanted: Filter, *searched: ColumnElement[bool]) -> list[ColumnElement[bool]]:
+    """Removed pages too. They are few, and taking them off afterwards is quicker than asking of every proposal.
+
+    `searched` spares a search the titles of pages that the caller does not ask about.
+    """
     checks = select(SecondCheck.proposal_id).where(SecondCheck.stands)
     is_open = col(Proposal.state) == "open"
     match wanted.view:
@@ -101,8 +105,8 @@ def _on_any_page(wanted: Filter) -> list[ColumnElement[bool]]:
         case _:
             conditions = [is_open]
     for word in wanted.words:
-        on_page = col(Proposal.page_id).in_(select(Page.id).where(page_mentions(word)))
-        conditions.append(col(Proposal.search_text).contains(word, autoescape=True) | on_page)
+        on_page = col(Proposal.page_id).in_(select(Page.id).where(*searched, page_mentions(word)))
+        conditions.append(col(Proposal.search_text).contains(word.casefold(), autoescape=True) | on_page)
     return conditions
 
 

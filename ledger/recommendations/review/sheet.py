@@ -177,7 +177,7 @@ def position(recommendation: Proposal | Row) -> tuple[int, int, int]:
 @lru_cache(maxsize=8)
 def _proposals(wanted: Filter) -> "Select[Proposal, SecondCheck, bool]":
     standing = and_(col(SecondCheck.proposal_id) == Proposal.id, col(SecondCheck.stands))
-    query = select(Proposal, SecondCheck, and_(*questions(wanted))).outerjoin(SecondCheck, standing)
+    query = select(Proposal, SecondCheck, and_(*questions(wanted, _PAGE))).outerjoin(SecondCheck, standing)
     return query.where(Proposal.page_id == _PAGE, Proposal.state != "retired")
 
 

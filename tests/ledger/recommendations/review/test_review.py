@@ -5,7 +5,7 @@ import pytest
 
 from ledger.errors import Refusal
 from ledger.recommendations.catalogue.entries import list_entries
-from ledger.recommendations.pages.listing import list_pages, read_document
+from ledger.recommendations.pages.listing import list_pages, page_ids, read_document
 from ledger.recommendations.parsing.document import Span
 from ledger.recommendations.review import browse, decide, merges
 from ledger.recommendations.review.journal import undo
@@ -238,6 +238,14 @@ def test_views_search_and_riskiest_first(any_workspace):
         {},
     )
     assert count_views(workspace, "Ada")["parked"] == 1
+
+
+@pytest.mark.parametrize("search", ["Лучшие", "лучшие", "ЛУЧШИЕ", "électriques", "Straße"])
+def test_a_search_finds_a_title_whatever_its_capitals(any_workspace, search):
+    proposed(any_workspace)
+    proposed(any_workspace, round_up(title="Лучшие bouilloires ÉLECTRIQUES, Straße"), "other")
+    assert list(pages_to_check(any_workspace, Filter(search=search))) == page_ids(any_workspace, search=search) == [2]
+    assert all(item.question for item in open_sheet(any_workspace, 2, Filter(search=search)).items)
 
 
 def test_the_checker_sees_what_may_be_published(workspace):
