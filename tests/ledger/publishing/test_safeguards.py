@@ -133,7 +133,7 @@ def test_no_published_link_holds_a_token(press, monkeypatch):
     press.write("prices/more.jsonl", [price("linked", source_url=link)])
     press.set_source("lab", url=link, tolerances={"m": {"plus_minus": 1, "unit": "pt", "url": link}})
     with monkeypatch.context() as patch:
-        patch.setattr("ledger.publishing.material.public_link", str)
+        patch.setattr("ledger.publishing.public_links.public_link", str)
         press.publish()
     press.publish(days=1)
     assert (holding(press, "SECRET"), press.problems()) == ([], "")
