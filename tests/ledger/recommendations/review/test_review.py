@@ -240,12 +240,13 @@ def test_views_search_and_riskiest_first(any_workspace):
     assert count_views(workspace, "Ada")["parked"] == 1
 
 
-@pytest.mark.parametrize("search", ["Лучшие", "лучшие", "ЛУЧШИЕ", "électriques", "Straße"])
-def test_a_search_finds_a_title_whatever_its_capitals(any_workspace, search):
+def test_a_search_finds_a_title_whatever_its_capitals(any_workspace):
     proposed(any_workspace)
     proposed(any_workspace, round_up(title="Лучшие bouilloires ÉLECTRIQUES, Straße"), "other")
-    assert list(pages_to_check(any_workspace, Filter(search=search))) == page_ids(any_workspace, search=search) == [2]
-    assert all(item.question for item in open_sheet(any_workspace, 2, Filter(search=search)).items)
+    for search in ("Лучшие", "лучшие", "ЛУЧШИЕ", "électriques", "Straße"):
+        wanted = Filter(search=search)
+        assert list(pages_to_check(any_workspace, wanted)) == page_ids(any_workspace, search=search) == [2]
+        assert {bool(item.question) for item in open_sheet(any_workspace, 2, wanted).items} == {True}
 
 
 def test_the_checker_sees_what_may_be_published(workspace):
