@@ -15,7 +15,7 @@ FLOORS = {
 }
 
 
-@pytest.mark.parametrize("pages", FLOORS)
+@pytest.mark.parametrize("pages", ["invented", pytest.param("real", marks=pytest.mark.long)])
 def test_the_built_in_reader_has_not_fallen(tmp_path, pages):
     tally = measure_reader(INVENTED if pages == "invented" else shared("data", "pages"), tmp_path)
     figures = tally.figures()

@@ -76,6 +76,7 @@ def test_hidden_text_is_never_in_a_block(before, attribute, after):
 
 
 @pytest.mark.skipif(not REAL_PAGES.is_dir(), reason="the labelled pages are not beside this checkout")
+@pytest.mark.long
 def test_each_real_page_is_read_or_named():
     labels = [json.loads(line) for line in (REAL_PAGES / "labels.jsonl").read_text(encoding="utf-8").splitlines()]
     problems = []
