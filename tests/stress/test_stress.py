@@ -10,6 +10,7 @@ import pytest
 from tests.stress.targets import SEEDS
 
 
+@pytest.mark.long
 def test_kills_at_random_moments_lose_nothing():
     command = [sys.executable, "-m", "tests.stress.kills", "5"]
     done = subprocess.run(command, cwd=Path(__file__).parents[2], capture_output=True, text=True)
