@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from PySide6.QtCore import QObject, QProcess, QTimer, Signal
 
+from desktop.helper_start import start_helper
 from desktop.processes import own_command
 from ledger.worker.frames import AllScored, Call, Failure, Progress, Rescored, Returned, frame, take_messages
 
@@ -64,7 +65,7 @@ class LiveBoards(QObject):
     def keep_running(self) -> None:
         if self._process.state() == QProcess.ProcessState.NotRunning and not (self._stopped or self.has_given_up):
             self._received.clear()
-            self._process.start(self._command[0], self._command[1:])
+            start_helper(self._process, self._command)
 
     def stop(self) -> None:
         self._stopped = True

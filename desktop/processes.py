@@ -5,6 +5,8 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
+from ledger.workspace.secrets import environment_with_secrets
+
 _MOST_RESTARTS = 10
 _PATIENCE_SECONDS = 20  # the worker's last act is to write the mirror
 
@@ -35,11 +37,15 @@ class WorkerProcess:
             # A windowed program on Windows has no standard error, and would hand down a broken pipe in its place.
             errors = None if sys.__stderr__ else subprocess.DEVNULL
             self._process = subprocess.Popen(
-                self._command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, stderr=errors
+                self._command,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.DEVNULL,
+                stderr=errors,
+                env=environment_with_secrets(),
             )
 
     def restart(self) -> None:
-        """So that it takes up a change in this process's environment. Its tasks go on where they were."""
+        """So that it takes up a key that has been entered. Its tasks go on where they were."""
         self.stop()
         self._starts = 0
 

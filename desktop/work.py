@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any, Concatenate, Generic, ParamSpec, TypeVar,
 from PySide6.QtCore import QObject, QProcess
 
 from desktop.background import Background
+from desktop.helper_start import start_helper
 from desktop.live_boards import Callbacks, LiveBoards, Progressed
 from desktop.processes import own_command
 from ledger.errors import Refusal
@@ -143,6 +144,6 @@ class Runner(QObject):
         if waiting.topic:
             self._processes[waiting.topic] = process
         process.finished.connect(report)
-        process.start(command[0], command[1:])
+        start_helper(process, command)
         process.write(pickle.dumps((work.function, work.arguments)))
         process.closeWriteChannel()

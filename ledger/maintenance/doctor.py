@@ -24,7 +24,7 @@ from ledger.workspace.backups import list_backups, opened_backup
 from ledger.workspace.folders import private_folder
 from ledger.workspace.machine import defaults_file, read_defaults
 from ledger.workspace.preferences import home
-from ledger.workspace.secrets import keyring_name
+from ledger.workspace.secrets import environment_with_secrets, keyring_name
 from ledger.workspace.server import TLS_WORDS
 from ledger.workspace.settings import read_settings
 from ledger.workspace.store import log
@@ -86,7 +86,7 @@ def _run(name: str, check: Callable[[], str]) -> Diagnosis:
         outcome, text = "warning", str(caution)
     except (Refusal, OSError) as error:
         outcome, text = "failed", explain(error)
-    for variable, secret in os.environ.items():
+    for variable, secret in environment_with_secrets().items():
         if _SECRET_VARIABLE.search(variable) and len(secret) > 5:
             text = text.replace(secret, "[hidden]")
     return Diagnosis(name, outcome, text)

@@ -1,4 +1,4 @@
-"""Keys and passwords. They live in the system keyring or the environment, and nowhere else."""
+"""Keys and passwords. They live in the system keyring, the environment or memory, and nowhere else."""
 
 import hashlib
 import os
@@ -7,11 +7,18 @@ from contextlib import suppress
 _SERVICE = "recledger"
 # Backends pass on their system's own errors: Windows in a session without a logon vault, D-Bus without a desktop.
 _KeyringTrouble = Exception
+# Not in this process's environment, which a browser or file manager that it opens would inherit.
+_entered: dict[str, str] = {}
+
+
+def environment_with_secrets() -> dict[str, str]:
+    """For this program's own helpers."""
+    return {**os.environ, **_entered}
 
 
 def locate_secret(account: str, variable: str) -> tuple[str | None, str]:
     """The secret, and where it is kept, in words."""
-    if secret := os.environ.get(_held(account)):
+    if secret := environment_with_secrets().get(_held(account)):
         return secret, "held until the window closes"
     if secret := os.environ.get(variable, "").strip():
         return secret, f"taken from {variable}"
@@ -24,10 +31,10 @@ def locate_secret(account: str, variable: str) -> tuple[str | None, str]:
 
 
 def keep_secret(account: str, secret: str) -> bool:
-    """Use this one from now on. False if there is no keyring: then only processes started by this one get it."""
+    """Use this one from now on. False if there is no keyring: then only this process and its helpers get it."""
     import keyring
 
-    os.environ[_held(account)] = secret  # it must also win over a variable that holds an older one
+    _entered[_held(account)] = secret  # it must also win over a variable that holds an older one
     try:
         keyring.set_password(_SERVICE, account, secret)
     except _KeyringTrouble:
@@ -38,7 +45,7 @@ def keep_secret(account: str, secret: str) -> bool:
 def forget_secret(account: str) -> None:
     import keyring
 
-    os.environ.pop(_held(account), None)
+    _entered.pop(_held(account), None)
     with suppress(_KeyringTrouble):
         keyring.delete_password(_SERVICE, account)
 

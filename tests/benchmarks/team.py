@@ -6,6 +6,7 @@ each half second. When others have written, a second thread makes the queries th
 
 import gc
 import multiprocessing
+import os
 import random
 import statistics
 import threading
@@ -24,6 +25,7 @@ from ledger.recommendations.review.queue import Filter
 from ledger.recommendations.review.queue_reader import QueueReader
 from ledger.recommendations.review.sheet import give_verdict, open_sheet
 from ledger.workspace import tasks
+from ledger.workspace.secrets import environment_with_secrets
 from ledger.workspace.store import log
 from ledger.workspace.store.tables import Decision, Proposal
 from ledger.workspace.workspace import Workspace
@@ -61,6 +63,7 @@ def measure():
 
 
 def _together(desks, interval, seconds):
+    os.environ.update(environment_with_secrets())  # the checkers' passwords, for their processes
     context = multiprocessing.get_context("spawn")
     ready, results = context.Barrier(len(desks)), context.Queue()
     for name, root in desks.items():

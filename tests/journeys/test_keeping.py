@@ -4,17 +4,18 @@ import subprocess
 import sys
 
 import pytest
-from PySide6.QtCore import QUrl
+from PySide6.QtCore import QProcess, QUrl
 from PySide6.QtWidgets import QFileDialog, QLabel, QSplitter
 
 from desktop.application import Launcher
 from desktop.help.manual import Manual, manual_pages
+from desktop.helper_start import start_helper
 from desktop.only_window import AlreadyOpen
 from ledger.recommendations.review.decide import accept
 from ledger.recommendations.review.leases import lease_first_free
 from ledger.workspace.backups import list_backups
 from ledger.workspace.folders import DATABASE
-from ledger.workspace.secrets import forget_secret
+from ledger.workspace.secrets import forget_secret, keep_secret
 from ledger.workspace.workspace import Workspace
 from tests.support.pages import proposed, round_up, rows
 
@@ -198,3 +199,17 @@ def test_the_windows_process_loads_no_heavy_library_on_any_screen(root):
     Workspace(root).close()
     done = subprocess.run([sys.executable, "-P", "-c", script, root], capture_output=True, text=True)
     assert done.stdout == "[]\n", done.stderr
+
+
+def test_a_key_that_was_entered_reaches_our_helpers_and_no_other_program():
+    keep_secret("an account", "sk-entered")
+    try:
+        show = [sys.executable, "-c", "import os; print(*os.environ.values())"]  # as a browser would be started
+        assert "sk-entered" not in subprocess.check_output(show, text=True)
+        find = "from ledger.workspace.secrets import locate_secret; print(locate_secret('an account', 'NONE')[0])"
+        helper = QProcess()
+        start_helper(helper, [sys.executable, "-c", find])
+        assert helper.waitForFinished()
+        assert helper.readAllStandardOutput().data().strip() == b"sk-entered"
+    finally:
+        forget_secret("an account")

@@ -12,6 +12,7 @@ import pytest
 
 from desktop.cli.main import main
 from desktop.processes import own_command
+from ledger.workspace.secrets import environment_with_secrets
 
 SHARED = Path(__file__).parents[3] / "shared"
 
@@ -19,7 +20,9 @@ SHARED = Path(__file__).parents[3] / "shared"
 def recledger(root, *arguments, status=0, env=None):
     """Runs with no display, and checks the exit status."""
     displays = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
-    environment = {name: value for name, value in os.environ.items() if name not in displays} | (env or {})
+    environment = {name: value for name, value in environment_with_secrets().items() if name not in displays} | (
+        env or {}
+    )
     arguments = [str(each) for each in arguments]
     if env or sys.platform != "linux":  # Python itself reads some variables, and only as it starts
         command = own_command(root, *arguments)
